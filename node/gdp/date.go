@@ -12,7 +12,13 @@ type Date int64
 // Undated is the as_of of a figure that has none.
 const Undated Date = 0
 
-var unixEpoch = -time.Time{}.UnixMicro()
+// Forever is later than every date.
+const Forever Date = 1 << 62
+
+var (
+	unixEpoch = -time.Time{}.UnixMicro()
+	lastDate  = DateOf(time.Date(9999, 12, 31, 0, 0, 0, 0, time.UTC)) // RFC 3339 ends here
+)
 
 // DateOf converts a time.
 func DateOf(t time.Time) Date { return Date(t.UnixMicro() + unixEpoch) }
@@ -34,3 +40,5 @@ func ParsePeriod(text string) (first, last Date, err error) {
 	}
 	return 0, 0, fmt.Errorf("%q is not a date: write it as 2024-10-24, 2024-10 or 2024-10-24T12:00:00Z", text)
 }
+
+func (d Date) year() Year { return Year(d.Time().Year()) }
