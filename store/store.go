@@ -1,0 +1,181 @@
+// Package store is the durable log: one bbolt file of records, keyed by origin and number.
+//
+// A record is stored only after the one before it, and is never changed or removed. A damaged file is never
+// misread or written to. One goroutine may call [Store.Append] while any number call [Store.Read].
+package store
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"syscall"
+	"time"
+
+	bolt "go.etcd.io/bbolt"
+	bolterrors "go.etcd.io/bbolt/errors"
+
+	"gdprank/crdt"
+)
+
+// FileName is the store's name in a data directory.
+const FileName = "records.db"
+
+// The file has one bucket, whose name holds the format version and whose sequence counts the records.
+const bucketPrefix = "gdprank records, format "
+
+var bucket = []byte(bucketPrefix + "1")
+
+// ErrFull means that there was no room for a commit. Nothing of it was stored, and a later one may succeed.
+var ErrFull = errors.New("the disk is full")
+
+// A DamageError means that a file is not as it was written.
+type DamageError struct {
+	Path string
+	Err  error
+}
+
+func (e *DamageError) Error() string {
+	return fmt.Sprintf("%s is damaged (%v), and was left as it is: move its directory aside and start again to refill "+
+		"from the cluster, or restore a backup with gdprank restore", e.Path, e.Err)
+}
+
+// A Store is an open log.
+type Store struct{ db *bolt.DB }
+
+// Create makes an empty store in dir. The file appears whole or not at all, so an empty one always means damage.
+func Create(dir string) error { return build(dir, func(*Store) error { return nil }) }
+
+func build(dir string, fill func(*Store) error) error {
+	return WriteFile(filepath.Join(dir, FileName), func(file *os.File) error {
+		db, err := bolt.Open(file.Name(), 0o600, &bolt.Options{NoFreelistSync: true})
+		if err != nil {
+			return err
+		}
+		err = db.Update(func(tx *bolt.Tx) error {
+			_, err := tx.CreateBucket(bucket)
+			return err
+		})
+		if err == nil {
+			err = fill(&Store{db})
+		}
+		return errors.Join(err, db.Close())
+	})
+}
+
+// Open verifies the store in dir, passes each record to load, and returns the store with the vector of what it holds.
+// A record's bytes are valid only during the call to load.
+func Open(dir string, load func(crdt.Record)) (*Store, crdt.Vector, error) {
+	path := filepath.Join(dir, FileName)
+	held, err := Verify(dir, load)
+	if err != nil {
+		return nil, nil, err
+	}
+	options := &bolt.Options{NoFreelistSync: true, NoStatistics: true, FreelistType: bolt.FreelistMapType, Timeout: lockWait}
+	if runtime.GOOS != "windows" { // there, the file itself would grow to this size
+		options.InitialMmapSize = 1 << 30 // growing the map waits for every reader
+	}
+	db, err := bolt.Open(path, 0o600, options)
+	if err != nil {
+		return nil, nil, openError(path, err)
+	}
+	db.AllocSize = 4 << 20
+	return &Store{db}, held, nil
+}
+
+// lockWait lets a process that is just exiting give up the file.
+const lockWait = time.Second
+
+func openError(path string, err error) error {
+	var failed *os.PathError
+	var errno syscall.Errno
+	switch {
+	case errors.Is(err, bolterrors.ErrTimeout):
+		return fmt.Errorf("%s is in use: stop the node that has it open", path)
+	case errors.As(err, &failed) || errors.As(err, &errno):
+		return fmt.Errorf("open the store: %w", err)
+	}
+	return &DamageError{path, err}
+}
+
+// Append commits records in one transaction and returns after the fsync. Each must follow the last of its origin.
+// Any error but [ErrFull] leaves it unknown what the disk holds, and the process must stop.
+func (s *Store) Append(records []crdt.Record) error {
+	var count uint64
+	err := s.db.Update(func(tx *bolt.Tx) error {
+		b := tx.Bucket(bucket)
+		b.FillPercent = 1 // keys only ever append
+		keys := make([]byte, 0, 16*len(records))
+		for _, record := range records {
+			keys = record.Append(keys)
+			if err := b.Put(keys[len(keys)-16:], record.Encoded); err != nil {
+				return err
+			}
+		}
+		count = b.Sequence() + uint64(len(records))
+		return b.SetSequence(count)
+	})
+	if err == nil {
+		return nil
+	}
+	if noRoom(err) && s.count() != count { // after a failed last fsync, the commit fails and yet is visible
+		return ErrFull
+	}
+	return fmt.Errorf("commit to %s: %w", s.db.Path(), err)
+}
+
+func (s *Store) count() (count uint64) {
+	_ = s.db.View(func(tx *bolt.Tx) error {
+		count = tx.Bucket(bucket).Sequence()
+		return nil
+	})
+	return count
+}
+
+// noRoom goes by the text, since bbolt flattens some errors to that.
+func noRoom(err error) bool {
+	for _, text := range []string{syscall.ENOSPC.Error(), syscall.EDQUOT.Error(), "not enough space on the disk"} {
+		if strings.Contains(err.Error(), text) {
+			return true
+		}
+	}
+	return false
+}
+
+// HasRoom reports whether the disk takes another mebibyte.
+func (s *Store) HasRoom() bool {
+	path := s.db.Path() + ".probe"
+	defer func() { _ = os.Remove(path) }()
+	return os.WriteFile(path, make([]byte, 1<<20), 0o600) == nil
+}
+
+// Read returns verified copies of one origin's records, from first to number last, all of which must be held.
+// It stops before the record that would take it over budget bytes, but returns at least one.
+func (s *Store) Read(first crdt.Dot, last uint64, budget int) (records []crdt.Record, err error) {
+	err = s.db.View(func(tx *bolt.Tx) error {
+		cursor := tx.Bucket(bucket).Cursor()
+		_, value := cursor.Seek(first.Append(nil))
+		for want := first; want.Number <= last; want.Number++ {
+			if budget -= len(value); budget < 0 && len(records) > 0 {
+				break
+			}
+			record, err := crdt.Unseal(bytes.Clone(value))
+			if err == nil && record.Dot != want {
+				err = fmt.Errorf("record %d of origin %s is missing", want.Number, want.Origin)
+			}
+			if err != nil {
+				return &DamageError{s.db.Path(), err}
+			}
+			records = append(records, record)
+			_, value = cursor.Next()
+		}
+		return nil
+	})
+	return records, err
+}
+
+// Close releases the file.
+func (s *Store) Close() error { return s.db.Close() }
