@@ -1,0 +1,119 @@
+package protocol
+
+import (
+	"slices"
+
+	"gdprank/crdt"
+)
+
+// askEvery is how long a request to confirm may go unanswered before it is sent again.
+const askEvery = 3
+
+// A Waiter waits until a record is in a number of distinct data directories, this node's included.
+// It counts only confirmations that come after it starts, since an older one may be from a disk that is gone.
+type Waiter struct {
+	dot       crdt.Dot
+	need      int
+	done      chan struct{}
+	asked     int
+	confirmed []*peer // each of another directory
+}
+
+// NewWaiter returns a waiter to pass to [Machine.Committed] or [Machine.Await]. The need must be 2 or more.
+func NewWaiter(dot crdt.Dot, need int) *Waiter {
+	return &Waiter{dot: dot, need: need, done: make(chan struct{})}
+}
+
+// Done is closed when enough peers have confirmed.
+func (w *Waiter) Done() <-chan struct{} { return w.done }
+
+// Await starts a waiter for a record that is on this node's disk.
+func (m *Machine) Await(w *Waiter) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.await(w)
+}
+
+// End stops a waiter if it is not done, and returns the number of directories that hold its record.
+func (m *Machine) End(w *Waiter) int {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if w.short() {
+		m.waiters = slices.DeleteFunc(m.waiters, func(other *Waiter) bool { return other == w })
+	}
+	return 1 + len(w.confirmed)
+}
+
+func (w *Waiter) short() bool { return 1+len(w.confirmed) < w.need }
+
+func (m *Machine) await(w *Waiter) {
+	m.waiters = append(m.waiters, w)
+	m.ask(w)
+}
+
+// adds reports whether a confirmation from the peer would be from one more directory.
+func (m *Machine) adds(w *Waiter, p *peer) bool {
+	return p.Directory != m.Directory && !slices.ContainsFunc(w.confirmed, func(c *peer) bool { return c.Directory == p.Directory })
+}
+
+func (m *Machine) ask(w *Waiter) {
+	w.asked = m.now
+	for _, p := range m.peers {
+		if m.adds(w, p) {
+			p.asks = widen(p.asks, Span{w.dot.Origin, w.dot.Number, w.dot.Number})
+			p.Wake()
+		}
+	}
+}
+
+func (m *Machine) askAgain() {
+	for _, w := range m.waiters {
+		if m.now-w.asked >= askEvery {
+			m.ask(w)
+		}
+	}
+}
+
+func (m *Machine) onConfirm(p *peer, held []Span) {
+	m.waiters = slices.DeleteFunc(m.waiters, func(w *Waiter) bool {
+		covers := func(s Span) bool { return s.Origin == w.dot.Origin && s.Last >= w.dot.Number }
+		if !slices.ContainsFunc(held, covers) || !m.adds(w, p) {
+			return false
+		}
+		// Another process at the same address has ended, perhaps to have its disk wiped.
+		w.confirmed = append(slices.DeleteFunc(w.confirmed, func(c *peer) bool { return c.Address == p.Address }), p)
+		if !w.short() {
+			close(w.done)
+		}
+		return !w.short()
+	})
+}
+
+// discount stops counting on a peer that is gone.
+func (m *Machine) discount(p *peer) {
+	for _, w := range m.waiters {
+		w.confirmed = slices.DeleteFunc(w.confirmed, func(c *peer) bool { return c == p })
+	}
+}
+
+func (m *Machine) wakeToConfirm(p *peer) {
+	if slices.ContainsFunc(p.confirms, func(s Span) bool { return m.durable[s.Origin] >= s.First }) {
+		p.Wake()
+	}
+}
+
+// confirmable returns what can be confirmed to a peer now, and keeps the rest of what it asked about.
+func (m *Machine) confirmable(p *peer) (held []Span) {
+	rest := p.confirms[:0]
+	for _, span := range p.confirms {
+		if number := m.durable[span.Origin]; number >= span.First {
+			held = append(held, Span{span.Origin, 1, number})
+			span.First = number + 1
+		}
+		if span.First <= span.Last {
+			rest = append(rest, span)
+		}
+	}
+	p.confirms = rest
+	return held
+}
