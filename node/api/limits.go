@@ -1,0 +1,108 @@
+package api
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"os"
+	"runtime"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+
+	"gdprank/node/wire"
+)
+
+const (
+	maxWaiting   = 4096      // writes under way and reads that wait
+	maxStreams   = 1024      // open event streams
+	maxDownloads = 8         // exports and backups under way
+	maxBodyBytes = 128 << 20 // of all bodies in flight
+	smallBody    = 16 << 10  // up to this size, a body is bounded by maxWaiting alone
+	queueTime    = 5 * time.Second
+	bodyTime     = 2 * time.Minute
+	stallTime    = 30 * time.Second // for which a long reply may make no progress
+)
+
+// limits bound what requests can hold at once, so that overload gives 503 and memory stays flat.
+type limits struct {
+	waiting, streams, downloads, bodies, parsers limit
+}
+
+func newLimits() limits {
+	return limits{
+		waiting:   limit{semaphore.NewWeighted(maxWaiting), 0, "waiting requests"},
+		streams:   limit{semaphore.NewWeighted(maxStreams), 0, "open streams"},
+		downloads: limit{semaphore.NewWeighted(maxDownloads), queueTime, "downloads"},
+		bodies:    limit{semaphore.NewWeighted(maxBodyBytes), queueTime, "uploads"},
+		parsers:   limit{semaphore.NewWeighted(int64(min(runtime.GOMAXPROCS(0), 4))), 6 * queueTime, "files to read"},
+	}
+}
+
+type limit struct {
+	*semaphore.Weighted
+	patience time.Duration
+	what     string
+}
+
+// take must be followed by a Release of the same weight, unless it fails.
+func (l limit) take(ctx context.Context, weight int64) error {
+	if l.TryAcquire(weight) {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, l.patience)
+	defer cancel()
+	if l.Acquire(ctx, weight) != nil {
+		return problem(http.StatusServiceUnavailable, "the node is overloaded with %s: try again in a moment, or on another node", l.what)
+	}
+	return nil
+}
+
+var errBodyTooLarge = problem(http.StatusRequestEntityTooLarge, "the body is over 32 MiB: send it gzipped, or in several parts")
+
+// readBody returns a request's body and the weight that it holds of the bodies limit, also if it fails.
+func (s *Server) readBody(r *http.Request) (body []byte, weight int64, err error) {
+	size := r.ContentLength
+	if size > wire.MaxBody {
+		return nil, 0, errBodyTooLarge
+	}
+	if size < 0 { // of unknown length: most such bodies are small
+		if body, err = io.ReadAll(io.LimitReader(r.Body, smallBody)); err != nil || len(body) < smallBody {
+			return body, 0, bodyError(err)
+		}
+		size = wire.MaxBody
+	}
+	if size > smallBody {
+		if err := s.limits.bodies.take(r.Context(), size); err != nil {
+			return nil, 0, err
+		}
+		weight = size
+	}
+	if r.ContentLength >= 0 {
+		body = make([]byte, size)
+		_, err = io.ReadFull(r.Body, body)
+	} else if body, err = io.ReadAll(io.LimitReader(io.MultiReader(bytes.NewReader(body), r.Body), size+1)); len(body) > wire.MaxBody {
+		return nil, weight, errBodyTooLarge
+	}
+	return body, weight, bodyError(err)
+}
+
+func bodyError(err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		return problem(http.StatusServiceUnavailable, "the body took over %s to arrive: send it again, gzipped if the link is slow", bodyTime)
+	}
+	return problem(http.StatusBadRequest, "the body was cut short: %v", err)
+}
+
+// progress is a reply that may take any time, so long as its reader keeps reading.
+type progress struct{ http.ResponseWriter }
+
+func (p progress) Write(b []byte) (int, error) {
+	_ = http.NewResponseController(p.ResponseWriter).SetWriteDeadline(time.Now().Add(stallTime))
+	return p.ResponseWriter.Write(b)
+}

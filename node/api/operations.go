@@ -1,0 +1,119 @@
+package api
+
+import (
+	"bytes"
+	"crypto/sha256"
+	_ "embed"
+	"encoding/hex"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"net/url"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"gdprank/node/web"
+	"gdprank/node/wire"
+)
+
+func (s *Server) getStatus(w http.ResponseWriter, r *http.Request) error {
+	q := parseQuery(r, "ask")
+	ask := q.flag("ask")
+	if err := q.err(); err != nil {
+		return err
+	}
+	if ask {
+		s.node.Survey(r.Context())
+	}
+	status := s.node.Status()
+	reply := wire.Status{
+		Name: s.node.Name(), Cluster: s.node.Cluster(), Version: s.config.Version, Digest: hex.EncodeToString(status.Digest[:]),
+		Ingestions: status.Ingestions, Observations: status.Observations, Retractions: status.Retractions,
+		Unapplied: status.Unapplied, DistinctFigures: status.DistinctFigures, Warnings: orEmpty(status.Warnings),
+	}
+	for _, m := range status.Members {
+		member, standing := wire.Member{Name: m.Name, Address: m.Address, State: m.State, Self: m.Self}, m.Standing
+		if standing.Answered || m.Self {
+			member.Agrees, member.Behind, member.Ahead = new(standing.Behind+standing.Ahead == 0), standing.Behind, standing.Ahead
+		}
+		if standing.Timed || m.Self {
+			member.ClockOffset = new(standing.Offset.Round(time.Millisecond).Seconds())
+		}
+		reply.Members = append(reply.Members, member)
+	}
+	return writeJSON(w, http.StatusOK, reply)
+}
+
+type health struct {
+	Status string `json:"status"`
+}
+
+func (s *Server) getHealth(w http.ResponseWriter, _ *http.Request) error {
+	w.Header().Set(wire.ClusterHeader, url.PathEscape(s.node.Cluster()))
+	return writeJSON(w, http.StatusOK, health{"serving"})
+}
+
+func (s *Server) getReadiness(w http.ResponseWriter, _ *http.Request) error {
+	if err := s.node.Ready(); err != nil {
+		return problem(http.StatusServiceUnavailable, "%v", err)
+	}
+	return writeJSON(w, http.StatusOK, health{"ready"})
+}
+
+func (s *Server) getBackup(w http.ResponseWriter, r *http.Request) error {
+	if err := s.startDownload(r); err != nil {
+		return err
+	}
+	defer s.limits.downloads.Release(1)
+	w.Header().Set("Content-Type", "application/octet-stream")
+	w.Header().Set("Content-Disposition", `attachment; filename="gdprank.backup"`)
+	if s.node.Backup(progress{w}) != nil {
+		panic(http.ErrAbortHandler) // so that the client cannot take a part for the whole
+	}
+	return nil
+}
+
+func (s *Server) registerMetrics() {
+	s.requests = prometheus.NewCounterVec(prometheus.CounterOpts{
+		Name: "gdprank_http_requests_total", Help: "Requests answered.",
+	}, []string{"route", "code"})
+	s.durations = prometheus.NewHistogramVec(prometheus.HistogramOpts{
+		Name: "gdprank_http_request_duration_seconds", Help: "Time to answer a request.", Buckets: prometheus.ExponentialBuckets(0.00025, 4, 9),
+	}, []string{"route"})
+	s.registry = prometheus.NewRegistry()
+	s.registry.MustRegister(s.node, s.requests, s.durations, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+}
+
+func (s *Server) getMetrics(w http.ResponseWriter, r *http.Request) error {
+	promhttp.HandlerFor(s.registry, promhttp.HandlerOpts{}).ServeHTTP(w, r)
+	return nil
+}
+
+//go:embed openapi.json
+var specification []byte
+
+func getSpecification(w http.ResponseWriter, _ *http.Request) error {
+	w.Header()["Content-Type"] = jsonType
+	_, _ = w.Write(specification)
+	return nil
+}
+
+func getDashboard(w http.ResponseWriter, r *http.Request) error {
+	name := r.PathValue("file")
+	if name == "" {
+		name = "index.html"
+	}
+	content, err := fs.ReadFile(web.Files(), name)
+	if err != nil {
+		return problem(http.StatusNotFound, "the dashboard has no file %q", clip(name))
+	}
+	w.Header().Set("Content-Security-Policy", web.Policy)
+	w.Header().Set("Referrer-Policy", "no-referrer")
+	w.Header().Set("Etag", fmt.Sprintf(`"%.12x"`, sha256.Sum256(content)))
+	w.Header()["Cache-Control"] = noCache
+	http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(content))
+	return nil
+}

@@ -1,0 +1,124 @@
+package node
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"gdprank/gossip"
+	"gdprank/store"
+)
+
+const (
+	identityFile = "node.json"
+	lockFile     = "lock"
+)
+
+// An identity is what a data directory says of its node. It is no part of a backup, so that a restored copy is
+// a new replica and joins nobody unasked.
+type identity struct {
+	Format  int             `json:"format"`
+	ID      string          `json:"id"`
+	Name    string          `json:"name"`
+	Cluster string          `json:"cluster"`
+	Peers   []gossip.Member `json:"peers"`
+}
+
+// A directory is a data directory that this process has locked.
+type directory struct {
+	identity
+	path string
+	lock *flock.Flock
+}
+
+func lockDirectory(path string) (*directory, error) {
+	if err := os.MkdirAll(path, 0o700); err != nil {
+		return nil, fmt.Errorf("make the data directory: %w", err)
+	}
+	d := &directory{path: path, lock: flock.New(filepath.Join(path, lockFile))}
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second) // a process that is just exiting may hold it
+	defer cancel()
+	if _, err := d.lock.TryLockContext(ctx, 20*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
+		return nil, fmt.Errorf("%s is in use by another process: stop that node, or give this one its own --data", path)
+	} else if err != nil {
+		return nil, fmt.Errorf("lock the data directory: %w", err)
+	}
+	return d, nil
+}
+
+func (d *directory) close() error { return d.lock.Unlock() }
+
+// openDirectory locks a data directory, and makes whatever a new or a restored one lacks.
+func openDirectory(path, name, cluster string) (*directory, error) {
+	d, err := lockDirectory(path)
+	if err != nil {
+		return nil, err
+	}
+	if err := d.prepare(name, cluster); err != nil {
+		return nil, errors.Join(err, d.close())
+	}
+	return d, nil
+}
+
+func (d *directory) prepare(name, cluster string) (err error) {
+	if d.identity, err = readIdentity(d.path); err != nil {
+		return err
+	}
+	if d.ID != "" && d.Cluster != cluster {
+		return fmt.Errorf("%s belongs to the cluster %q, not %q: start with --cluster %[2]q, or give this node another --data", d.path, d.Cluster, cluster)
+	}
+	storePath := filepath.Join(d.path, store.FileName)
+	if _, err := os.Stat(storePath); errors.Is(err, fs.ErrNotExist) {
+		if d.ID != "" { // the store is made first
+			return &store.DamageError{Path: storePath, Err: errors.New("it is missing")}
+		}
+		if err := errors.Join(store.Create(d.path), store.SyncDir(filepath.Join(d.path, ".."))); err != nil {
+			return fmt.Errorf("make the store: %w", err)
+		}
+	}
+	if d.ID != "" && (name == "" || name == d.Name) {
+		return nil // nothing to write, so a node starts on a full disk
+	}
+	id := cmp.Or(d.ID, strings.ToLower(rand.Text()[:16]))
+	d.identity = identity{Format: 1, ID: id, Name: cmp.Or(name, "node-"+id[:4]), Cluster: cluster, Peers: d.Peers}
+	return d.remember(d.Peers)
+}
+
+// readIdentity returns the zero identity for a directory that has none.
+func readIdentity(dir string) (id identity, err error) {
+	path := filepath.Join(dir, identityFile)
+	text, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return id, nil
+	} else if err != nil {
+		return id, err
+	}
+	err = json.Unmarshal(text, &id)
+	if id.Format > 1 {
+		return id, fmt.Errorf("%s has format version %d, which only a newer gdprank reads: upgrade this node", path, id.Format)
+	}
+	if err != nil || len(id.ID) < 4 || len(id.ID) > gossip.MaxName || len(id.Name) > gossip.MaxName {
+		return id, fmt.Errorf("%s is damaged: delete it, and start with --cluster and --seed; the figures are not in it", path)
+	}
+	return id, nil
+}
+
+func (d *directory) remember(peers []gossip.Member) error {
+	saved := d.identity
+	saved.Peers = peers
+	return store.WriteFile(filepath.Join(d.path, identityFile), func(file *os.File) error {
+		encoder := json.NewEncoder(file)
+		encoder.SetIndent("", "  ")
+		return encoder.Encode(saved)
+	})
+}
