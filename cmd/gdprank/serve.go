@@ -1,0 +1,167 @@
+package main
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/netip"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"gdprank/gossip"
+	"gdprank/node"
+	"gdprank/node/api"
+)
+
+type serveCommand struct {
+	Data        string     `env:"GDPRANK_DATA" default:"./gdprank-data" placeholder:"DIR" help:"Data directory (${default})."`
+	HTTP        string     `env:"GDPRANK_HTTP" default:"127.0.0.1:7480" placeholder:"HOST:PORT" help:"Address of the API and the dashboard (${default})."`
+	Gossip      string     `env:"GDPRANK_GOSSIP" default:"127.0.0.1:7946" placeholder:"HOST:PORT" help:"Address for peer traffic, TCP and UDP (${default})."`
+	Seed        []string   `env:"GDPRANK_SEED" placeholder:"HOST:PORT" help:"A peer's gossip address; repeat it, or separate with commas."`
+	Advertise   string     `env:"GDPRANK_ADVERTISE" placeholder:"HOST:PORT" help:"The address that peers should use, if not the gossip address."`
+	Name        string     `env:"GDPRANK_NAME" help:"A label for people; made up once if not given."`
+	Cluster     string     `env:"GDPRANK_CLUSTER" default:"gdprank" placeholder:"NAME" help:"Cluster name (${default}). A node joins only nodes with the same."`
+	KeyFile     string     `env:"GDPRANK_KEY_FILE" placeholder:"FILE" help:"File with the cluster key; or put the key in GDPRANK_KEY."`
+	TokenFile   string     `env:"GDPRANK_TOKEN_FILE" placeholder:"FILE" help:"File with the API's bearer token; or put the token in GDPRANK_TOKEN."`
+	PublicReads bool       `env:"GDPRANK_PUBLIC_READS" help:"Serve reads, but not the backup, without the token."`
+	TLSCert     string     `env:"GDPRANK_TLS_CERT" and:"tls" placeholder:"FILE" help:"Certificate chain for HTTPS, as PEM."`
+	TLSKey      string     `env:"GDPRANK_TLS_KEY" and:"tls" placeholder:"FILE" help:"Its private key, as PEM."`
+	LogLevel    slog.Level `env:"GDPRANK_LOG_LEVEL" default:"info" placeholder:"LEVEL" help:"debug, info (the default), warn or error."`
+	LogFormat   string     `env:"GDPRANK_LOG_FORMAT" default:"text" enum:"text,json" placeholder:"FORMAT" help:"text (the default) or json."`
+}
+
+func (*serveCommand) Help() string {
+	return `Examples:
+
+  gdprank serve
+  gdprank serve --data two --http 127.0.0.1:7481 --gossip 127.0.0.1:7947 --seed 127.0.0.1:7946
+  gdprank serve --http 0.0.0.0:7480 --token-file token --gossip 192.0.2.1:7946 --key-file key`
+}
+
+// Validate finds wrong usage.
+func (c *serveCommand) Validate() error {
+	for flag, name := range map[string]string{"--name": c.Name, "--cluster": c.Cluster} {
+		if len(name) > gossip.MaxName || !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl) || name == "" && flag == "--cluster" {
+			return fmt.Errorf("%s %q must be 1 to %d bytes of plain text", flag, name, gossip.MaxName)
+		}
+	}
+	for i, seed := range c.Seed {
+		c.Seed[i] = strings.TrimSpace(seed)
+		if err := checkAddress("--seed", c.Seed[i]); err != nil {
+			return err
+		}
+	}
+	if c.Advertise != "" {
+		if err := checkAddress("--advertise", c.Advertise); err != nil {
+			return err
+		}
+	}
+	return errors.Join(checkAddress("--http", c.HTTP), checkAddress("--gossip", c.Gossip))
+}
+
+func (c *serveCommand) Run(ctx context.Context) error {
+	logger := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: c.LogLevel}))
+	if c.LogFormat == "json" {
+		logger = slog.New(slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: c.LogLevel}))
+	}
+	nodeConfig, err := c.nodeConfig(logger)
+	if err != nil {
+		return err
+	}
+	address, apiConfig, err := c.apiConfig(logger)
+	if err != nil {
+		return err
+	}
+	defer runtime.KeepAlive(tuneCollector())
+	running, err := startNode(address, nodeConfig, apiConfig)
+	if err != nil {
+		return err
+	}
+	logger.Info("serving", "url", running.url, "gossip", running.node.Address(), "name", running.node.Name(), "cluster", c.Cluster, "data", c.Data)
+	return running.serve(ctx)
+}
+
+// tuneCollector trades the default, a heap of twice the live data, for a fixed allowance plus a smaller share:
+// fewer collections on a small node, and less memory on a large one. The ballast is never touched, so takes no memory.
+func tuneCollector() (ballast []byte) {
+	if os.Getenv("GOGC") != "" {
+		return nil
+	}
+	debug.SetGCPercent(40)
+	return make([]byte, 96<<20)
+}
+
+func (c *serveCommand) nodeConfig(logger *slog.Logger) (config node.Config, err error) {
+	config = node.Config{Dir: c.Data, Name: c.Name, Cluster: c.Cluster, Seeds: c.Seed, Logger: logger}
+	if config.Keys, err = readSecrets("key", c.KeyFile); err != nil {
+		return config, err
+	}
+	if config.Bind, err = resolve("--gossip", c.Gossip); err != nil {
+		return config, err
+	}
+	if c.Advertise != "" {
+		if config.Advertise, err = resolve("--advertise", c.Advertise); err != nil {
+			return config, err
+		}
+		if config.Advertise.Addr().IsUnspecified() || config.Advertise.Port() == 0 {
+			return config, fmt.Errorf("--advertise %s is no address that a peer can dial", c.Advertise)
+		}
+	}
+	for _, address := range []netip.AddrPort{config.Bind, config.Advertise} {
+		if address.IsValid() && !address.Addr().IsLoopback() && len(config.Keys) == 0 {
+			return config, fmt.Errorf("gossip on %s is open to other machines, so it needs a cluster key: %s, and give every node the same", address, howToMake("key"))
+		}
+	}
+	if config.Bind.Addr() == netip.IPv6Unspecified() && c.Advertise == "" {
+		return config, fmt.Errorf("--gossip %s needs --advertise, to say which address peers should use", c.Gossip)
+	}
+	return config, nil
+}
+
+func (c *serveCommand) apiConfig(logger *slog.Logger) (address netip.AddrPort, config api.Config, err error) {
+	config = api.Config{PublicReads: c.PublicReads, Version: version(), Logger: logger}
+	if config.Token, err = readToken(c.TokenFile); err != nil {
+		return address, config, err
+	}
+	if address, err = resolve("--http", c.HTTP); err != nil {
+		return address, config, err
+	}
+	if !address.Addr().IsLoopback() && config.Token == "" {
+		return address, config, fmt.Errorf("HTTP on %s is open to other machines, so it needs a token: %s", address, howToMake("token"))
+	}
+	if c.TLSCert != "" {
+		pair, err := tls.LoadX509KeyPair(c.TLSCert, c.TLSKey)
+		if err != nil {
+			return address, config, fmt.Errorf("read --tls-cert and --tls-key: %w", err)
+		}
+		config.TLS = &tls.Config{Certificates: []tls.Certificate{pair}, NextProtos: []string{"h2", "http/1.1"}}
+	}
+	return address, config, nil
+}
+
+func checkAddress(flag, address string) error {
+	_, port, err := net.SplitHostPort(address)
+	if _, badPort := netip.ParseAddrPort("0.0.0.0:" + port); err != nil || badPort != nil || strings.Contains(address, "/") {
+		return fmt.Errorf("%s %q must be HOST:PORT, such as 127.0.0.1:7946", flag, address)
+	}
+	return nil
+}
+
+// resolve turns a flag into the one address that is then both checked and bound.
+func resolve(flag, address string) (netip.AddrPort, error) {
+	resolved, err := net.ResolveTCPAddr("tcp", address)
+	if err != nil {
+		return netip.AddrPort{}, fmt.Errorf("%s: %w", flag, err)
+	}
+	if resolved.IP == nil {
+		resolved.IP = net.IPv4zero
+	}
+	return netip.AddrPortFrom(resolved.AddrPort().Addr().Unmap(), resolved.AddrPort().Port()), nil
+}
