@@ -16,10 +16,10 @@ import (
 // A Writer builds one msgpack value. Writing to memory cannot fail, so its methods return nothing.
 type Writer struct {
 	buffer  bytes.Buffer
-	encoder msgpack.Encoder
+	encoder *msgpack.Encoder
 }
 
-var writers = sync.Pool{New: func() any { return new(Writer) }}
+var writers = sync.Pool{New: func() any { return &Writer{encoder: msgpack.NewEncoder(nil)} }}
 
 // Write returns what fill writes, in a buffer that starts at the given size.
 func Write(size int, fill func(*Writer)) []byte {
@@ -55,11 +55,11 @@ func (w *Writer) Text(s string) {
 type Reader struct {
 	input   []byte
 	rest    bytes.Reader
-	decoder msgpack.Decoder
+	decoder *msgpack.Decoder
 	err     error
 }
 
-var readers = sync.Pool{New: func() any { return new(Reader) }}
+var readers = sync.Pool{New: func() any { return &Reader{decoder: msgpack.NewDecoder(nil)} }}
 
 // Read calls take on the input, and returns the first error that it met.
 func Read(input []byte, take func(*Reader)) error {
