@@ -118,6 +118,9 @@ func readLabels(r *pack.Reader) []label {
 	return labels
 }
 
+// Hash is equal for equal observations in equal order. With an id, it is an ingestion's identity.
+func (c *Content) Hash() [16]byte { return c.hash }
+
 // Len returns the number of figures.
 func (c *Content) Len() int { return len(c.figures) / strideOf(c.labels) }
 

@@ -57,7 +57,8 @@ type raise struct {
 	time    Date
 }
 
-func (in *Ingestion) timeOf(country Country) Date {
+// TimeOf returns the time of the ingestion's figures for a country: its stamp, unless that was raised.
+func (in *Ingestion) TimeOf(country Country) Date {
 	if len(in.raised) > 0 {
 		if i, found := slices.BinarySearchFunc(in.raised, country, func(r raise, c Country) int { return cmp.Compare(r.country, c) }); found {
 			return in.raised[i].time
@@ -70,9 +71,6 @@ func (in *Ingestion) timeOf(country Country) Date {
 func (in *Ingestion) compareIdentity(other *Ingestion) int {
 	return cmp.Or(strings.Compare(in.ID, other.ID), bytes.Compare(in.hash[:], other.hash[:]))
 }
-
-// Holds reports whether the ingestion has this very content.
-func (in *Ingestion) Holds(content *Content) bool { return in.hash == content.hash }
 
 // Record seals the ingestion. Its payload is [id, stamp, hash, labels, figures, raises].
 func (in *Ingestion) Record() crdt.Record {

@@ -93,7 +93,7 @@ type table []*Ingestion
 func (t table) mark(e entry) mark {
 	in := t[e.ingestion]
 	o := in.Observation(int(e.index))
-	return mark{asOf: o.AsOf, time: in.timeOf(o.Country), ingestion: in, index: e.index, yearless: o.Year == NoYear}
+	return mark{asOf: o.AsOf, time: in.TimeOf(o.Country), ingestion: in, index: e.index, yearless: o.Year == NoYear}
 }
 
 func (t table) markIn(lane int, e entry) mark {

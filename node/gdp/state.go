@@ -121,7 +121,7 @@ func (in *Ingestion) marks() iter.Seq2[Observation, mark] {
 		accepted := in.Stamp.year()
 		for i := range in.Len() {
 			o := in.Observation(i)
-			if !yield(o, mark{o.AsOf, in.timeOf(o.Country), in, uint32(i), o.Year == NoYear, o.ProjectedAt(accepted)}) {
+			if !yield(o, mark{o.AsOf, in.TimeOf(o.Country), in, uint32(i), o.Year == NoYear, o.ProjectedAt(accepted)}) {
 				return
 			}
 		}

@@ -75,7 +75,7 @@ func (d decider) decide(c *Command, accepted gdp.Acceptance) {
 	default:
 		c.Outcome = Outcome{Err: ErrConflict}
 		for _, in := range held {
-			if in.Holds(c.Content) {
+			if in.Hash() == c.Content.Hash() {
 				c.Outcome = Outcome{Repeated: true, Dot: in.Dot, ingestion: in}
 			}
 		}

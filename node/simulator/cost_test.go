@@ -1,0 +1,48 @@
+package simulator
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+	"time"
+
+	"gdprank/crdt"
+	"gdprank/node/gdp"
+	"gdprank/node/gdp/naive"
+	"gdprank/node/replica"
+)
+
+// The times are virtual, so this measures the protocol and not the machine.
+func TestCostOfAWriteAmong25NodesOn100msLinks(t *testing.T) {
+	const nodes, writes = 25, 1000
+	for _, loss := range []float64{0, 0.01} {
+		w := newWorld(1, nodes)
+		w.latency, w.jitter = 100*time.Millisecond, 4*time.Millisecond
+		w.run(10 * time.Second)
+		w.loss, w.messages = loss, 0
+		sentAt, disks := map[string]time.Duration{}, map[crdt.Dot]int{}
+		var everywhere []time.Duration
+		w.onCommit = func(record crdt.Record) {
+			if disks[record.Dot]++; disks[record.Dot] == nodes {
+				everywhere = append(everywhere, w.now-sentAt[gdp.Decode(record).(*gdp.Ingestion).ID])
+			}
+		}
+		for i := range writes {
+			content, _ := gdp.Pack(naive.Observations(w.Rand, 1))
+			p, id := w.anyHost().process, fmt.Sprint(i)
+			p.requests, sentAt[id] = append(p.requests, request{&replica.Command{ID: id, Content: &content}, func() {}}), w.now
+			p.write()
+			w.run(10 * time.Millisecond)
+		}
+		perWrite := float64(w.messages) / writes
+		if w.run(10 * time.Second); len(everywhere) != writes {
+			t.Fatalf("%d of %d writes reached every node", len(everywhere), writes)
+		}
+		slices.Sort(everywhere)
+		median, worst := everywhere[writes/2].Round(time.Millisecond), everywhere[writes-1].Round(time.Millisecond)
+		t.Logf("%.0f%% loss: %.1f messages a write; on every disk in %v at the median and %v at worst", 100*loss, perWrite, median, worst)
+		if perWrite > 30 || median > 150*time.Millisecond || loss == 0 && worst > 600*time.Millisecond {
+			t.Error("want at most 30 messages and 150 ms, and without loss 600 ms at worst")
+		}
+	}
+}

@@ -1,0 +1,182 @@
+package store
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	bolt "go.etcd.io/bbolt"
+
+	"gdprank/crdt"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// load opens a store, and returns the encoded records in the order of their dots.
+func load(dir string) (s *Store, held crdt.Vector, records [][]byte, err error) {
+	s, held, err = Open(dir, func(r crdt.Record) { records = append(records, bytes.Clone(r.Encoded)) })
+	return s, held, records, err
+}
+
+// filled returns a closed store of three origins' records, of which every 50th spans several pages.
+func filled(t *testing.T, count int) (dir string, want [][]byte) {
+	dir = t.TempDir()
+	if err := Create(dir); err != nil {
+		t.Fatal(err)
+	}
+	s, held, _, _ := load(dir)
+	r := rand.New(rand.NewPCG(1, 0))
+	var all, batch []crdt.Record
+	for i := range count {
+		dot := crdt.Dot{Origin: crdt.Origin(1 + r.IntN(3))}
+		dot.Number = held[dot.Origin] + 1
+		held.Raise(dot)
+		batch = append(batch, crdt.Seal(dot, 1, make([]byte, 60+9000*(i%50/49))))
+		if i%40 == 0 || i == count-1 {
+			if err := s.Append(batch); err != nil {
+				t.Fatal(err)
+			}
+			all, batch = append(all, batch...), nil
+		}
+	}
+	slices.SortFunc(all, func(a, b crdt.Record) int { return a.Compare(b.Dot) })
+	for _, record := range all {
+		want = append(want, record.Encoded)
+	}
+	if err := s.Close(); err != nil {
+		t.Fatal(err)
+	}
+	return dir, want
+}
+
+func TestRecordsComeBackAndReadsKeepToTheirBudget(t *testing.T) {
+	dir, want := filled(t, 300)
+	s, held, got, err := load(dir)
+	if err != nil || !reflect.DeepEqual(got, want) || held.Beyond(nil) != 300 {
+		t.Fatalf("%d of %d records came back: %v", len(got), len(want), err)
+	}
+	defer func() { _ = s.Close() }()
+	first := crdt.Dot{Origin: 1, Number: 2}
+	for budget, count := range map[int]int{0: 1, 2*len(want[1]) + 1: 2, 1 << 20: 4} {
+		if records := must(s.Read(first, 5, budget)); len(records) != count || !bytes.Equal(records[0].Encoded, want[1]) {
+			t.Errorf("a budget of %d gave %d records, want %d", budget, len(records), count)
+		}
+	}
+	if _, err := s.Read(first, held[1]+1, 1<<30); err == nil {
+		t.Error("a read past an origin's end gave no error")
+	}
+	if _, _, _, err := load(dir); err == nil || !strings.Contains(err.Error(), "in use") {
+		t.Errorf("a second open gave %v", err)
+	}
+}
+
+// Each damaged file must be refused and left as it is, or else hold the same records.
+func TestDamageIsNeverMisreadOrChanged(t *testing.T) {
+	for _, count := range []int{3, 150} { // a bucket within its parent's page, and a tree
+		dir, want := filled(t, count)
+		path := filepath.Join(dir, FileName)
+		whole, file, refused := must(os.ReadFile(path)), must(os.OpenFile(path, os.O_WRONLY, 0)), 0
+		t.Cleanup(func() { _ = file.Close() })
+		whole = whole[:(len(bytes.TrimRight(whole, "\x00"))/os.Getpagesize()+2)*os.Getpagesize()] // the rest was never written
+		try := func(damaged []byte, what string, at int) {
+			_, err := file.WriteAt(damaged, 0)
+			if err := errors.Join(err, file.Truncate(int64(len(damaged)))); err != nil {
+				t.Fatal(err)
+			}
+			var got [][]byte
+			_, err = Verify(dir, func(r crdt.Record) { got = append(got, bytes.Clone(r.Encoded)) })
+			if err == nil && !reflect.DeepEqual(got, want) {
+				t.Fatalf("%s at %d: misread as %d records", what, at, len(got))
+			} else if err == nil {
+				s, _, _, err := load(dir) // bbolt walks the tree by itself now, and panics if it is unsound
+				if err != nil || s.Close() != nil {
+					t.Fatalf("%s at %d: verified, but does not open: %v", what, at, err)
+				}
+			} else if refused++; !strings.Contains(err.Error(), FileName) || !bytes.Equal(must(os.ReadFile(path)), damaged) {
+				t.Fatalf("%s at %d: the file is changed, or not named in %q", what, at, err)
+			}
+		}
+		r, pageSize := rand.New(rand.NewPCG(2, 0)), os.Getpagesize()
+		for page := 0; page < len(whole); page += pageSize {
+			try(whole[:page], "a cut", page)
+			if !slices.ContainsFunc(whole[page:page+pageSize], func(b byte) bool { return b != 0 }) {
+				continue
+			}
+			for at := page; at < page+pageSize; at += 1 + (at-page)/48*r.IntN(120) { // every byte of the head, and some more
+				flipped := bytes.Clone(whole)
+				flipped[at] ^= 1 << r.IntN(8)
+				try(flipped, "a flipped bit", at)
+			}
+			try(slices.Concat(whole[:page], make([]byte, pageSize), whole[page+pageSize:]), "a zeroed page", page)
+		}
+		if refused < 100 {
+			t.Errorf("only %d damaged files were refused", refused)
+		}
+	}
+}
+
+func TestANewerFormatIsRefused(t *testing.T) {
+	dir := t.TempDir()
+	db := must(bolt.Open(filepath.Join(dir, FileName), 0o600, nil))
+	err := db.Update(func(tx *bolt.Tx) error {
+		_, err := tx.CreateBucket([]byte(bucketPrefix + "2"))
+		return err
+	})
+	if err := errors.Join(err, db.Close()); err != nil {
+		t.Fatal(err)
+	}
+	if _, _, _, err := load(dir); err == nil || !strings.Contains(err.Error(), "version 2") {
+		t.Errorf("got %v", err)
+	}
+}
+
+// appending stands for writes that go on during a backup.
+type appending struct {
+	io.Writer
+	store *Store
+	count uint64
+}
+
+func (a *appending) Write(b []byte) (int, error) {
+	a.count++
+	if err := a.store.Append([]crdt.Record{crdt.Seal(crdt.Dot{Origin: 9, Number: a.count}, 1, nil)}); err != nil {
+		return 0, err
+	}
+	return a.Writer.Write(b)
+}
+
+func TestBackupRestoresAndADamagedOneLeavesNothing(t *testing.T) {
+	dir, want := filled(t, 600)
+	s, held, _, _ := load(dir)
+	var backup bytes.Buffer
+	if err := errors.Join(s.Backup(&appending{Writer: &backup, store: s}, held), s.Close()); err != nil {
+		t.Fatal(err)
+	}
+	whole, to := backup.Bytes(), t.TempDir()
+	flipped := bytes.Clone(whole)
+	flipped[len(whole)/2] ^= 1
+	for _, damaged := range [][]byte{nil, flipped, whole[:len(whole)-len(want[len(want)-1])-4], slices.Concat(whole, []byte{0})} {
+		if err := Restore(bytes.NewReader(damaged), to); err == nil || len(must(os.ReadDir(to))) > 0 {
+			t.Errorf("a damaged backup of %d bytes gave %v, and left %v", len(damaged), err, must(os.ReadDir(to)))
+		}
+	}
+	if err := Restore(&backup, to); err != nil {
+		t.Fatal(err)
+	}
+	s, _, got, err := load(to)
+	if err != nil || !reflect.DeepEqual(got, want) || s.Close() != nil {
+		t.Errorf("%d of %d records were restored: %v", len(got), len(want), err)
+	}
+}
