@@ -1,0 +1,136 @@
+package intake
+
+import (
+	"cmp"
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+
+	"gdprank/node/gdp"
+)
+
+// maxNotes bounds the rows that are neither header nor figures.
+const maxNotes = 2000
+
+// notes gathers what a table's titles and footers say. Each list holds distinct values: two are a question.
+type notes struct {
+	sheet
+	count int
+
+	source     string
+	monthFirst bool // DataBank's footer has been seen
+	dates      []gdp.Date
+	dateErr    error
+	years      []gdp.Year
+	yearOfGDP  bool // a line that says GDP gives the year
+	scales     []scale
+
+	series   string // the first line that says GDP
+	subject  string // the first title that names something else
+	measures []notedMeasure
+}
+
+type notedMeasure struct{ term, line string }
+
+const (
+	sourceWords  = `data sources?|sources?(?: de(?:s)? donn\S+es)?|data from database|fuente(?: de datos)?|quelle`
+	updatedWords = `last update|mise \S+ jour|ltima actualizaci`
+)
+
+var (
+	sourceLine = regexp.MustCompile(`(?i)^(?:` + sourceWords + `)\s*[:,][:,\s]*(.*)`)
+	// A line that begins like this is never a row of figures, whatever stands in its other cells.
+	noteStart = regexp.MustCompile(`(?i)^(?:#\s*\w|©|sep=|(?:` + sourceWords + `|notes?|units?|scale|year)\s*(?::|$)|` +
+		`(?:date de derni\S+ |\S?)(?:` + updatedWords + `)|(?:as of|updated|published|released?|exported|generated)\b)|:$`)
+	// A line that begins like this is about the rows that carry its mark.
+	footnoteStart = regexp.MustCompile(`^(?:[*†‡¹²³⁴-⁹]|\[[\w ]{1,7}\]|\(?(?:[a-z]|\d\d?)[./),] )`)
+
+	updatedLine  = regexp.MustCompile(`(?i)` + updatedWords)
+	releaseLine  = regexp.MustCompile(`(?i)\b(?:updated?|published|publication|released?|as.of|edition|vintage|database|outlook|weo|stand)\b`)
+	downloadLine = regexp.MustCompile(`(?i)\b(?:accessed|retrieved|downloaded|extracted|exported|generated|created|printed)\b.*|(?:©|\bcopyright\b).*`)
+	yearLine     = regexp.MustCompile(`(?i)\b(?:year|data for|figures for|are for|refers? to)\b`)
+	scaleLine    = regexp.MustCompile(`(?i)\b(?:in|en) (?:thousand|mill|bill|trill|miles)`)
+	amountInText = regexp.MustCompile(`(?i)(?:\$ ?[\d.,]+|\b\d{1,3}(?:[.,]\d+)*) ?(?:thousand|million|billion|trillion|bn|tn)\b`)
+	daysAtEnd    = regexp.MustCompile(`\b\d{5}(?:\.\d+)?$`)
+)
+
+func isNote(r row) bool {
+	for i := range r.cells {
+		if cell := r.cell(i); cell != "" {
+			return len(cell) > 1 && noteStart.MatchString(cell[:min(len(cell), maxText)])
+		}
+	}
+	return false
+}
+
+// read takes in one title or footer.
+func (n *notes) read(line string, isTitle bool) {
+	n.count++
+	line = strings.TrimLeft(line[:min(len(line), maxText)], "# ")
+	if line == "" || !isTitle && footnoteStart.MatchString(line) && !meaningOf(line).gdp {
+		return
+	}
+	// The day of a download says nothing about the figures.
+	text := downloadLine.ReplaceAllString(line, "")
+	source := sourceLine.FindStringSubmatch(text)
+	if source != nil {
+		n.source = cmp.Or(n.source, strings.Trim(source[1], " ,.("))
+		n.monthFirst = n.monthFirst || strings.HasPrefix(strings.ToLower(text), "data from database")
+	}
+	isRelease := source != nil || releaseLine.MatchString(text) || updatedLine.MatchString(text)
+	if isRelease && n.readDate(text) && strings.Contains(text, "Database") {
+		n.source = cmp.Or(n.source, strings.Trim(datePattern.ReplaceAllString(text, ""), " ,."))
+	}
+	dated := datePattern.MatchString(text)
+	if isRelease {
+		text = datePattern.ReplaceAllString(text, "")
+	}
+	m := meaningOf(amountInText.ReplaceAllString(text, ""))
+	if source == nil && (m.gdp || yearLine.MatchString(text) || !isRelease && !dated && (isTitle || !m.unknown)) {
+		n.years = union(n.years, m.years...)
+		n.yearOfGDP = n.yearOfGDP || m.gdp && len(m.years) > 0
+	}
+	if m.scale != unscaled && (m.gdp || !m.subject && (m.dollars || !m.unknown || scaleLine.MatchString(text))) {
+		if n.scales = union(n.scales, m.scale); m.scaleUnclear {
+			n.scales = union(n.scales, unscaled)
+		}
+	}
+	if m.gdp {
+		n.series = cmp.Or(n.series, line)
+	} else if m.subject && isTitle && source == nil {
+		n.subject = cmp.Or(n.subject, line)
+	}
+	for _, term := range m.measures {
+		n.measures = append(n.measures, notedMeasure{term, line})
+	}
+}
+
+// readDate takes the release date from a line that is about the release, and reports whether there was one.
+func (n *notes) readDate(line string) bool {
+	text, promised := datePattern.FindString(line), updatedLine.MatchString(line)
+	if text == "" && !n.epoch.IsZero() {
+		text = daysAtEnd.FindString(line)
+	}
+	if text == "" && (!promised || !hasDigit(line)) {
+		return false
+	}
+	date, err := n.parseDate(cmp.Or(text, line))
+	switch twoWays := errors.Is(err, errTwoWays); {
+	case err == nil || twoWays && n.monthFirst:
+		n.dates = union(n.dates, date)
+		return true
+	case twoWays || promised:
+		n.dateErr = err
+	}
+	return false
+}
+
+func union[T comparable](set []T, values ...T) []T {
+	for _, value := range values {
+		if !slices.Contains(set, value) {
+			set = append(set, value)
+		}
+	}
+	return set
+}
