@@ -1,0 +1,70 @@
+package client
+
+import (
+	"cmp"
+	"net/url"
+	"strconv"
+	"time"
+)
+
+// nodeWait is how long a node waits for replicas or for an ingestion, unless told otherwise.
+const nodeWait = 5 * time.Second
+
+// Options are the query options of a write. A zero field is left to the node, which also judges the values.
+type Options struct {
+	Year        string        `json:"year,omitzero"`
+	Source      string        `json:"source,omitzero"`
+	AsOf        string        `json:"as_of,omitzero"`
+	Unit        string        `json:"unit,omitzero"`
+	Column      string        `json:"column,omitzero"`
+	SkipInvalid bool          `json:"skip_invalid,omitzero"`
+	Replicas    int           `json:"replicas,omitzero"`
+	Wait        time.Duration `json:"wait_nanoseconds,omitzero"`
+}
+
+// Query spells the options as the HTTP API does.
+func (o Options) Query() url.Values {
+	q := query("year", o.Year, "source", o.Source, "as_of", o.AsOf, "unit", o.Unit, "column", o.Column)
+	if o.SkipInvalid {
+		q.Set("skip_invalid", "true")
+	}
+	if o.Replicas != 0 {
+		q.Set("replicas", strconv.Itoa(o.Replicas))
+	}
+	if o.Wait != 0 {
+		q.Set("wait", o.Wait.String())
+	}
+	return q
+}
+
+// slack allows a node a second for each 100 kB of body, up to two minutes, and its wait for replicas.
+func (o Options) slack(body []byte) time.Duration {
+	slack := min(time.Duration(len(body)/100_000)*time.Second, 2*time.Minute)
+	if o.Replicas > 1 {
+		slack += cmp.Or(o.Wait, nodeWait)
+	}
+	return slack
+}
+
+// A View is one way to ask for the ranking. Its zero value is the top ten by each country's latest year.
+type View struct {
+	Top  string // a number, or "all"
+	Year string
+	AsOf string
+	// After is an ingestion that the node must hold before it answers, for which it waits up to Wait.
+	After string
+	Wait  time.Duration
+}
+
+func (v View) query() url.Values { return query("top", v.Top, "year", v.Year, "as_of", v.AsOf) }
+
+// query takes names and values in turn, and leaves out the empty values.
+func query(pairs ...string) url.Values {
+	q := url.Values{}
+	for i := 0; i < len(pairs); i += 2 {
+		if pairs[i+1] != "" {
+			q.Set(pairs[i], pairs[i+1])
+		}
+	}
+	return q
+}
