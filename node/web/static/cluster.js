@@ -1,0 +1,46 @@
+// The members of the cluster, and whether each agrees with this node.
+
+import { byId, el, fill, table } from "./dom.js";
+import { count, list, sentence } from "./words.js";
+
+const tones = { alive: "good", failed: "bad", left: "" };
+
+/** @param {Member} member */
+function agreement({ self, state, agrees, behind, ahead }) {
+  if (self) return el("span", { class: "quiet" }, "This node");
+  if (agrees === null) return el("span", { class: "quiet" }, state === "alive" ? "No answer" : "Unknown");
+  if (agrees) return "Agrees";
+  const gaps = [behind > 0 ? `${count(behind, "record")} behind` : "", ahead > 0 ? `${count(ahead, "record")} ahead` : ""];
+  return el("span", { class: "warn" }, list(gaps.filter(Boolean)));
+}
+
+/** @param {Member} member */
+function clock({ self, clock_offset_seconds: offset }) {
+  if (self || offset === null) return "";
+  const seconds = Math.round(Math.abs(offset));
+  return seconds < 2 ? "In step" : el("span", { class: "warn" }, `${count(seconds, "second")} ${offset > 0 ? "ahead" : "behind"}`);
+}
+
+/** @param {Status} status */
+function summary({ members, observations, ingestions }) {
+  const peers = members.filter((member) => !member.self && member.state !== "left");
+  const agreeing = peers.filter((member) => member.agrees).length;
+  const holding = `It holds ${count(observations, "figure")} from ${count(ingestions, "ingestion")}.`;
+  if (peers.length === 0) return `This node runs alone. ${holding}`;
+  if (agreeing === peers.length) return `Every member agrees with this node. ${holding}`;
+  return `This node agrees with ${agreeing} of its ${count(peers.length, "peer")}. ${holding}`;
+}
+
+/** @param {Status} status */
+export function showCluster(status) {
+  fill(byId("agreement"), summary(status));
+  fill(byId("warnings"), ...status.warnings.map((warning) => el("p", { class: "warn" }, sentence(warning))));
+  fill(byId("members"), table("Members", status.members, [
+    ["Member", ({ name }) => name, "text"],
+    ["Address", ({ address }) => el("code", {}, address), "roomy"],
+    ["State", ({ state }) => el("span", { class: `state ${tones[state]}` }, state)],
+    ["Records", agreement],
+    ["Clock", clock],
+  ]));
+  fill(byId("version"), `gdprank ${status.version} · node ${status.name} of the cluster ${status.cluster}`);
+}

@@ -1,0 +1,82 @@
+// Builds and finds elements. Strings become text nodes, so users' text stays text.
+
+/** @typedef {Node | string} Child */
+/** @typedef {Record<string, string | number>} Attributes */
+
+/**
+ * @template {Element} T
+ * @param {T} element
+ * @param {Attributes} attributes
+ * @param {Child[]} children
+ */
+function build(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  element.append(...children);
+  return element;
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Attributes} attributes
+ * @param {...Child} children
+ */
+export const el = (tag, attributes = {}, ...children) => build(document.createElement(tag), attributes, children);
+
+/** @type {(tag: keyof SVGElementTagNameMap, attributes: Attributes, ...children: Child[]) => SVGElement} */
+export const svg = (tag, attributes, ...children) =>
+  build(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+/**
+ * Finds an element of index.html.
+ * @template {HTMLElement} [T=HTMLElement]
+ * @param {string} id
+ * @param {new () => T} [type]
+ */
+export function byId(id, type) {
+  const found = document.getElementById(id);
+  if (!(found instanceof (type ?? HTMLElement))) throw new TypeError(`the page has no fitting #${id}`);
+  return /** @type {T} */ (found);
+}
+
+/**
+ * Replaces an element's children unless they are the same, so that a reload disturbs no selection or click.
+ * The focus stays with the element of the same data-key.
+ * @param {Element} parent
+ * @param {...Child} children
+ */
+export function fill(parent, ...children) {
+  const next = /** @type {Element} */ (parent.cloneNode());
+  next.append(...children);
+  if (next.isEqualNode(parent)) return;
+  const key = parent.querySelector(":focus")?.getAttribute("data-key");
+  parent.replaceChildren(...next.childNodes);
+  const heir = key && parent.querySelector(`[data-key="${CSS.escape(key)}"]`);
+  if (heir instanceof HTMLElement) heir.focus({ preventScroll: true });
+}
+
+/**
+ * @template T
+ * @typedef {[heading: string, cell: (item: T) => Child, classes?: string]} Column
+ */
+
+/**
+ * @template T
+ * @param {string} caption for screen readers
+ * @param {T[]} items
+ * @param {Column<T>[]} columns
+ */
+export function table(caption, items, columns) {
+  const headings = columns.map(([heading, , classes = ""]) => el("th", { scope: "col", class: classes }, heading));
+  const rows = items.map((item) => el("tr", {}, ...columns.map(([, cell, classes = ""]) => el("td", { class: classes }, cell(item)))));
+  return el("table", {}, el("caption", { class: "unseen" }, caption), el("thead", {}, el("tr", {}, ...headings)), el("tbody", {}, ...rows));
+}
+
+/** @type {(button: HTMLElement, pressed: boolean) => void} */
+export const press = (button, pressed) => button.setAttribute("aria-pressed", String(pressed));
+
+/** @type {(element: HTMLElement, tone: "" | "good" | "warn" | "bad", text: string) => void} */
+export function say(element, tone, text) {
+  element.className = tone;
+  fill(element, text);
+}

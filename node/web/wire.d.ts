@@ -1,0 +1,103 @@
+// The parts of node/wire's JSON shapes that the dashboard reads.
+
+interface Figure {
+  country: string;
+  name: string;
+  gdp: number;
+  year: number | null;
+  projected: boolean;
+  source: string | null;
+  as_of: string | null;
+}
+
+interface Row extends Figure {
+  rank: number;
+  hidden?: boolean;
+}
+
+interface Ranking {
+  year: number | null;
+  countries: number;
+  ranking: Row[];
+}
+
+interface Revision extends Figure {
+  stamp: string;
+  retracted: boolean;
+}
+
+interface Country {
+  name: string;
+  years: Row[];
+  revisions?: Revision[];
+  next?: string;
+}
+
+interface Ingestion {
+  id: string;
+  accepted: number;
+  retracted: boolean;
+  stamp: string | null;
+  first: Figure | null;
+}
+
+interface BadRow {
+  line: number;
+  value: string;
+  message: string;
+}
+
+interface Reading {
+  format: string;
+  shape?: string;
+  country_column?: string;
+  year_column?: string;
+  value_column?: string;
+  series?: string;
+  unit?: string;
+  source?: string;
+  first_year?: number;
+  last_year?: number;
+  as_of?: string;
+  notes?: string[];
+}
+
+interface Receipt {
+  accepted: number;
+  superseded: number;
+  projected: number;
+  skipped: { aggregates: number; blank: number; other_series: number; invalid: number };
+  errors?: BadRow[];
+  read?: Reading;
+  preview?: Row[];
+}
+
+interface Problem {
+  status: number;
+  detail: string;
+  errors?: BadRow[];
+  needs?: string[];
+  columns?: string[];
+}
+
+interface Member {
+  name: string;
+  address: string;
+  state: "alive" | "failed" | "left";
+  self: boolean;
+  agrees: boolean | null;
+  behind: number;
+  ahead: number;
+  clock_offset_seconds: number | null;
+}
+
+interface Status {
+  name: string;
+  cluster: string;
+  version: string;
+  digest: string;
+  ingestions: number;
+  observations: number;
+  members: Member[];
+  warnings: string[];
+}
