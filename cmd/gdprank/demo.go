@@ -3,21 +3,21 @@ package main
 import (
 	"context"
 	_ "embed"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"log/slog"
-	"net/http"
 	"net/netip"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"gdprank/node"
 	"gdprank/node/api"
+	"gdprank/node/client"
 	"gdprank/node/wire"
 )
 
@@ -34,6 +34,16 @@ const (
 type demoCommand struct {
 	Nodes int  `default:"3" placeholder:"N" help:"How many nodes to start (${default})."`
 	Once  bool `help:"Exit after printing the ranking."`
+	jsonFlag
+}
+
+func (*demoCommand) Help() string {
+	return `The nodes are real, but have loopback ports, a key and a temporary directory of their own.
+
+Examples:
+
+  gdprank demo
+  gdprank demo --nodes 5 --once`
 }
 
 // Validate finds wrong usage.
@@ -61,6 +71,7 @@ func (c *demoCommand) Run(ctx context.Context) (err error) {
 	logger := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelError}))
 	config := node.Config{Cluster: "demo-" + wire.NewID(), Keys: []string{wire.NewID() + wire.NewID()}, Bind: loopback, Logger: logger}
 	var urls []string
+	var nodes []*client.Client
 	for i := range c.Nodes {
 		config.Name = fmt.Sprint("node-", i+1)
 		config.Dir = filepath.Join(dir, config.Name)
@@ -69,80 +80,55 @@ func (c *demoCommand) Run(ctx context.Context) (err error) {
 			return err
 		}
 		servers.Go(func() error { return running.serve(ctx) })
-		if urls = append(urls, running.url); i == 0 {
+		sender, err := client.New(client.Config{Nodes: []string{running.url}})
+		if err != nil {
+			return err
+		}
+		if urls, nodes = append(urls, running.url), append(nodes, sender); i == 0 {
 			config.Seeds = []string{running.node.Address()}
 		}
 	}
-	if err := sendShares(ctx, urls); err != nil {
+	if err := sendShares(ctx, urls, nodes); err != nil {
 		return err
 	}
-	if err := printAgreedRanking(ctx, urls); err != nil || c.Once {
+	if err := c.printAgreedRanking(ctx, nodes); err != nil || c.Once {
 		return err
 	}
 	fmt.Fprintf(os.Stderr, "\nOpen %s for the dashboard, or try:\n\n  curl %s/v1/ingestions -d '{\"country\": \"Tuvalu\", \"gdp\": \"30 trillion\"}'\n"+
-		"  curl '%s/v1/ranking?format=csv'\n\nCtrl-C stops the nodes and deletes their data.\n", urls[0], urls[0], urls[len(urls)-1])
+		"  gdprank top --node %s\n\nCtrl-C stops the nodes and deletes their data.\n", urls[0], urls[0], urls[len(urls)-1])
 	<-ctx.Done()
 	return nil
 }
 
 // sendShares deals the sample's countries out to the nodes, and waits until each share is on every disk.
-func sendShares(ctx context.Context, urls []string) error {
+func sendShares(ctx context.Context, urls []string, nodes []*client.Client) error {
 	lines := strings.SplitAfter(strings.TrimSpace(sample), "\n")
-	for i, url := range urls {
+	for i, node := range nodes {
 		share := strings.Join(lines[:sampleHead], "")
-		for row := sampleHead + i; row < len(lines); row += len(urls) {
+		for row := sampleHead + i; row < len(lines); row += len(nodes) {
 			share += lines[row]
 		}
-		reply, err := demoRequest(ctx, http.MethodPost, fmt.Sprintf("%s/v1/ingestions?replicas=%d&wait=1m", url, len(urls)), share)
+		receipt, err := node.Send(ctx, client.Write{Body: []byte(share), Options: client.Options{Replicas: len(nodes), Wait: time.Minute}})
 		if err != nil {
 			return err
 		}
-		var receipt wire.Receipt
-		if err := json.Unmarshal(reply, &receipt); err != nil {
-			return err
-		}
-		fmt.Fprintf(os.Stderr, "node-%d at %s took %d figures\n", i+1, url, receipt.Accepted)
+		notice("node-%d at %s took %s", i+1, urls[i], count(receipt.Accepted, "figure"))
 	}
 	return nil
 }
 
-func printAgreedRanking(ctx context.Context, urls []string) error {
-	var first []byte
-	for _, url := range urls {
-		reply, err := demoRequest(ctx, http.MethodGet, url+"/v1/ranking", "")
+func (c *demoCommand) printAgreedRanking(ctx context.Context, nodes []*client.Client) error {
+	var agreed wire.Ranking
+	for i, node := range nodes {
+		ranking, err := node.Ranking(ctx, client.View{})
 		if err != nil {
 			return err
 		}
-		if first == nil {
-			first = reply
-		} else if string(reply) != string(first) {
-			return fmt.Errorf("%s and %s disagree", urls[0], url)
+		if i > 0 && !reflect.DeepEqual(ranking, agreed) {
+			return fmt.Errorf("node-%d and node-%d disagree", i, i+1)
 		}
-	}
-	var ranking wire.Ranking
-	if err := json.Unmarshal(first, &ranking); err != nil {
-		return err
+		agreed = ranking
 	}
 	fmt.Fprintf(os.Stderr, "Every node gives the same ranking:\n\n")
-	for _, row := range ranking.Ranking {
-		fmt.Printf("%2d  %-16s $%5.2f T\n", row.Rank, row.Name, row.GDP/1e12)
-	}
-	return nil
-}
-
-func demoRequest(ctx context.Context, method, url, body string) ([]byte, error) {
-	request, err := http.NewRequestWithContext(ctx, method, url, strings.NewReader(body))
-	if err != nil {
-		return nil, err
-	}
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = response.Body.Close() }()
-	reply, err := io.ReadAll(response.Body)
-	if err == nil && response.StatusCode >= 300 {
-		err = fmt.Errorf("%s: %s", url, reply)
-	}
-	return reply, err
+	return c.show(agreed, func(p *page) { p.table(rankingTable(agreed.Ranking)) })
 }

@@ -11,6 +11,13 @@ type keygenCommand struct {
 	Out string `placeholder:"FILE" help:"Write it to a new file that only you can read, instead of printing it."`
 }
 
+func (*keygenCommand) Help() string {
+	return `Examples:
+
+  gdprank keygen --out key
+  export GDPRANK_TOKEN=$(gdprank keygen)`
+}
+
 func (c *keygenCommand) Run() error {
 	secret := make([]byte, 32)
 	_, _ = rand.Read(secret) // never fails

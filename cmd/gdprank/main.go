@@ -3,21 +3,36 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
 )
 
 type commands struct {
-	Demo    demoCommand    `cmd:"" help:"Start a small cluster with sample figures, and print its ranking."`
-	Serve   serveCommand   `cmd:"" help:"Run a node."`
-	Restore restoreCommand `cmd:"" help:"Make a new data directory from a backup."`
-	Verify  verifyCommand  `cmd:"" help:"Check the data directory of a stopped node."`
-	Keygen  keygenCommand  `cmd:"" help:"Print a new secret, fit for a cluster key or a token."`
-	Version versionCommand `cmd:"" help:"Print the version."`
+	Demo  demoCommand  `cmd:"" group:"Run:" help:"Start a small cluster with sample figures, and print its ranking."`
+	Serve serveCommand `cmd:"" group:"Run:" help:"Run a node."`
+
+	Put     putCommand     `cmd:"" group:"Write:" help:"Send one figure."`
+	Import  importCommand  `cmd:"" group:"Write:" help:"Send files of figures."`
+	Retract retractCommand `cmd:"" group:"Write:" help:"Undo an ingestion, for good."`
+	Outbox  outboxCommand  `cmd:"" group:"Write:" help:"List, or finish, the sends that an earlier run left undone."`
+
+	Top     topCommand     `cmd:"" group:"Read:" help:"Print the ranking."`
+	Country countryCommand `cmd:"" group:"Read:" help:"Print one country over the years."`
+	Log     logCommand     `cmd:"" group:"Read:" help:"List the ingestions, newest first."`
+	Export  exportCommand  `cmd:"" group:"Read:" help:"Write all standing figures as CSV."`
+
+	Status  statusCommand  `cmd:"" group:"Operate:" help:"Show the members, and whether they agree."`
+	Backup  backupCommand  `cmd:"" group:"Operate:" help:"Copy a live node to a file."`
+	Restore restoreCommand `cmd:"" group:"Operate:" help:"Make a new data directory from a backup."`
+	Verify  verifyCommand  `cmd:"" group:"Operate:" help:"Check the data directory of a stopped node."`
+	Keygen  keygenCommand  `cmd:"" group:"Operate:" help:"Print a new secret, fit for a cluster key or a token."`
+	Version versionCommand `cmd:"" group:"Operate:" help:"Print the version."`
 }
 
 func main() { os.Exit(run(os.Args[1:])) }
@@ -26,12 +41,21 @@ func main() { os.Exit(run(os.Args[1:])) }
 func run(args []string) int {
 	parser := kong.Must(new(commands), kong.Name("gdprank"), kong.Description("A peer-to-peer ranking of countries by GDP."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
-	if len(args) == 0 {
+	switch {
+	case len(args) == 0:
 		args = []string{"--help"}
+	case args[0] == "help":
+		args = append(args[1:], "--help")
+	case args[0] == "--version":
+		args = []string{"version"}
 	}
 	command, err := parser.Parse(args)
 	if err != nil {
-		fmt.Fprintf(os.Stderr, "gdprank: %v\nRun gdprank --help for usage.\n", err)
+		help := "gdprank"
+		if wrong, ok := errors.AsType[*kong.ParseError](err); ok && wrong.Context != nil && wrong.Context.Selected() != nil {
+			help += " " + wrong.Context.Selected().Name
+		}
+		printError(errors.Join(err, hint("Run %s --help for usage.", help)))
 		return 2
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -39,8 +63,24 @@ func run(args []string) int {
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 	command.BindTo(ctx, (*context.Context)(nil))
 	if err := command.Run(); err != nil {
-		fmt.Fprintf(os.Stderr, "gdprank: %v\n", err)
+		printError(err)
 		return 1
 	}
 	return 0
+}
+
+func printError(err error) {
+	fmt.Fprintf(os.Stderr, "gdprank: %s\n", strings.Join(linesOf(err), "\n"))
+}
+
+// interruptible gives up on work that takes no context when ctx ends. The process is about to exit, which ends the work.
+func interruptible(ctx context.Context, work func() error) error {
+	done := make(chan error, 1)
+	go func() { done <- work() }()
+	select {
+	case err := <-done:
+		return err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 
 	"gdprank/node"
@@ -8,14 +9,41 @@ import (
 
 type verifyCommand struct {
 	Data string `env:"GDPRANK_DATA" default:"./gdprank-data" placeholder:"DIR" help:"Data directory (${default})."`
+	jsonFlag
 }
 
-func (c *verifyCommand) Run() error {
-	counts, digest, err := node.Verify(c.Data)
-	if err != nil {
+func (*verifyCommand) Help() string {
+	return `Every record is checked, and nothing is changed. The digest is the one that gdprank status shows.
+
+Examples:
+
+  gdprank verify
+  gdprank verify --data /var/lib/gdprank --json`
+}
+
+type dataSummary struct {
+	Data         string `json:"data"`
+	Digest       string `json:"digest"`
+	Ingestions   int    `json:"ingestions"`
+	Observations int    `json:"observations"`
+	Retractions  int    `json:"retractions"`
+	Unapplied    int    `json:"unapplied"`
+}
+
+func (c *verifyCommand) Run(ctx context.Context) error {
+	var s dataSummary
+	if err := interruptible(ctx, func() error {
+		counts, digest, err := node.Verify(c.Data)
+		s = dataSummary{c.Data, fmt.Sprintf("%x", digest), counts.Ingestions, counts.Observations, counts.Retractions, counts.Unapplied}
+		return err
+	}); err != nil {
 		return err
 	}
-	_, err = fmt.Printf("%s is sound: %d ingestions, %d observations, %d retractions, digest %x\n",
-		c.Data, counts.Ingestions, counts.Observations, counts.Retractions, digest)
-	return err
+	return c.show(s, func(p *page) {
+		p.say(green, "%s is sound: %s, %s, %s, digest %s", s.Data, count(s.Ingestions, "ingestion"),
+			count(s.Observations, "observation"), count(s.Retractions, "retraction"), s.Digest)
+		if s.Unapplied > 0 {
+			p.say(yellow, "It also holds %s that only a newer release can read.", count(s.Unapplied, "record"))
+		}
+	})
 }

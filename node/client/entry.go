@@ -23,6 +23,8 @@ type Entry struct {
 	Deadline time.Time `json:"deadline,omitzero"`
 	// Damage says why the entry's file cannot be read. ID is then the file's name, and the rest is zero.
 	Damage string `json:"damage,omitzero"`
+
+	name string // of its files in the outbox
 }
 
 // Tried reports whether a node may have stored the send.

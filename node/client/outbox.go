@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/gofrs/flock"
 )
@@ -19,6 +20,9 @@ const (
 	partSuffix  = ".send-part"
 	lockSuffix  = ".send-lock"
 )
+
+// claimTime outlasts the moment for which Busy holds a lock.
+const claimTime = 100 * time.Millisecond
 
 // ErrBusy is the error for an entry that a running process is working on.
 var ErrBusy = errors.New("a running process is sending it")
@@ -53,6 +57,15 @@ func (o Outbox) List() ([]Entry, error) {
 		entries[i] = s.Entry
 	}
 	return entries, err
+}
+
+// Busy reports whether a running process is working on a listed entry.
+func (o Outbox) Busy(e Entry) bool {
+	release, err := o.lock(e.name, 0)
+	if err == nil {
+		release()
+	}
+	return errors.Is(err, ErrBusy)
 }
 
 // Body returns the figures that wait under an id.
@@ -118,7 +131,7 @@ func (o Outbox) scan() (sends []*send, err error) {
 
 // load fails only for a send that is gone. Any other fault is the entry's Damage.
 func (o Outbox) load(name string) (*send, error) {
-	s := &send{name: name, adopted: true}
+	s := &send{Entry: Entry{name: name}, adopted: true}
 	file, err := os.ReadFile(o.path(name + entrySuffix))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, err
@@ -126,7 +139,7 @@ func (o Outbox) load(name string) (*send, error) {
 		err = s.decode(file)
 	}
 	if err != nil {
-		s.Entry = Entry{ID: name, Damage: err.Error()}
+		s.Entry = Entry{name: name, ID: name, Damage: err.Error()}
 	}
 	return s, nil
 }
@@ -139,7 +152,7 @@ func (o Outbox) add(s *send) (release func(), err error) {
 	if err := makeDir(string(o)); err != nil {
 		return nil, err
 	}
-	if release, err = o.lock(s.name); err != nil {
+	if release, err = o.lock(s.name, 0); err != nil {
 		return nil, err
 	}
 	if err := o.save(s); err != nil {
@@ -152,7 +165,7 @@ func (o Outbox) add(s *send) (release func(), err error) {
 
 // claim locks a send and then reads it, since its last holder may have changed or finished it.
 func (o Outbox) claim(name string) (s *send, release func(), err error) {
-	if release, err = o.lock(name); err != nil {
+	if release, err = o.lock(name, claimTime); err != nil {
 		return nil, nil, err
 	}
 	if s, err = o.load(name); err != nil {
@@ -162,12 +175,16 @@ func (o Outbox) claim(name string) (s *send, release func(), err error) {
 	return s, release, nil
 }
 
-func (o Outbox) lock(name string) (release func(), err error) {
+func (o Outbox) lock(name string, patience time.Duration) (release func(), err error) {
 	lock := flock.New(o.path(name + lockSuffix))
-	if held, err := lock.TryLock(); err != nil {
-		return nil, err
-	} else if !held {
-		return nil, ErrBusy
+	for start := time.Now(); ; time.Sleep(claimTime / 10) {
+		if held, err := lock.TryLock(); err != nil {
+			return nil, err
+		} else if held {
+			break
+		} else if time.Since(start) >= patience {
+			return nil, ErrBusy
+		}
 	}
 	return func() {
 		_ = lock.Close()

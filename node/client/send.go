@@ -14,7 +14,6 @@ import (
 // that depends on it, and each request may be repeated, so a kill at any point leaves work that a flush can finish.
 type send struct {
 	Entry
-	name     string // of its files in the outbox
 	body     []byte
 	progress func(sent int)
 	// adopted is set in a flush. The caller then has no other copy of the body, and knows nothing of earlier tries.

@@ -46,7 +46,7 @@ func (c *Client) Send(ctx context.Context, w Write) (wire.Receipt, error) {
 		return wire.Receipt{}, errTooLarge
 	}
 	id := wire.NewID()
-	s := &send{name: id, Entry: Entry{ID: id, Label: w.Label, Options: w.Options, Deadline: w.Deadline}, body: w.Body, progress: w.Progress}
+	s := &send{Entry: Entry{name: id, ID: id, Label: w.Label, Options: w.Options, Deadline: w.Deadline}, body: w.Body, progress: w.Progress}
 	err := c.begin(ctx, s)
 	return s.receipt, err
 }
@@ -56,7 +56,7 @@ func (c *Client) Retract(ctx context.Context, id string, o Options) (wire.Retrac
 	if err := checkID(id); err != nil {
 		return wire.Retraction{}, err
 	}
-	s := &send{name: wire.NewID(), Entry: Entry{ID: id, Retract: true, Options: Options{Replicas: o.Replicas, Wait: o.Wait}}}
+	s := &send{Entry: Entry{name: wire.NewID(), ID: id, Retract: true, Options: Options{Replicas: o.Replicas, Wait: o.Wait}}}
 	err := c.begin(ctx, s)
 	return s.retraction, err
 }

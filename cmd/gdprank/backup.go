@@ -1,0 +1,98 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"gdprank/crdt"
+	"gdprank/node/client"
+	"gdprank/store"
+)
+
+type backupCommand struct {
+	File  string `arg:"" help:"The file to make."`
+	Force bool   `help:"Replace the file if it exists, once the new copy is verified."`
+	nodeFlags
+	jsonFlag
+}
+
+func (*backupCommand) Help() string {
+	return `Writes go on meanwhile. The file appears only when it is whole and every record's checksum holds.
+
+Examples:
+
+  gdprank backup monday.backup
+  gdprank backup latest.backup --force --node https://db1:7480 --token-file token`
+}
+
+// Validate finds wrong usage.
+func (c *backupCommand) Validate() error {
+	if c.File == "-" {
+		return errors.New("name a file: on standard output, a backup that broke off could pass for a whole one")
+	}
+	return nil
+}
+
+type backupSummary struct {
+	File    string `json:"file"`
+	Bytes   int64  `json:"bytes"`
+	Records int    `json:"records"`
+	Digest  string `json:"digest"`
+}
+
+func (c *backupCommand) Run(ctx context.Context) error {
+	if err := c.checkFile(); err != nil {
+		return err
+	}
+	summary, err := ask(ctx, &c.nodeFlags, func(node *client.Client, ctx context.Context) (summary backupSummary, err error) {
+		err = node.Backup(ctx, func(backup io.Reader) error {
+			return store.WriteFile(c.File, func(file *os.File) (err error) {
+				if summary, err = c.copyVerified(file, backup); err != nil {
+					return err
+				}
+				return c.checkFile() // it may have appeared meanwhile
+			})
+		})
+		return summary, err
+	})
+	if err != nil {
+		return errors.Join(err, hint("No backup was made."))
+	}
+	return c.show(summary, func(p *page) {
+		p.say(green, "Saved and verified %s: %s, %s, digest %.12s", c.File, count(summary.Records, "record"), count(int(summary.Bytes), "byte"), summary.Digest)
+	})
+}
+
+func (c *backupCommand) checkFile() error {
+	if _, err := os.Stat(filepath.Dir(c.File)); err != nil {
+		return fmt.Errorf("cannot write in %s: %w", filepath.Dir(c.File), errors.Unwrap(err))
+	}
+	switch info, err := os.Lstat(c.File); {
+	case err != nil:
+		return nil
+	case !info.Mode().IsRegular():
+		return fmt.Errorf("%s exists and is not a plain file: name a new file", c.File)
+	case !c.Force:
+		return fmt.Errorf("%s exists: name a new file, or pass --force to replace it", c.File)
+	}
+	return nil
+}
+
+// copyVerified reads the copy back from the file, so that a failed write is not mistaken for a damaged backup.
+func (c *backupCommand) copyVerified(file *os.File, backup io.Reader) (backupSummary, error) {
+	progress := newProgress(c.File, -1)
+	defer func() { _ = progress.Finish() }()
+	size, err := io.Copy(io.MultiWriter(file, progress), backup)
+	if err != nil {
+		return backupSummary{}, err
+	}
+	held, err := store.ReadBackup(io.NewSectionReader(file, 0, size), func([]crdt.Record) error { return nil })
+	if err != nil {
+		return backupSummary{}, fmt.Errorf("what the node sent does not verify: %w", err)
+	}
+	return backupSummary{c.File, size, int(held.Beyond(nil)), fmt.Sprintf("%x", held.Digest())}, nil
+}

@@ -1,0 +1,171 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"gdprank/node/client"
+	"gdprank/node/wire"
+)
+
+type outboxCommand struct {
+	Flush bool   `xor:"action" help:"Finish the sends that were meant for the nodes named with --node."`
+	Show  string `xor:"action" placeholder:"ID" help:"Print the figures that wait under an id."`
+	Drop  string `xor:"action" placeholder:"ID" help:"Discard a send. A try that was stored is not undone."`
+	senderFlags
+	jsonFlag
+}
+
+func (*outboxCommand) Help() string {
+	return `A send goes only to the nodes and the cluster that it was meant for, and counts once. A flush fails if it leaves any, and says why.
+
+Examples:
+
+  gdprank outbox
+  gdprank outbox --flush --node http://db1:7480
+  gdprank outbox --show k5qz7w2m4xv3hj6a > figures.csv
+  gdprank outbox --drop k5qz7w2m4xv3hj6a`
+}
+
+func (c *outboxCommand) Run(ctx context.Context) error {
+	outbox, err := c.outbox()
+	switch {
+	case err != nil:
+		return err
+	case c.Flush:
+		return c.flush(ctx)
+	case c.Show != "":
+		body, err := outbox.Body(c.Show)
+		if err != nil {
+			return err
+		}
+		return printFile(body)
+	case c.Drop != "":
+		return c.drop(outbox)
+	}
+	entries, err := outbox.List()
+	if err != nil {
+		return err
+	}
+	return c.show(map[string]any{"outbox": outbox, "entries": entries}, func(p *page) {
+		if len(entries) == 0 {
+			p.say("", "The outbox is empty.")
+			return
+		}
+		t := newTable("ID", "CREATED", "SEND", "OPTIONS", "STATE", "DEADLINE", "CLUSTER", "NODES")
+		for _, e := range entries {
+			if e.Damage != "" {
+				t.add(red, 0, e.ID, "", "", "", e.Damage, "", "", "")
+				continue
+			}
+			state := cmp.Or(when(outbox.Busy(e), "being sent"), when(e.Tried(), "unconfirmed"), "not sent")
+			t.add("", 0, e.ID, localTime(e.Created), shorten(labelOf(e)), optionsOf(e), state,
+				when(!e.Deadline.IsZero(), localTime(e.Deadline)), e.Cluster, strings.Join(e.Nodes, ","))
+		}
+		p.table(t)
+	})
+}
+
+func labelOf(e client.Entry) string {
+	if e.Retract {
+		return "retraction" + when(e.Label != "", " of "+e.Label)
+	}
+	return cmp.Or(e.Label, e.ID)
+}
+
+func optionsOf(e client.Entry) string {
+	var flags []string
+	options := e.Options.Query()
+	for _, name := range slices.Sorted(maps.Keys(options)) {
+		flags = append(flags, flagOf(name)+when(name != "skip_invalid", " "+shellWord(options.Get(name))))
+	}
+	return strings.Join(flags, " ")
+}
+
+func (c *outboxCommand) drop(outbox client.Outbox) error {
+	dropped, err := outbox.Drop(c.Drop)
+	if err != nil {
+		return err
+	}
+	return c.show(map[string]any{"dropped": dropped}, func(p *page) {
+		for _, e := range dropped {
+			p.say("", "Dropped %s%s.", e.ID, when(e.Damage == "", " ("+labelOf(e)+")"))
+			if meant := (nodeFlags{e.Nodes, c.TokenFile, c.CAFile}); e.Tried() && (!e.Retract || !e.Deadline.IsZero()) {
+				p.say(yellow, "A node may have stored it. To be sure that it never counts: %s", meant.command("retract", e.ID, "--force"))
+			}
+		}
+	})
+}
+
+// flushed is a line of outbox --flush --json.
+type flushed struct {
+	ID      string        `json:"id"`
+	Outcome string        `json:"outcome"` // stored, retracted, busy or left
+	Reason  string        `json:"reason,omitzero"`
+	Receipt *wire.Receipt `json:"receipt,omitzero"`
+}
+
+func (c *outboxCommand) flush(ctx context.Context) error {
+	sender, err := c.sender()
+	if err != nil {
+		return err
+	}
+	var seen, left int
+	var unprinted error
+	err = sender.Flush(ctx, func(f client.Flushed) {
+		line, reasons := flushed{ID: f.Entry.ID, Outcome: "retracted", Receipt: f.Receipt}, c.reasons(f)
+		switch seen++; {
+		case errors.Is(f.Err, client.ErrBusy):
+			line.Outcome = "busy"
+		case f.Left:
+			line.Outcome, left = "left", left+1
+		case f.Receipt != nil:
+			line.Outcome = "stored"
+		}
+		line.Reason = strings.Join(reasons, "\n")
+		unprinted = cmp.Or(unprinted, c.show(line, func(p *page) { c.draw(p, f, reasons) }))
+	})
+	if left > 0 {
+		err = errors.Join(err, fmt.Errorf("%s left in the outbox", count(left, "send")))
+	} else if seen == 0 && err == nil {
+		notice("The outbox is empty.")
+	}
+	return errors.Join(err, unprinted)
+}
+
+func (c *outboxCommand) reasons(f client.Flushed) []string {
+	if f.Err == nil {
+		return nil
+	}
+	err := explainCause(f.Entry, f.Err)
+	problem, answered := errors.AsType[*wire.Problem](f.Err)
+	switch {
+	case errors.Is(f.Err, client.ErrOtherNodes):
+		err = errors.Join(err, hint("To send it, flush with --node %s", shellWord(strings.Join(f.Entry.Nodes, ","))))
+	case f.Left && answered && len(problem.Needs)+len(problem.Errors) > 0:
+		err = errors.Join(err, hint("To mend it, take it out with --show %s and import that; then --drop %[1]s", f.Entry.ID))
+	}
+	return linesOf(err)
+}
+
+func (c *outboxCommand) draw(p *page, f client.Flushed, reasons []string) {
+	name := f.Entry.ID + when(f.Entry.Damage == "", " ("+labelOf(f.Entry)+")")
+	switch {
+	case f.Receipt != nil:
+		p.receipt(labelOf(f.Entry), *f.Receipt, &c.nodeFlags)
+	case f.Left:
+		p.say(yellow, "Left %s: %s", name, reasons[0])
+		for _, reason := range reasons[1:] {
+			p.say("", "  %s", reason)
+		}
+	case f.Err != nil:
+		p.say("", "Finished %s: %s", name, strings.Join(reasons, "; "))
+	default:
+		p.say(green, "Retracted %s.", f.Entry.ID)
+	}
+}

@@ -1,0 +1,53 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"strings"
+
+	"gdprank/node/client"
+	"gdprank/node/wire"
+)
+
+type putCommand struct {
+	Country   string `arg:"" help:"A name, or an ISO 3166 code of two or three letters."`
+	GDP       string `arg:"" name:"gdp" help:"Current US dollars, such as 4.456e12 or \"4.5 trillion\"."`
+	Projected *bool  `negatable:"" help:"Say whether it is a projection, rather than leave that to its year."`
+	writeFlags
+}
+
+func (*putCommand) Help() string {
+	return `The figure goes to the outbox first, and is retried until a node confirms it.
+
+Examples:
+
+  gdprank put Germany 4.456e12 --year 2023
+  gdprank put "South Korea" "1.8 trillion" --year 2024 --source IMF
+  gdprank put CHL 335 --unit billion --replicas 2 --deadline 30s`
+}
+
+func (c *putCommand) Run(ctx context.Context) error {
+	body, err := json.Marshal(struct {
+		Country   string `json:"country"`
+		GDP       string `json:"gdp"`
+		Projected *bool  `json:"projected,omitempty"`
+	}{c.Country, c.GDP, c.Projected})
+	if err != nil {
+		return err
+	}
+	writer, err := c.writer()
+	if err != nil {
+		return err
+	}
+	label := strings.Join(strings.Fields(c.Country+" "+c.GDP+" "+c.Unit+when(c.Year != "", " in "+c.Year)), " ")
+	receipt, err := c.write(ctx, writer, client.Write{Body: body, Label: label})
+	if problem, ok := errors.AsType[*wire.Problem](err); ok {
+		problem.Detail = strings.TrimPrefix(problem.Detail, "line 1: ") // of a body that the user never saw
+	}
+	if err != nil {
+		return c.explainSend(err)
+	}
+	defer c.remind()
+	return c.show(receipt, func(p *page) { p.receipt(label, receipt, &c.nodeFlags) })
+}

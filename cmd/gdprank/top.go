@@ -1,0 +1,120 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"gdprank/node/client"
+	"gdprank/node/wire"
+)
+
+type topCommand struct {
+	Year  string        `placeholder:"YEAR" help:"Rank that year alone, rather than each country's latest."`
+	Top   string        `short:"n" default:"10" placeholder:"N" help:"How many rows, or all (${default})."`
+	AsOf  string        `placeholder:"DATE" help:"Rank only what was published by then."`
+	After string        `placeholder:"ID" help:"First wait until the node holds this ingestion, to read your own write."`
+	Wait  time.Duration `default:"5s" placeholder:"TIME" help:"How long to wait for --after (${default})."`
+	Watch bool          `short:"w" help:"Redraw at each change until Ctrl-C, and reconnect if the node goes away."`
+	nodeFlags
+	jsonFlag
+}
+
+func (*topCommand) Help() string {
+	return `Examples:
+
+  gdprank top
+  gdprank top --year 1990 --top 20
+  gdprank top --year 2012 --as-of 2016-12
+  gdprank top --watch --node http://db1:7480 --node http://db2:7480`
+}
+
+// Validate finds wrong usage.
+func (c *topCommand) Validate() error {
+	if n, _ := strconv.Atoi(c.Top); n < 1 && c.Top != "all" {
+		return fmt.Errorf("--top %q is not a number of rows, or all", c.Top)
+	}
+	return nil
+}
+
+func (c *topCommand) Run(ctx context.Context) error {
+	view := client.View{Top: c.Top, Year: c.Year, AsOf: c.AsOf, After: c.After, Wait: c.Wait}
+	if c.Watch {
+		return c.watch(ctx, view)
+	}
+	ranking, err := ask(ctx, &c.nodeFlags, func(node *client.Client, ctx context.Context) (wire.Ranking, error) {
+		return node.Ranking(ctx, view)
+	})
+	if err != nil {
+		return err
+	}
+	return c.show(ranking, func(p *page) { c.draw(p, ranking) })
+}
+
+func (c *topCommand) draw(p *page, ranking wire.Ranking) {
+	switch {
+	case len(ranking.Ranking) > 0:
+		p.table(rankingTable(ranking.Ranking))
+	case c.Year != "" || c.AsOf != "":
+		p.say("", "No figures%s%s.", when(c.Year != "", " for "+c.Year), when(c.AsOf != "", " as of "+c.AsOf))
+	default:
+		p.say("", "No figures yet: send some with gdprank put or gdprank import.")
+	}
+}
+
+func rankingTable(rows []wire.Row) *table {
+	t := newTable("# ", "COUNTRY", "GDP ", "YEAR")
+	dated := slices.ContainsFunc(rows, func(row wire.Row) bool { return row.Year != nil })
+	for _, row := range rows {
+		t.add("", row.GDP, strconv.Itoa(row.Rank), row.Name, money(row.GDP), when(dated, yearOf(row.Figure)))
+	}
+	return t
+}
+
+// watch redraws a terminal in place. Anything else gets one ranking after another.
+func (c *topCommand) watch(ctx context.Context, view client.View) error {
+	var shown *wire.Ranking
+	inPlace, notices := newPage().escapes && !c.JSON, retryNotices()
+	node, err := c.connect(client.Config{OnRetry: func(cause error) {
+		if inPlace && shown != nil {
+			_ = c.redraw(*shown, red, "Out of date; reconnecting: "+cause.Error())
+		} else {
+			notices(cause)
+		}
+	}})
+	if err != nil {
+		return err
+	}
+	err = node.Watch(ctx, view, func(ranking wire.Ranking) error {
+		shown, notices = &ranking, retryNotices()
+		if inPlace {
+			return c.redraw(ranking, faint, "Live; updated at "+time.Now().Format(time.TimeOnly)+". Ctrl-C stops.")
+		}
+		return c.show(ranking, func(p *page) {
+			c.draw(p, ranking)
+			p.say("", "")
+		})
+	})
+	if ctx.Err() != nil {
+		return nil
+	}
+	return explain(err)
+}
+
+// redraw overwrites the screen line by line, which does not flicker. It leaves no mode set, so any exit is clean.
+func (c *topCommand) redraw(ranking wire.Ranking, colour, state string) error {
+	p := newPage()
+	if p.height > 0 {
+		const otherLines = 4 // the header, a blank line, the state and the cursor's
+		ranking.Ranking = ranking.Ranking[:min(len(ranking.Ranking), max(1, p.height-otherLines))]
+	}
+	c.draw(p, ranking)
+	p.say("", "")
+	p.say(colour, "%s", state)
+	const home, noWrap, wrap, eraseRest, eraseBelow = "\x1b[H", "\x1b[?7l", "\x1b[?7h", "\x1b[K", "\x1b[J"
+	_, err := fmt.Print(home + noWrap + strings.Join(p.lines, eraseRest+"\n") + eraseRest + "\n" + eraseBelow + wrap)
+	return err
+}

@@ -1,0 +1,51 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"gdprank/node/client"
+	"gdprank/node/wire"
+)
+
+// writeFlags are the flags that put and import share.
+type writeFlags struct {
+	Year     string        `placeholder:"YEAR" help:"The year of figures that state none."`
+	Unit     string        `placeholder:"UNIT" help:"The scale of bare numbers: dollars, thousand, million, billion or trillion."`
+	Source   string        `placeholder:"TEXT" help:"The source of figures that state none."`
+	AsOf     string        `placeholder:"DATE" help:"When the figures were published: 2024-10-24, 2024-10 or an RFC 3339 time."`
+	DryRun   bool          `help:"Show what would be stored, and store nothing."`
+	Deadline time.Duration `placeholder:"TIME" help:"Retry for this long, and then undo the send unless it is confirmed."`
+	replicaFlags
+	senderFlags
+	jsonFlag
+}
+
+// Validate finds wrong usage.
+func (f *writeFlags) Validate() error {
+	if f.Deadline < 0 {
+		return errors.New("--deadline must be above 0")
+	}
+	return f.check()
+}
+
+func (f *writeFlags) writer() (*client.Client, error) {
+	if f.DryRun {
+		return f.connect(client.Config{})
+	}
+	return f.sender()
+}
+
+// write adds the flags to a write, and sends or only tries it.
+func (f *writeFlags) write(ctx context.Context, c *client.Client, w client.Write) (wire.Receipt, error) {
+	replicas := f.options()
+	w.Year, w.Unit, w.Source, w.AsOf, w.Replicas, w.Wait = f.Year, f.Unit, f.Source, f.AsOf, replicas.Replicas, replicas.Wait
+	if f.DryRun {
+		return c.DryRun(ctx, w)
+	}
+	if f.Deadline > 0 {
+		w.Deadline = time.Now().Add(f.Deadline)
+	}
+	return c.Send(ctx, w)
+}
