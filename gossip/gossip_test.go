@@ -1,0 +1,198 @@
+package gossip
+
+import (
+	"context"
+	"net/netip"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+)
+
+func TestAHundredNodesHealAfterATenMinuteSplit(t *testing.T) {
+	t.Parallel()
+	inCluster(t, func(c *cluster) {
+		nodes := c.startAll(100)
+		for _, n := range nodes {
+			n.commit(100)
+		}
+		c.within(time.Second, "every write spreads", func() bool { return together(nodes...) })
+		c.checkIdleTraffic()
+
+		side := func(a netip.AddrPort) bool { return a.Compare(addressOf(50)) < 0 }
+		c.split(func(from, to netip.AddrPort) bool { return side(from) != side(to) })
+		for _, n := range nodes {
+			n.commit(100, 3000)
+		}
+		if c.pass(10 * time.Minute); !together(nodes[:50]...) || !together(nodes[50:]...) {
+			c.Fatal("each side should agree within itself, and see the other as failed")
+		}
+		c.split(nil)
+		took := c.within(15*time.Second, "the sides agree", func() bool { return together(nodes...) })
+		if c.Logf("healed in %v", took); nodes[0].Held().Beyond(nil) != 300 {
+			c.Errorf("%d of 300 records are held", nodes[0].Held().Beyond(nil))
+		}
+	})
+}
+
+func (c *cluster) checkIdleTraffic() {
+	const seconds = 60
+	c.pass(20 * time.Second) // news of the joins dies down
+	for _, n := range c.nodes {
+		n.port.sent.Store(0)
+	}
+	c.pass(seconds * time.Second)
+	var total, most int64
+	for _, n := range c.nodes {
+		total, most = total+n.port.sent.Load(), max(most, n.port.sent.Load())
+	}
+	c.Logf("idle at %d nodes: a node sends %d B/s on average, and the busiest %d", len(c.nodes), total/int64(len(c.nodes))/seconds, most/seconds)
+	if most/seconds >= 4000 {
+		c.Error("want under 4 kB/s")
+	}
+}
+
+func TestIdleTrafficAtTenNodes(t *testing.T) {
+	inCluster(t, func(c *cluster) {
+		for _, n := range c.startAll(10) {
+			n.commit(slices.Repeat([]int{100}, 1000)...)
+		}
+		c.checkIdleTraffic()
+	})
+}
+
+func TestFullLoadOpensFewConnections(t *testing.T) {
+	inCluster(t, func(c *cluster) {
+		nodes := c.startAll(2)
+		for range 5000 { // each too large for a datagram
+			nodes[0].commit(2000)
+			c.pass(time.Millisecond)
+		}
+		perSecond := nodes[0].port.dials.Load() / 5
+		if c.Logf("%d connections a second", perSecond); perSecond >= 100 {
+			c.Error("want under 100")
+		}
+		c.within(time.Second, "the peer keeps up", func() bool { return together(nodes...) })
+	})
+}
+
+func TestRecordsBeyondMemberlistsCapsSpread(t *testing.T) {
+	inCluster(t, func(c *cluster) {
+		nodes := c.startAll(2)
+		nodes[0].commit(8<<20, 1, 8<<20, 1400, 8<<20)
+		c.within(time.Second, "by push", func() bool { return together(nodes...) })
+		nodes[0].crash()
+		late := c.start(2, func(config *Config) { config.Seeds = []string{addressOf(1).String()} })
+		if c.within(5*time.Second, "by repair, from a node that is not their origin", late.CaughtUp); late.Held().Beyond(nil) != 5 {
+			c.Errorf("caught up with %v", late.Held())
+		}
+	})
+}
+
+func TestMembersFailLeaveAndComeBack(t *testing.T) {
+	inCluster(t, func(c *cluster) {
+		nodes := c.startAll(3)
+		shows := func(states ...string) func() bool {
+			return func() bool { return slices.Equal(nodes[0].states(), states) }
+		}
+		nodes[1].crash()
+		nodes[2].leave()
+		c.within(20*time.Second, "one failed and one left", shows(Alive, Failed, Left))
+
+		moved := c.start(7, func(config *Config) { // with no seed, and on another address
+			config.Seeds, config.Remembered, config.Directory = nil, nodes[1].remembered, nodes[1].Directory
+			config.Name = "node-1"
+		})
+		c.within(2*time.Second, "it replaces its old entry", shows(Alive, Alive, Left))
+		moved.crash()
+		c.start(7, func(config *Config) { config.Name, config.Directory = "node-1", moved.Directory })
+		c.pass(time.Minute)
+		if log := nodes[0].log.String(); !shows(Alive, Alive, Left)() || strings.Count(log, "\n") != 5 {
+			c.Errorf("after a quick restart the states are %v, and the log is not a line for each coming and going:\n%s", nodes[0].states(), log)
+		}
+	})
+}
+
+func TestASeedThatStartsLastIsFoundAndMissedOnce(t *testing.T) {
+	inCluster(t, func(c *cluster) {
+		early := c.start(1)
+		early.commit(10)
+		c.within(5*time.Second, "it finds nobody to ask", early.CaughtUp)
+		c.pass(time.Minute)
+		seed := c.start(0)
+		c.within(5*time.Second, "they meet", func() bool { return together(early, seed) })
+		if log := early.log.String() + seed.log.String(); strings.Count(log, "cannot reach a seed") != 1 {
+			c.Errorf("want one line about the seed:\n%s", log)
+		}
+	})
+}
+
+func TestStrangersAreKeptOutAndToldWhy(t *testing.T) {
+	inCluster(t, func(c *cluster) {
+		nodes := c.startAll(2)
+		nodes[1].crash() // the first stranger takes over an address that the cluster keeps trying
+		strangers := []*testNode{
+			c.start(1, func(config *Config) { config.Cluster = "another" }),
+			c.start(2, func(config *Config) { config.Keys = []string{"another"} }),
+			c.start(3, func(config *Config) { config.Keys = nil }),
+		}
+		rotating := c.start(4, func(config *Config) { config.Keys = []string{"key", "next"} })
+		for _, n := range strangers {
+			n.commit(10)
+		}
+		c.pass(time.Minute)
+		if !together(nodes[0], rotating) || len(rotating.Held()) > 0 {
+			c.Errorf("the cluster sees %v, and holds %v", nodes[0].states(), rotating.Held())
+		}
+		for _, n := range strangers {
+			if log := n.log.String(); !together(n) || strings.Count(log, "\n") != 1 || !strings.Contains(log, "--cluster name or its key") {
+				c.Errorf("a stranger sees %v, and logs:\n%s", n.states(), log)
+			}
+		}
+	})
+}
+
+func TestCopiesOfADirectoryCountOnceAndDrawAWarning(t *testing.T) {
+	inCluster(t, func(c *cluster) {
+		first := c.start(0)
+		twin := c.start(1, func(config *Config) { config.Directory = first.Directory })
+		first.commit(10)
+		c.within(5*time.Second, "they agree", func() bool { return together(first, twin) })
+		ctx, cancel := context.WithTimeout(context.Background(), 3*time.Second)
+		defer cancel()
+		if first.HandOver(ctx) || !first.Members()[1].Twin || !strings.Contains(twin.log.String(), "copy of this node's data directory") {
+			c.Errorf("the twin counted, or drew no warning:\n%s", twin.log.String())
+		}
+		other := c.start(2)
+		if c.within(5*time.Second, "a third joins", func() bool { return together(first, twin, other) }); !first.HandOver(context.Background()) {
+			c.Error("another directory did not count")
+		}
+	})
+}
+
+func TestOnlyTheOddClockIsSkewed(t *testing.T) {
+	inCluster(t, func(c *cluster) {
+		jump := time.Now().Add(time.Minute)
+		odd := c.start(0, func(config *Config) {
+			config.Clock = func() time.Time {
+				if time.Now().Before(jump) {
+					return time.Now()
+				}
+				return time.Now().Add(time.Hour)
+			}
+		})
+		skewed := func(n *testNode) bool {
+			_, skewed := n.Skew(5 * time.Minute)
+			return skewed
+		}
+		right := c.start(1)
+		if c.pass(2 * time.Minute); skewed(odd) || skewed(right) {
+			c.Error("of two clocks, neither can be called the wrong one")
+		}
+		third := c.start(2)
+		c.within(5*time.Second, "the odd one knows", func() bool { return skewed(odd) })
+		if offset := right.Members()[1].Standing.Offset; skewed(right) || skewed(third) || offset != time.Hour {
+			c.Errorf("a right clock is taken for wrong, or the offset is %v", offset)
+		}
+	})
+}

@@ -1,0 +1,140 @@
+package protocol
+
+import (
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"testing"
+	"time"
+
+	"gdprank/crdt"
+	"gdprank/crdt/pack/packtest"
+)
+
+// madeUp is a log in which every record exists.
+type madeUp struct{}
+
+func record(origin crdt.Origin, number uint64) crdt.Record {
+	return crdt.Seal(crdt.Dot{Origin: origin, Number: number}, 1, make([]byte, 70))
+}
+
+func (madeUp) Read(first crdt.Dot, last uint64, _ int) (records []crdt.Record, _ error) {
+	for number := first.Number; number <= last; number++ {
+		records = append(records, record(first.Origin, number))
+	}
+	return records, nil
+}
+
+// pair returns two machines that know each other, with their first probes still to send.
+func pair(heldByA, heldByB crdt.Vector) (a, b *Machine) {
+	machine := func(self, peer ID, held crdt.Vector) *Machine {
+		m := New(Config{Self: self, Directory: string(rune('a' + self)), Log: madeUp{}, Held: held, Rand: rand.New(rand.NewPCG(1, 1)),
+			Clock: func() time.Time { return time.Unix(1e9, 0) }, Arrived: func() {}})
+		m.Join(Peer{ID: peer, Directory: string(rune('a' + peer)), Wake: func() {}})
+		return m
+	}
+	return machine(1, 2, heldByA), machine(2, 1, heldByB)
+}
+
+func next(from, to *Machine) []Outgoing {
+	messages, _ := from.Next(to.Self)
+	return messages
+}
+
+// settle delivers and commits until both are quiet, and returns the bytes sent.
+func settle(a, b *Machine) (bytes int) {
+	for before := -1; bytes != before; {
+		before = bytes
+		for _, way := range [][2]*Machine{{a, b}, {b, a}} {
+			for _, message := range next(way[0], way[1]) {
+				bytes += len(message.Encode())
+				way[1].Receive(message.Message)
+			}
+			way[1].Committed(way[1].Take(), crdt.Dot{}, nil)
+		}
+	}
+	return bytes
+}
+
+func write(m *Machine, first, last uint64, waiters ...*Waiter) {
+	records, _ := madeUp{}.Read(crdt.Dot{Origin: 7, Number: first}, last, 0)
+	m.Committed(records, crdt.Dot{Origin: 7, Number: last}, waiters)
+}
+
+func TestRepairCostsTheDifferenceNotTheHistory(t *testing.T) {
+	whole, lacking := crdt.Vector{}, crdt.Vector{}
+	for origin := range crdt.Origin(100) {
+		whole[origin<<56+1], lacking[origin<<56+1] = 10_000, 10_000
+	}
+	lacking[1]--
+	a, b := pair(whole, lacking)
+	a.peers[0].heard, b.peers[0].heard, b.peers[0].probe = true, true, false // one round, which the node that has it starts
+	bytes := settle(a, b)
+	if t.Logf("one record among a million, of 100 origins: %d bytes", bytes); bytes >= 10_000 || b.Held().Digest() != whole.Digest() {
+		t.Errorf("want under 10 kB, and the record repaired: %d are missing", whole.Beyond(b.Held()))
+	}
+}
+
+func TestAGapStartsAPullAtOnce(t *testing.T) {
+	a, b := pair(nil, nil)
+	settle(a, b)
+	write(a, 1, 2)
+	next(a, b) // lost
+	write(a, 3, 3)
+	if settle(a, b); b.Held()[7] != 3 {
+		t.Errorf("without a tick, the peer holds %v", b.Held())
+	}
+}
+
+func TestABurstMayArriveBackwardsAndIsConfirmedOnlyFromDisk(t *testing.T) {
+	a, b := pair(nil, nil)
+	settle(a, b)
+	waiter := NewWaiter(crdt.Dot{Origin: 7, Number: 50}, 2)
+	write(a, 1, 50, waiter)
+	burst := next(a, b)
+	for _, message := range slices.Backward(burst) {
+		if b.Receive(message.Message); message.Stream || len(burst) < 2 {
+			t.Fatalf("50 small records went as %d messages, or by stream", len(burst))
+		}
+		if answer := next(b, a); len(answer) > 0 {
+			t.Fatalf("before its commit, the peer sent %+v", answer[0])
+		}
+	}
+	b.Committed(b.Take(), crdt.Dot{}, nil)
+	if settle(a, b); a.End(waiter) != 2 || b.Held()[7] != 50 {
+		t.Errorf("%d replicas, and the peer holds %v", a.End(waiter), b.Held())
+	}
+}
+
+func TestTheBacklogIsBounded(t *testing.T) {
+	a, b := pair(nil, nil)
+	for number := range uint64(100) {
+		for _, origin := range []crdt.Origin{1, 2} { // in order, and after a gap
+			big := crdt.Record{Dot: crdt.Dot{Origin: origin, Number: number + uint64(origin)}, Encoded: make([]byte, 1<<20)}
+			b.Receive(Message{Kind: Push, From: a.Self, Records: []crdt.Record{big}})
+		}
+	}
+	if early, waiting := len(b.early), len(b.Take()); early != maxEarly>>20 || waiting != maxBacklog>>20 {
+		t.Errorf("%d MiB wait for a gap, and %d for the disk", early, waiting)
+	}
+}
+
+func FuzzDecode(f *testing.F) {
+	f.Add(Message{Kind: Push, From: 1, Behind: 1, Spans: []Span{{7, 1, 2}}, Records: []crdt.Record{record(7, 1), record(7, 2)}}.Encode())
+	f.Add(Message{Kind: Report, From: 1, Streams: true, Clock: -1, Echo: 1e15, Spans: []Span{{7, 1, 1 << 62}}}.Encode())
+	f.Add(Message{Kind: Pull, From: 1, Spans: []Span{{5, 2, 1 << 62}}}.Encode())
+	f.Add([]byte("\x9a\x01\x01\x01\x00\x00\x00\x00\xc4\x00\xc4\x00\xdd\xff\xff\xff\xff"))
+	f.Fuzz(func(t *testing.T, input []byte) {
+		var message Message
+		var err error
+		if packtest.Frugal(t, input, func() { message, err = Decode(input) }); err != nil {
+			return
+		}
+		if again, err := Decode(message.Encode()); err != nil || len(message.Spans) > 0 && !reflect.DeepEqual(again, message) {
+			t.Errorf("%+v came back as %+v: %v", message, again, err)
+		}
+		a, b := pair(nil, crdt.Vector{5: 3})
+		b.Receive(message)
+		next(b, a)
+	})
+}
