@@ -137,7 +137,7 @@ func (s *Store) count() (count uint64) {
 
 // noRoom goes by the text, since bbolt flattens some errors to that.
 func noRoom(err error) bool {
-	for _, text := range []string{syscall.ENOSPC.Error(), syscall.EDQUOT.Error(), "not enough space on the disk"} {
+	for _, text := range []string{syscall.ENOSPC.Error(), syscall.EDQUOT.Error(), syscall.EFBIG.Error(), "not enough space on the disk"} {
 		if strings.Contains(err.Error(), text) {
 			return true
 		}

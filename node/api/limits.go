@@ -24,6 +24,7 @@ const (
 	queueTime    = 5 * time.Second
 	bodyTime     = 2 * time.Minute
 	stallTime    = 30 * time.Second // for which a long reply may make no progress
+	lingerTime   = 2 * time.Second  // for which the rest of a refused body is read and dropped
 )
 
 // limits bound what requests can hold at once, so that overload gives 503 and memory stays flat.

@@ -4,8 +4,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
+	"strconv"
 	"strings"
+	"time"
 
 	"gdprank/node"
 	"gdprank/node/gdp"
@@ -54,7 +57,7 @@ func (s *Server) asProblem(err error) *wire.Problem {
 	return problem(http.StatusInternalServerError, "the node failed, and its log says why; retry on another node")
 }
 
-func (s *Server) writeProblem(w http.ResponseWriter, err error) {
+func (s *Server) writeProblem(w http.ResponseWriter, r *http.Request, err error) {
 	p := s.asProblem(err)
 	switch p.Status {
 	case http.StatusServiceUnavailable, http.StatusInsufficientStorage:
@@ -63,8 +66,19 @@ func (s *Server) writeProblem(w http.ResponseWriter, err error) {
 		w.Header().Set("WWW-Authenticate", `Bearer realm="gdprank"`)
 	}
 	w.Header().Set("Content-Type", "application/problem+json")
+	body, _ := json.Marshal(p)
+	w.Header().Set("Content-Length", strconv.Itoa(len(body)+1))
+	control := http.NewResponseController(w)
+	uploading := r.ProtoMajor == 1 && (r.ContentLength < 0 || r.ContentLength > smallBody) && control.EnableFullDuplex() == nil
+	if uploading {
+		w.Header().Set("Connection", "close")
+	}
 	w.WriteHeader(p.Status)
-	_ = json.NewEncoder(w).Encode(p) // fails only if the client is gone
+	_, _ = w.Write(append(body, '\n'))
+	// Many clients read no reply until they have sent all. Closing on them would show a reset instead of the reason.
+	if uploading && control.Flush() == nil && control.SetReadDeadline(time.Now().Add(lingerTime)) == nil {
+		_, _ = io.Copy(io.Discard, r.Body)
+	}
 }
 
 var jsonType = []string{"application/json"}

@@ -94,7 +94,7 @@ func (s *Server) route(pattern string, level access, handlers methods) {
 			err = handlers.serve(w, r)
 		}
 		if err != nil {
-			s.writeProblem(w, err)
+			s.writeProblem(w, r, err)
 		}
 		s.requests.WithLabelValues(name, strconv.Itoa(w.status)).Inc()
 		duration.Observe(time.Since(start).Seconds())

@@ -1,0 +1,83 @@
+package api
+
+import (
+	"io"
+	"net/http"
+	"strings"
+	"testing"
+
+	"gdprank/node"
+	"gdprank/node/wire"
+)
+
+func TestWithATokenEveryRouteNeedsItButTheOpenOnes(t *testing.T) {
+	const token = "0123456789abcdef"
+	for _, publicReads := range []bool{false, true} {
+		p := start(t, func(_ *node.Config, config *Config) { config.Token, config.PublicReads = token, publicReads })
+		for path, item := range document.Paths.Map() {
+			for method, operation := range item.Operations() {
+				line := method + " " + strings.NewReplacer("{", "", "}", "").Replace(path) + "?unknown"
+				needed := operation.Security == nil && (!publicReads || method != http.MethodGet || path == "/v1/backup")
+				for _, given := range []string{"", "Bearer", "Bearer " + token[1:], "Basic " + token} {
+					if r := p.send(line, "", "Authorization", given); (r.StatusCode == 401) != needed || strings.Contains(r.body, token) {
+						t.Errorf("with public reads %v and %q, %s gave %d", publicReads, given, line, r.StatusCode)
+					}
+				}
+			}
+		}
+		p.expect(201, "POST /v1/ingestions", figure("USA", 1), "Authorization", "bearer "+token, "Host", "gdp.example")
+	}
+}
+
+func TestWithoutATokenWebPagesAndOtherClustersAreKeptOut(t *testing.T) {
+	p := start(t)
+	p.expect(403, "POST /v1/ingestions", figure("USA", 1), "Sec-Fetch-Site", "cross-site")
+	p.expect(403, "DELETE /v1/ingestions/x", "", "Origin", "http://localhost:1")
+	for _, host := range []string{"other.example", "localhost.other.example:7480", "127.0.0.1.other.example"} {
+		p.expect(403, "GET /v1/ranking", "", "Host", host)
+	}
+	p.expect(421, "POST /v1/ingestions", figure("USA", 1), wire.ClusterHeader, "another")
+	p.equal(p.status().Ingestions+p.status().Retractions, "0")
+	cluster := p.expect(200, "GET /healthz", "", "Host", "[::1]:7480").Header.Get(wire.ClusterHeader)
+	p.expect(201, "POST /v1/ingestions", figure("USA", 1), "Host", "localhost:7480", "Sec-Fetch-Site", "same-origin", wire.ClusterHeader, cluster)
+}
+
+func TestPastEachBoundTheAnswerIs503AndNothingLeaks(t *testing.T) {
+	p := start(t)
+	limits, table := &p.server.limits, release("2024-10-24", 16e12)+strings.Repeat("\n", smallBody)
+	for _, c := range []struct {
+		limit      *limit
+		line, body string
+	}{
+		{&limits.waiting, "POST /v1/ingestions", figure("USA", 1)},
+		{&limits.waiting, "DELETE /v1/ingestions/x", ""},
+		{&limits.waiting, "GET /v1/ranking?after=x", ""},
+		{&limits.bodies, "POST /v1/ingestions", table},
+		{&limits.parsers, "POST /v1/ingestions", table},
+		{&limits.downloads, "GET /v1/export", ""},
+		{&limits.streams, "GET /v1/ranking/stream", ""},
+	} {
+		c.limit.patience = 0
+		var held int64
+		for weight := int64(1 << 30); weight > 0; weight /= 2 {
+			if c.limit.TryAcquire(weight) {
+				held += weight
+			}
+		}
+		if r := p.expect(503, c.line, c.body); r.Header.Get("Retry-After") == "" || !strings.Contains(r.body, c.limit.what) {
+			t.Errorf("%s: %s", c.line, r.body)
+		}
+		p.expect(200, "GET /v1/ranking", "")
+		c.limit.Release(held)
+	}
+	for body, status := range map[string]int{figure("USA", 1): 201, table: 201, strings.Repeat(" ", wire.MaxBody+1): 413} {
+		chunked := must(http.Post(p.url+"/v1/ingestions", "text/csv", io.MultiReader(strings.NewReader(body))))
+		if _ = chunked.Body.Close(); chunked.StatusCode != status {
+			t.Errorf("%d bytes of unknown length gave %d", len(body), chunked.StatusCode)
+		}
+	}
+	p.stop()
+	if !limits.bodies.TryAcquire(maxBodyBytes) || !limits.waiting.TryAcquire(maxWaiting) {
+		t.Error("a request that is over still holds a share of a bound")
+	}
+}
