@@ -18,7 +18,7 @@ const defaultNode = "http://127.0.0.1:7480"
 
 // nodeFlags are the flags of every command that talks to a node.
 type nodeFlags struct {
-	Node      []string `env:"GDPRANK_NODE" placeholder:"URL" help:"A node (http://127.0.0.1:7480); repeat it, or separate with commas, for failover."`
+	Node      []string `env:"GDPRANK_NODE" default:"${node}" placeholder:"URL" help:"A node (${node}); repeat it, or separate with commas, for failover."`
 	TokenFile string   `env:"GDPRANK_TOKEN_FILE" placeholder:"FILE" help:"File with the API's bearer token; or put the token in GDPRANK_TOKEN."`
 	CAFile    string   `name:"ca-file" env:"GDPRANK_CA_FILE" placeholder:"FILE" help:"The certificate authorities to trust for HTTPS, as PEM."`
 }
@@ -30,8 +30,8 @@ func (f *nodeFlags) AfterApply() (err error) {
 			return fmt.Errorf("--node: %w", err)
 		}
 	}
-	if len(f.Node) == 0 {
-		f.Node = []string{defaultNode}
+	if len(f.Node) == 0 { // as from an unset variable, for which the default node would be the wrong one
+		return errors.New("--node is empty")
 	}
 	return nil
 }

@@ -35,12 +35,15 @@ type commands struct {
 	Version versionCommand `cmd:"" group:"Operate:" help:"Print the version."`
 }
 
+func newParser() *kong.Kong {
+	return kong.Must(new(commands), kong.Name("gdprank"), kong.Description("A peer-to-peer ranking of countries by GDP."),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}), kong.Vars{"node": defaultNode})
+}
+
 func main() { os.Exit(run(os.Args[1:])) }
 
 // run returns the exit code: 0 on success, 1 on failure, 2 on wrong usage.
 func run(args []string) int {
-	parser := kong.Must(new(commands), kong.Name("gdprank"), kong.Description("A peer-to-peer ranking of countries by GDP."),
-		kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
 	switch {
 	case len(args) == 0:
 		args = []string{"--help"}
@@ -49,7 +52,7 @@ func run(args []string) int {
 	case args[0] == "--version":
 		args = []string{"version"}
 	}
-	command, err := parser.Parse(args)
+	command, err := newParser().Parse(args)
 	if err != nil {
 		help := "gdprank"
 		if wrong, ok := errors.AsType[*kong.ParseError](err); ok && wrong.Context != nil && wrong.Context.Selected() != nil {

@@ -1,0 +1,181 @@
+package main
+
+import (
+	"bufio"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strings"
+	"testing"
+	"unicode"
+
+	"gdprank/node"
+)
+
+// A console runs commands against one node, where a script cannot: with signals, exit codes and unprintable arguments.
+type console struct {
+	t *testing.T
+	*frontedNode
+	dir string
+}
+
+func newConsole(t *testing.T, name string) console {
+	t.Parallel()
+	f, err := newFrontedNode(node.Config{Dir: t.TempDir(), Name: name, Cluster: name}, "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	f.Start()
+	t.Cleanup(f.stop)
+	return console{t, f, t.TempDir()}
+}
+
+func (c console) command(args ...string) *exec.Cmd {
+	command := exec.CommandContext(c.t.Context(), "gdprank", args...)
+	command.Dir = c.dir
+	command.Env = []string{"GDPRANK_NODE=" + c.URL, "GDPRANK_OUTBOX=outbox", "GORACE=atexit_sleep_ms=0", "GOCOVERDIR=" + os.Getenv("GOCOVERDIR")}
+	return command
+}
+
+func (c console) run(code int, args ...string) string {
+	c.t.Helper()
+	command := c.command(args...)
+	output, err := command.CombinedOutput()
+	if command.ProcessState.ExitCode() != code {
+		c.t.Fatalf("%q: %v, want the exit code %d:\n%s", args, err, code, output)
+	}
+	return string(output)
+}
+
+// start returns a function that reads the command's output up to a line with some text.
+func (c console) start(args ...string) (command *exec.Cmd, expect func(string)) {
+	if runtime.GOOS == "windows" {
+		c.t.Skip("a process cannot be sent an interrupt")
+	}
+	command = c.command(args...)
+	_, noInput := command.StdinPipe()
+	output, err := command.StdoutPipe()
+	command.Stderr = command.Stdout
+	if err := errors.Join(noInput, err, command.Start()); err != nil {
+		c.t.Fatal(err)
+	}
+	lines := bufio.NewScanner(output)
+	return command, func(text string) {
+		c.t.Helper()
+		for lines.Scan() {
+			if c.t.Log(lines.Text()); strings.Contains(lines.Text(), text) {
+				return
+			}
+		}
+		c.t.Fatalf("%q ended without saying %q", args, text)
+	}
+}
+
+func (c console) ends(command *exec.Cmd, code int) {
+	c.t.Helper()
+	if err := command.Wait(); command.ProcessState.ExitCode() != code {
+		c.t.Fatalf("%v, want the exit code %d", err, code)
+	}
+}
+
+func TestWatchOutlivesItsConnection(t *testing.T) {
+	c := newConsole(t, "one")
+	watch, expect := c.start("top", "--watch")
+	expect("No figures yet")
+	c.run(0, "put", "Chile", "335e9")
+	expect("Chile")
+	c.mode.Store("down")
+	c.CloseClientConnections()
+	expect("Retrying")
+	c.mode.Store("up")
+	c.run(0, "put", "Peru", "268e9")
+	expect("Peru")
+	_ = watch.Process.Signal(os.Interrupt)
+	c.ends(watch, 0)
+}
+
+func TestStoppedSendersAreFinishedByAFlush(t *testing.T) {
+	c := newConsole(t, "one")
+	c.mode.Store("deaf")
+	interrupted, expect := c.start("put", "Chile", "335e9")
+	expect("Retrying")
+	killed, expectKilled := c.start("put", "Peru", "268e9")
+	expectKilled("Retrying")
+	if output := c.run(0, "outbox", "--flush"); strings.Count(output, "a running process is sending it") != 2 {
+		t.Fatal(output)
+	}
+	_ = interrupted.Process.Signal(os.Interrupt)
+	expect("gdprank: interrupted")
+	expect("outbox --flush")
+	c.ends(interrupted, 1)
+	_ = killed.Process.Kill()
+	c.ends(killed, -1)
+
+	c.mode.Store("up")
+	if output := c.run(0, "outbox", "--flush"); strings.Count(output, "stored 1 figure") != 2 || c.node.Status().Ingestions != 2 {
+		t.Fatalf("%d ingestions after:\n%s", c.node.Status().Ingestions, output)
+	}
+}
+
+func TestUsersTextNeverReachesTheTerminalRaw(t *testing.T) {
+	const hostile = "x\x1b]0;y\a\u009b\u202e\x7f\r\nforged"
+	c := newConsole(t, "node\u202e")
+	file := "file\u202e.json"
+	if err := os.WriteFile(filepath.Join(c.dir, file), []byte(`{"country": "Chile", "gdp": 1, "source": "a\u202e\u2066b"}`), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	outputs := []string{
+		c.run(0, "import", file), c.run(0, "log"), c.run(0, "log", "--json"), c.run(0, "country", "Chile", "--year", "none"),
+		c.run(0, "status"), c.run(1, "put", hostile, "1"), c.run(1, "import", hostile), c.run(1, "verify", "--data", hostile), c.run(2, hostile),
+	}
+	c.mode.Store("down")
+	c.run(1, "put", "Chile", hostile, "--source", hostile, "--retry-for", "0")
+	outputs = append(outputs, c.run(0, "outbox"), c.run(1, "outbox", "--flush", "--retry-for", "0"))
+	for _, output := range outputs {
+		raw := strings.ContainsFunc(output, func(r rune) bool { return r != '\n' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) })
+		if raw || strings.Contains(output, "\nforged") || !strings.Contains(output, `\u202e`) {
+			t.Errorf("%q", output)
+		}
+	}
+}
+
+func TestWrongUsageExitsWith2(t *testing.T) {
+	c := newConsole(t, "one")
+	for line, want := range map[string]string{
+		"top --no-such-flag": "gdprank top --help", "top --top 0": "--top", "top --node=": "--node", "top --node ftp://x": "not a node's URL",
+		"put Chile": "<gdp>", "put Chile 1 --replicas 0": "--replicas", "import - --deadline=-1s": "--deadline", "retract a/b": "not an id",
+		"log --limit some": "--limit", "outbox --flush --drop x": "together", "backup -": "name a file",
+	} {
+		if output := c.run(2, strings.Fields(line)...); !strings.Contains(output, want) {
+			t.Errorf("%s: %q lacks %q", line, output, want)
+		}
+	}
+}
+
+func TestEveryCommandHasExamplesThatParseAndIsInTheManual(t *testing.T) {
+	manual, err := os.ReadFile("../../docs/command-line.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, command := range newParser().Model.Children {
+		_, examples, found := strings.Cut(command.Detail, "Examples:")
+		if !found && command.Name != "version" || !strings.Contains(string(manual), "gdprank "+command.Name) {
+			t.Errorf("%s lacks examples, or a place in the manual", command.Name)
+		}
+		for _, flag := range command.Flags {
+			if !strings.Contains(string(manual), "`--"+flag.Name) {
+				t.Errorf("the manual lacks %s --%s", command.Name, flag.Name)
+			}
+		}
+		for _, example := range exampleLine.FindAllStringSubmatch(examples, -1) {
+			if _, err := newParser().Parse(exampleWord.FindAllString(example[1], -1)); err != nil {
+				t.Errorf("%s: %v", example[0], err)
+			}
+		}
+	}
+}
+
+var exampleLine, exampleWord = regexp.MustCompile(`gdprank ([^|>)\n]+)`), regexp.MustCompile(`"[^"]*"|\S+`)

@@ -1,0 +1,62 @@
+package main
+
+import (
+	"strings"
+	"testing"
+
+	"gdprank/node/wire"
+)
+
+func TestMoney(t *testing.T) {
+	for dollars, want := range map[float64]string{
+		27360935000000: "$27.36 T", 999.996e9: "$1.00 T", 999.99e9: "$999.99 B", 62.28e6: "$62.28 M", 1e15: "$1000.00 T",
+		123456.5: "$123,456.50", 10: "$10", 4.23: "$4.23", 0.001: "$0.001",
+	} {
+		if got := money(dollars); got != want {
+			t.Errorf("%v is %s, want %s", dollars, got, want)
+		}
+	}
+}
+
+func TestOptionsAreSpelledAsFlagsOutsideQuotes(t *testing.T) {
+	for message, want := range map[string]string{
+		`pass unit=million or as_of=2024-04 (skip_invalid=true stores)`: `pass --unit million or --as-of 2024-04 (--skip-invalid stores)`,
+		`"unit=\"x\" year=1" is odd: pass column="year=2"`:              `"unit=\"x\" year=1" is odd: pass --column "year=2"`,
+		`as_of: bad; year: bad`:                                         `--as-of: bad; --year: bad`,
+	} {
+		if got := asFlags(message); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestATableFitsItsTerminal(t *testing.T) {
+	figures := newTable("NAME", "EMPTY", "N ")
+	figures.add("", 2, "日本", "", "20")
+	figures.add("", 1, "Côte", "", "1")
+	p := page{terminal: terminal{colour: true, width: 14}}
+	p.table(figures)
+	want := "\x1b[1mNAME   N\x1b[0m\n日本  20  \x1b[36m███\x1b[0m\nCôte   1  \x1b[36m█▌\x1b[0m"
+	if got := strings.Join(p.lines, "\n"); got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestStatusClaimsAgreementOnlyOfThoseWhoAnswered(t *testing.T) {
+	self := wire.Member{Name: "a", State: "alive", Self: true, Agrees: new(true)}
+	same := wire.Member{Name: "b", State: "alive", Agrees: new(true)}
+	for want, others := range map[string][]wire.Member{
+		"This node is the only live member.":                             {{Name: "c", State: "left"}},
+		"All 2 live members agree.":                                      {same},
+		"Not compared: c did not answer.":                                {{Name: "c", State: "alive"}},
+		"The 2 members that answered agree. Not compared: c has failed.": {same, {Name: "c", State: "failed"}},
+		"The members differ: c lacks 3 records that a has; a lacks 1 record that c has. " +
+			"While writes go on, a few records are always on their way.": {same, {Name: "c", State: "alive", Agrees: new(false), Behind: 3, Ahead: 1}},
+	} {
+		var p page
+		p.verdict(wire.Status{Name: "a", Members: append(others, self)})
+		if got := strings.Join(p.lines, " "); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
