@@ -2,40 +2,31 @@ package intake
 
 import (
 	"bytes"
-	"encoding/csv"
 	"errors"
 	"io"
 	"slices"
 	"strings"
-
-	"gdprank/node/gdp"
 )
 
-// maxRowBytes bounds what encoding/csv holds at once, which is some forty times a row of bare separators.
-const maxRowBytes = 1 << 20
+const (
+	blockSize   = 32 << 10
+	maxRowBytes = 1 << 20
+)
 
-var csvFormats = map[rune]string{',': "csv", ';': "csv with semicolons", '\t': "tsv", '|': "csv with bars"}
-
-func newCSVReader(text io.Reader, separator rune) *csv.Reader {
-	r := csv.NewReader(text)
-	r.Comma, r.FieldsPerRecord, r.ReuseRecord = separator, -1, true
-	r.TrimLeadingSpace = separator != '\t'
-	r.LazyQuotes = true // the IMF's notes hold bare quotes
-	return r
-}
+var csvFormats = map[byte]string{',': "csv", ';': "csv with semicolons", '\t': "tsv", '|': "csv with bars"}
 
 // separatorOf picks the separator that most often sets a country, or the header of one, in a cell of its own.
 // Counting marks would not do: decimal commas can outnumber semicolons.
-func separatorOf(peek []byte) rune {
-	candidates := slices.DeleteFunc([]rune{'\t', ';', '|', ','}, func(r rune) bool { return !bytes.ContainsRune(peek, r) })
+func separatorOf(peek []byte) byte {
+	candidates := slices.DeleteFunc([]byte("\t;|,"), func(b byte) bool { return bytes.IndexByte(peek, b) < 0 })
 	if len(candidates) == 1 {
 		return candidates[0]
 	}
-	best, most := ',', 0
+	best, most := byte(','), 0
 	for _, separator := range candidates {
-		r, score := newCSVReader(bytes.NewReader(peek), separator), 0
-		for range 40 {
-			if cells, _ := r.Read(); len(cells) > 1 && slices.ContainsFunc(cells, isAboutCountry) {
+		s, score := splitter{from: bytes.NewReader(peek), separator: separator}, 0
+		for n := 0; n < 40 && s.next() == nil; n++ {
+			if len(s.cells) > 1 && slices.ContainsFunc(s.cells, isAboutCountry) {
 				score++
 			}
 		}
@@ -47,67 +38,139 @@ func separatorOf(peek []byte) rune {
 }
 
 func isAboutCountry(cell string) bool {
-	return cell != "" && !isDigit(cell[0]) && (findPlace(cell).Kind != gdp.IsUnknown || roleOf(cell) == countryRole)
+	return cell != "" && !isDigit(cell[0]) && (isPlace(cell) || roleOf(cell) == countryRole)
 }
 
 // readCSV streams the rows of a text of the given size into a table.
-func (q *request) readCSV(text io.Reader, separator rune, size int) (Result, *Refusal) {
+func (q *request) readCSV(text io.Reader, separator byte, size int) (Result, *Refusal) {
 	t := newTable(q, sheet{format: csvFormats[separator], size: size, separator: separator})
-	var (
-		seen    bytes.Buffer // read by encoding/csv, and not yet part of a row
-		offset  int64
-		limited = &io.LimitedReader{R: io.TeeReader(text, &seen)}
-		r       = newCSVReader(limited, separator)
-	)
+	s := splitter{from: text, separator: separator}
 	for {
-		limited.N = maxRowBytes
-		cells, err := r.Read()
-		switch {
-		case limited.N == 0:
-			return Result{}, refuse(TooLarge, "a row is over %d MiB long: look for a quote that is never closed", maxRowBytes>>20)
-		case err == io.EOF:
+		switch err := s.next(); err {
+		case nil:
+			if refusal := t.add(s.line, s.cells); refusal != nil {
+				return Result{}, refusal
+			}
+		case io.EOF:
 			return t.finish()
-		case err != nil:
-			return Result{}, damaged("table", err)
-		}
-		line, _ := r.FieldPos(0)
-		raw := bytes.TrimLeft(seen.Next(int(r.InputOffset()-offset)), "\r\n")
-		offset = r.InputOffset()
-		// Lazy quotes would let an open quote swallow the rows below it, or pass a last cell that was cut short.
-		if bytes.IndexByte(raw, '\n') != len(raw)-1 || seen.Len() == 0 {
-			if !quotesClose(raw, separator) {
-				return Result{}, refuse(Malformed, "line %d: a quote opens and is not properly closed: "+
-					"close it, or if the file was cut short, download it again", line).having(t.found())
-			}
-			restoreReturns(cells, raw)
-		}
-		if refusal := t.add(line, cells); refusal != nil {
-			return Result{}, refusal
+		default:
+			return Result{}, refuse(Malformed, "line %d: %v", s.line, err).having(t.found())
 		}
 	}
 }
 
-func quotesClose(raw []byte, separator rune) bool {
-	if bytes.IndexByte(raw, '"') < 0 {
-		return true
-	}
-	strict := newCSVReader(bytes.NewReader(raw), separator)
-	strict.LazyQuotes = false
-	_, err := strict.Read()
-	oneLine := !bytes.ContainsRune(bytes.TrimSpace(raw), '\n')
-	return err == nil || oneLine && (errors.Is(err, csv.ErrBareQuote) || bytes.Count(raw, []byte{'"'})%2 == 0)
+var (
+	errOpenQuote = errors.New("a quote opens and is not closed: close it, or if the file was cut short, download it again")
+	errLongRow   = errors.New("the row is over 1 MiB long: look for a quote that is not closed")
+)
+
+// A splitter cuts text into rows of cells, which are slices of the text.
+//
+// It stands in for encoding/csv, which knows no lone \r, changes \r\n inside a cell, and allocates for every row.
+// Nor can that package both take the bare quotes of the IMF's notes and refuse an open quote that swallows rows.
+type splitter struct {
+	from      io.Reader // nil once it is used up
+	separator byte
+	block     []byte
+	text      string // read and not yet split
+	lineEnds  int    // before text
+
+	line  int // on which the row starts
+	cells []string
 }
 
-// restoreReturns puts back the \r that encoding/csv drops before a \n inside quotes, so that a source loads back exactly.
-func restoreReturns(cells []string, raw []byte) {
-	for i, cell := range cells {
-		lines := strings.Split(cell, "\n")
-		for j := range lines[1:] {
-			var line []byte
-			if line, raw, _ = bytes.Cut(raw, []byte("\n")); bytes.HasSuffix(line, []byte("\r")) {
-				lines[j] += "\r"
+// next reads a row, or returns io.EOF.
+func (s *splitter) next() error {
+	for s.line = s.lineEnds + 1; ; {
+		done, err := s.split()
+		switch {
+		case done || err != nil:
+			return err
+		case s.from == nil && s.text == "":
+			return io.EOF
+		case s.from == nil:
+			return errOpenQuote
+		case len(s.text) > maxRowBytes:
+			return errLongRow
+		}
+		s.block = slices.Grow(append(s.block[:0], s.text...), blockSize)
+		n, err := io.ReadFull(s.from, s.block[len(s.block):cap(s.block)])
+		if s.block = s.block[:len(s.block)+n]; err != nil { // decoding has no error but the end
+			s.from, s.block = nil, append(s.block, '\n')
+		}
+		s.text = string(s.block)
+	}
+}
+
+// split takes a row off the text, if a whole one is there.
+func (s *splitter) split() (done bool, err error) {
+	text, separator, lineEnds := s.text, s.separator, 1
+	s.cells = s.cells[:0]
+	for {
+		cell, end := "", 0
+		if inner := trimSpaces(text); inner != "" && inner[0] == '"' {
+			var rest string
+			if cell, rest, done = cutQuoted(inner[1:]); !done {
+				return false, nil
+			}
+			breaks := countLineEnds(cell)
+			if lineEnds, end = lineEnds+breaks, len(text)-len(rest); breaks > 0 && !endsCell(rest[0], separator) {
+				return false, errOpenQuote
 			}
 		}
-		cells[i] = strings.Join(lines, "\n")
+		closed := end
+		for end < len(text) && !endsCell(text[end], separator) {
+			end++
+		}
+		if end == len(text) || text[end] == '\r' && end+1 == len(text) {
+			return false, nil
+		}
+		if closed == 0 || end > closed { // its quotes, if any, are just part of it
+			cell = text[:end]
+		}
+		s.cells = append(s.cells, cell)
+		if text[end] == separator {
+			text = text[end+1:]
+			continue
+		}
+		if text[end] == '\r' && text[end+1] == '\n' {
+			end++
+		}
+		s.text, s.lineEnds = text[end+1:], s.lineEnds+lineEnds
+		return true, nil
 	}
+}
+
+func endsCell(b, separator byte) bool { return b == separator || b == '\n' || b == '\r' }
+
+func trimSpaces(text string) string {
+	for text != "" && text[0] == ' ' {
+		text = text[1:]
+	}
+	return text
+}
+
+// cutQuoted cuts a text at its closing quote. It is done only if something other than spaces follows.
+func cutQuoted(text string) (cell, rest string, done bool) {
+	for end := 0; ; end += 2 {
+		i := strings.IndexByte(text[end:], '"')
+		if i < 0 {
+			return "", "", false
+		}
+		escaped := end > 0
+		if end += i; strings.HasPrefix(text[end+1:], `"`) {
+			continue
+		}
+		if cell, rest = text[:end], trimSpaces(text[end+1:]); escaped {
+			cell = strings.ReplaceAll(cell, `""`, `"`)
+		}
+		return cell, rest, rest != ""
+	}
+}
+
+func countLineEnds(text string) int {
+	if returns := strings.Count(text, "\r"); returns > 0 {
+		return returns + strings.Count(text, "\n") - strings.Count(text, "\r\n")
+	}
+	return strings.Count(text, "\n")
 }

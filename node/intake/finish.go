@@ -97,14 +97,16 @@ func (t *table) complete(all defaults) (s sizes) {
 			t.skipped.Aggregates++
 			continue
 		}
-		if !d.stated && (all.forced || d.scale == unscaled) {
+		// Rows with scales of their own must not hide a row that lacks one.
+		byDefault := !d.stated && (all.forced || d.scale == unscaled)
+		if byDefault {
 			d.scale = all.scale
 		}
 		if !d.dated {
 			o.Year = all.year
 		}
 		o.AsOf, o.Source = cmp.Or(o.AsOf, all.asOf), cmp.Or(o.Source, all.source)
-		a, _ := scanAmount(d.text)
+		a := d.amount()
 		var err error
 		switch o.GDP, err = a.dollars(d.text, all.decimal, d.scale); {
 		case err != nil:
@@ -119,7 +121,7 @@ func (t *table) complete(all defaults) (s sizes) {
 		}
 		if a.scale == unscaled {
 			s.scales = union(s.scales, max(d.scale, ones))
-			if !d.stated && t.q.scale == unscaled {
+			if byDefault && t.q.scale == unscaled {
 				s.count(o, d.text)
 			}
 		}

@@ -111,7 +111,7 @@ func headerScore(r row) (score int) {
 	switch {
 	case country && !strings.HasSuffix(cells[0], ":"):
 		return namesCountry + score
-	case hasFigure(r) || isNote(r) || len(cells) < 2 && score == 0:
+	case hasFigure(r) || isNote(r) && score < 3 || len(cells) < 2 && score == 0:
 		return 0
 	}
 	return 1 + score
@@ -156,7 +156,9 @@ func (h *header) name(stack []row) {
 				if carried[level] = cell; roleOf(cell) != noRole {
 					carried[level] = ""
 				}
-				c.role = cmp.Or(roleOf(cell), c.role)
+				if c.role = cmp.Or(roleOf(cell), c.role); yearOfLabel(cell) != gdp.NoYear && level == len(stack)-1 && len(r.filled()) > 1 {
+					c.role = noRole // "Year" may stand above a row of years
+				}
 			} else if slices.ContainsFunc(stack[level+1:], func(lower row) bool { return lower.cell(i) != "" }) {
 				cell = carried[level]
 			}

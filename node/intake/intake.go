@@ -1,4 +1,8 @@
 // Package intake turns the bytes of a request into observations, or says why it cannot.
+//
+// Containers (text, workbooks, archives) only yield rows. One table reader takes them all, driven by the vocabulary
+// of headers in vocabulary.go. Where a table could be read two ways it is refused, with the option that settles it.
+// [Read] is safe for concurrent use.
 package intake
 
 import (
@@ -27,7 +31,7 @@ type Result struct {
 	Reading      *Reading // nil for plain JSON and JSON Lines
 }
 
-// Skipped counts the figures that were passed over, and for Invalid the rows.
+// Skipped counts the figures that were passed over. Invalid counts what BadRows lists.
 type Skipped struct {
 	Aggregates, Blank, OtherSeries, Invalid int
 }

@@ -75,7 +75,8 @@ type meaning struct {
 	gdp, dollars, current bool
 	forecast              bool
 	scale                 scale
-	scaleUnclear          bool // two scales, or one with a number before it
+	scaleUnclear          bool   // two scales, or one with a number before it
+	scaleOf               string // an unknown word that the scale counts: "billions of kronor"
 	years                 []gdp.Year
 	measures              []string // terms with the sense otherMeasure
 	subject               bool     // a term has the sense otherSubject
@@ -98,6 +99,8 @@ var (
 	baseYear = regexp.MustCompile(`(?i)(?:[(,]|\b(?:in|of|at)\b) ?(?:19|20)\d\d (?:US|U\.S|\$|dollars|prices)`)
 	// A series code may have a database's name or a country before it, and a frequency after it.
 	embeddedCode = regexp.MustCompile(`(?i)(?:\w+_)?NY[._]GDP[._]MKTP[._]CD\b|\b(?:\w+\.)?(NGDPD|NGDP|PPPGDP)(?:\.A)?\b`)
+	// Any other code of these families is another series.
+	otherCode = regexp.MustCompile(`(?i)NY[._]G[DN]P[._]|\bNGDP(?:_[RD]|[DR]?P)`)
 )
 
 // spellOut replaces series codes by the words that they stand for.
@@ -115,7 +118,9 @@ func meaningOf(text string) (m meaning) {
 	if baseYear.MatchString(text) {
 		text += " constant"
 	}
-	terms := termsOf(spellOut(text))
+	text = spellOut(text)
+	m.other = otherCode.MatchString(text)
+	terms := termsOf(text)
 	var stem []string
 	for i, t := range terms {
 		var before, after term
@@ -143,6 +148,10 @@ func meaningOf(text string) (m meaning) {
 		default:
 			m.take(t, before.text != "" && isDigit(before.text[0]) && !afterYear)
 			stem = append(stem, t.text)
+		}
+		if t.sense == unknownSense && !isDigit(t.text[0]) &&
+			(before.sense >= thousandSense && after.text == "" || before.text == "of" && i > 1 && terms[i-2].sense >= thousandSense) {
+			m.scaleOf = t.text
 		}
 	}
 	m.stem = strings.Join(stem, " ")

@@ -16,17 +16,19 @@ const maxNotes = 2000
 // notes gathers what a table's titles and footers say. Each list holds distinct values: two are a question.
 type notes struct {
 	sheet
-	count int
+	count  int
+	marked bool // a title or the header of the figures carries a footnote mark
 
-	source     string
-	monthFirst bool // DataBank's footer has been seen
-	dates      []gdp.Date
-	dateErr    error
-	years      []gdp.Year
-	yearOfGDP  bool // a line that says GDP gives the year
-	scales     []scale
+	source      string
+	monthFirst  bool // DataBank's footer has been seen
+	dates       []gdp.Date
+	dateErr     error
+	years       []gdp.Year
+	yearOfGDP   bool // a line that says GDP gives the year
+	yearInTitle bool
+	scales      []scale
 
-	series   string // the first line that says GDP
+	series   string // the first line that says GDP and names nothing else
 	subject  string // the first title that names something else
 	measures []notedMeasure
 }
@@ -39,9 +41,9 @@ const (
 )
 
 var (
-	sourceLine = regexp.MustCompile(`(?i)^(?:` + sourceWords + `)\s*[:,][:,\s]*(.*)`)
+	sourceLine = regexp.MustCompile(`(?i)^(?:` + sourceWords + `)\s*[:,][:,\s]*`)
 	// A line that begins like this is never a row of figures, whatever stands in its other cells.
-	noteStart = regexp.MustCompile(`(?i)^(?:#\s*\w|©|sep=|(?:` + sourceWords + `|notes?|units?|scale|year)\s*(?::|$)|` +
+	noteStart = regexp.MustCompile(`(?i)^(?:#\s*[a-z]|©|sep=|(?:` + sourceWords + `|notes?|units?|scale|year)\s*(?::|$)|` +
 		`(?:date de derni\S+ |\S?)(?:` + updatedWords + `)|(?:as of|updated|published|released?|exported|generated)\b)|:$`)
 	// A line that begins like this is about the rows that carry its mark.
 	footnoteStart = regexp.MustCompile(`^(?:[*†‡¹²³⁴-⁹]|\[[\w ]{1,7}\]|\(?(?:[a-z]|\d\d?)[./),] )`)
@@ -52,6 +54,7 @@ var (
 	yearLine     = regexp.MustCompile(`(?i)\b(?:year|data for|figures for|are for|refers? to)\b`)
 	scaleLine    = regexp.MustCompile(`(?i)\b(?:in|en) (?:thousand|mill|bill|trill|miles)`)
 	amountInText = regexp.MustCompile(`(?i)(?:\$ ?[\d.,]+|\b\d{1,3}(?:[.,]\d+)*) ?(?:thousand|million|billion|trillion|bn|tn)\b`)
+	oddScale     = regexp.MustCompile(`(?i)(?:\(|\bin |: ?)1[0,]+ (?:thousand|million|billion)`)
 	daysAtEnd    = regexp.MustCompile(`\b\d{5}(?:\.\d+)?$`)
 )
 
@@ -68,38 +71,43 @@ func isNote(r row) bool {
 func (n *notes) read(line string, isTitle bool) {
 	n.count++
 	line = strings.TrimLeft(line[:min(len(line), maxText)], "# ")
-	if line == "" || !isTitle && footnoteStart.MatchString(line) && !meaningOf(line).gdp {
+	n.marked = n.marked || isTitle && withoutFootnotes(line) != line
+	if line == "" || !isTitle && !n.marked && footnoteStart.MatchString(line) {
 		return
 	}
 	// The day of a download says nothing about the figures.
 	text := downloadLine.ReplaceAllString(line, "")
-	source := sourceLine.FindStringSubmatch(text)
-	if source != nil {
-		n.source = cmp.Or(n.source, strings.Trim(source[1], " ,.("))
+	isSource := sourceLine.MatchString(text)
+	isRelease := isSource || releaseLine.MatchString(text) || updatedLine.MatchString(text)
+	if isRelease && n.readDate(text) {
+		text = datePattern.ReplaceAllString(text, "")
+		isSource = isSource || strings.Contains(text, "Database") // the IMF's last line
+	}
+	if isSource {
+		n.source = cmp.Or(n.source, strings.Trim(strings.ReplaceAll(sourceLine.ReplaceAllString(text, ""), "()", ""), " ,.("))
 		n.monthFirst = n.monthFirst || strings.HasPrefix(strings.ToLower(text), "data from database")
 	}
-	isRelease := source != nil || releaseLine.MatchString(text) || updatedLine.MatchString(text)
-	if isRelease && n.readDate(text) && strings.Contains(text, "Database") {
-		n.source = cmp.Or(n.source, strings.Trim(datePattern.ReplaceAllString(text, ""), " ,."))
-	}
-	dated := datePattern.MatchString(text)
-	if isRelease {
-		text = datePattern.ReplaceAllString(text, "")
-	}
 	m := meaningOf(amountInText.ReplaceAllString(text, ""))
-	if source == nil && (m.gdp || yearLine.MatchString(text) || !isRelease && !dated && (isTitle || !m.unknown)) {
+	// A footer's years are exceptions once a title has given one.
+	if !isSource && (isTitle || !n.yearInTitle) &&
+		(m.gdp || yearLine.MatchString(text) || !isRelease && !datePattern.MatchString(text) && (isTitle || !m.unknown)) {
 		n.years = union(n.years, m.years...)
-		n.yearOfGDP = n.yearOfGDP || m.gdp && len(m.years) > 0
+		n.yearOfGDP, n.yearInTitle = n.yearOfGDP || m.gdp && len(m.years) > 0, isTitle && len(n.years) > 0
 	}
 	if m.scale != unscaled && (m.gdp || !m.subject && (m.dollars || !m.unknown || scaleLine.MatchString(text))) {
-		if n.scales = union(n.scales, m.scale); m.scaleUnclear {
-			n.scales = union(n.scales, unscaled)
+		n.scales = union(n.scales, m.scale)
+		if m.scaleOf != "" && !m.dollars {
+			m.measures = append(m.measures, m.scaleOf)
 		}
 	}
-	if m.gdp {
-		n.series = cmp.Or(n.series, line)
-	} else if m.subject && isTitle && source == nil {
+	if m.scaleUnclear && m.gdp || oddScale.MatchString(text) {
+		n.scales = union(n.scales, unscaled, ones)
+	}
+	switch {
+	case m.subject && isTitle && !isSource:
 		n.subject = cmp.Or(n.subject, line)
+	case m.gdp:
+		n.series = cmp.Or(n.series, line)
 	}
 	for _, term := range m.measures {
 		n.measures = append(n.measures, notedMeasure{term, line})

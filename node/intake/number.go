@@ -73,15 +73,16 @@ func scanAmount(text string) (a amount, ok bool) {
 		text, a.negative = cutPrefixes(text)
 	}
 	var (
-		end, count, lastAt int
-		first, last        rune
+		end, lastAt int
+		nonzero     byte
+		first, last rune
 	)
-	a.zero = true
-	for end < len(text) {
-		if b := text[end]; isDigit(b) {
-			a.zero = a.zero && b == '0'
-			end, count = end+1, count+1
-			continue
+	for {
+		for ; end < len(text) && isDigit(text[end]); end++ {
+			nonzero |= text[end] - '0'
+		}
+		if end == len(text) {
+			break
 		}
 		mark, size := utf8.DecodeRuneInString(text[end:])
 		if end+size == len(text) || !isDigit(text[end+size]) || mark != '.' && mark != ',' && !strings.ContainsRune(groupMarks, mark) {
@@ -91,10 +92,10 @@ func scanAmount(text string) (a amount, ok bool) {
 		a.marks++
 		end += size
 	}
-	if count == 0 || count > 400 {
+	if end == 0 || end > 400 {
 		return a, false
 	}
-	a.digits = text[:end]
+	a.digits, a.zero = text[:end], nonzero == 0
 	rest, scientific := a.cutExponent(text[end:])
 	switch {
 	case last != '.' && last != ',':
@@ -146,8 +147,11 @@ func (a *amount) readSuffix(text string) bool {
 	return text == "" || m.onlyMoney()
 }
 
+// plain reports whether strconv reads the digits as they stand.
+func (a *amount) plain() bool { return a.marks == 0 || a.marks == 1 && a.shows == decimalPoint }
+
 // appendPlain writes the digits as strconv reads them, and fails if the marks do not fit the convention.
-func (a amount) appendPlain(to []byte, decimal decimalMark) ([]byte, bool) {
+func (a *amount) appendPlain(to []byte, decimal decimalMark) ([]byte, bool) {
 	whole, fraction, _ := strings.Cut(a.digits, string(rune(decimal)))
 	group, groups := 0, 0
 	for _, r := range whole {
@@ -178,19 +182,20 @@ func notAnAmount(text string) error {
 	return fmt.Errorf("the GDP %s is not a number of US dollars: write it as 4456000000000, 4.456e12 or 4.456 trillion", quote(text))
 }
 
-func (a amount) dollars(text string, decimal decimalMark, bare scale) (float64, error) {
+func (a *amount) dollars(text string, decimal decimalMark, bare scale) (float64, error) {
 	if a.letter && bare > ones && bare != a.scale {
 		return 0, fmt.Errorf("the GDP %s ends in a letter that may be a scale or a footnote: write the scale out, or drop the letter", quote(text))
 	}
 	unit := cmp.Or(a.scale, bare)
-	var value float64 // strconv's one possible error is of range, which the limits below catch
-	if power := a.exponent + unit.power(); power == 0 && (a.marks == 0 || a.marks == 1 && a.shows == decimalPoint && decimal == decimalPoint) {
-		value, _ = strconv.ParseFloat(a.digits, 64)
-	} else if plain, ok := a.appendPlain(make([]byte, 0, 32), decimal); ok {
-		value, _ = strconv.ParseFloat(string(strconv.AppendInt(append(plain, 'e'), int64(power), 10)), 64)
-	} else {
-		return 0, fmt.Errorf("the marks in the GDP %s do not fit: here %q is the decimal mark, and thousands go in threes", quote(text), rune(decimal))
+	plain := a.digits
+	if power := a.exponent + unit.power(); power != 0 || !a.plain() || a.marks > 0 && decimal != decimalPoint {
+		digits, ok := a.appendPlain(make([]byte, 0, 32), decimal)
+		if !ok {
+			return 0, fmt.Errorf("the marks in the GDP %s do not fit: here %q is the decimal mark, and thousands go in threes", quote(text), rune(decimal))
+		}
+		plain = string(strconv.AppendInt(append(digits, 'e'), int64(power), 10))
 	}
+	value, _ := strconv.ParseFloat(plain, 64) // its one possible error is of range, which the limits catch
 	switch {
 	case a.negative || value == 0:
 		return 0, fmt.Errorf("the GDP %s is not above 0", quote(text))

@@ -3,8 +3,8 @@ package intake
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"gdprank/node/gdp"
@@ -18,6 +18,15 @@ type draft struct {
 	stated     bool  // that scale is from a unit column, and stands whatever the request says
 	dated      bool  // the row or the column gives the year, or says that there is none
 	micronesia bool
+	plain      bool // the text is only digits and a sure decimal point, as most are
+}
+
+func (d *draft) amount() amount {
+	if d.plain {
+		return amount{digits: d.text, marks: 1, shows: decimalPoint}
+	}
+	a, _ := scanAmount(d.text)
+	return a
 }
 
 // readRow reads one row of the body.
@@ -32,7 +41,7 @@ func (t *table) readRow(r row) *Refusal {
 	}
 	l, series := t.layout, t.series.of(r)
 	switch {
-	case t.separator != 0 && l.header.cells != nil && r.width > l.header.width && len(r.cells) > l.named:
+	case t.separator != 0 && l.overflows(r):
 		t.reject(r, faultf(r.text(), "has more cells than the header: put quotes round a cell that holds %q", t.separator))
 		return nil
 	case series.other:
@@ -57,6 +66,16 @@ func (t *table) readRow(r row) *Refusal {
 	return nil
 }
 
+// overflows reports whether a separator inside a cell has pushed the cells after it out of their columns.
+// A footnote's letter or digit may stand in a last column that has no name.
+func (l *layout) overflows(r row) bool {
+	if l.header.cells == nil || len(r.cells) <= l.named {
+		return false
+	}
+	unnamed := r.cell(l.named)
+	return r.width > l.header.width || len(unnamed) > 1 && isAmount(unnamed) && l.values[len(l.values)-1].index == l.named-1
+}
+
 func (t *table) reject(r row, f fault) {
 	if f.err != nil {
 		t.bad.add(r.line, f.value, f.err)
@@ -78,40 +97,6 @@ func (t *table) passOver(r row) (figures int) {
 	return figures
 }
 
-// readStray reads a row that names no known place. It is a bad row if it has a figure, and otherwise a note.
-func (t *table) readStray(r row) *Refusal {
-	l := t.layout
-	if slices.Equal(r.filled(), l.header.filled()) {
-		return nil
-	}
-	_, hasYear := plainYear(r.cell(l.year))
-	var amounts, blanks, texts bool
-	for _, v := range l.values {
-		cell := r.cell(v.index)
-		amounts, blanks, texts = amounts || isAmount(cell), blanks || cell != "" && isBlank(cell), texts || !isBlank(cell)
-	}
-	switch note := (amounts || texts) && isNote(r); {
-	case !note && (amounts || hasYear && texts):
-		if t.series.of(r).other {
-			t.skipped.OtherSeries += t.passOver(r)
-		} else {
-			t.reject(r, notACountry(t.places.text(), t.bad.full()))
-		}
-		return nil
-	case !texts && (blanks || hasYear):
-		t.skipped.Blank += len(l.values)
-		return nil
-	case !note && texts:
-		f := notACountry(t.places.text(), t.strays.full() || t.bad.full())
-		t.strays.add(r.line, f.value, f.err)
-	}
-	if t.notes.read(r.text(), false); t.notes.count > maxNotes {
-		return refuse(Wrong, "more than %d rows have neither a country nor a figure, such as line %d: %s",
-			maxNotes, r.line, quote(r.text())).having(foundIf(len(t.figures) > 0))
-	}
-	return nil
-}
-
 var (
 	errUnnamedSeries = errors.New("the row does not name its series, though other rows do: fill it in")
 	// A table of each country's latest figure marks the older ones: "1,234 (2021)".
@@ -126,7 +111,10 @@ func (t *table) readFigures(r row, place rowPlace, series *rowSeries) fault {
 	if f := t.readDetails(r, &base, &d); f.err != nil {
 		return f
 	}
-	lastActual := firstYearIn(r.cell(l.lastActual))
+	lastActual, err := parseLastActual(r.cell(l.lastActual))
+	if err != nil {
+		return fault{r.cell(l.lastActual), err}
+	}
 	t.series.named = t.series.named || !series.unnamed
 	for i := range l.values {
 		v, o, d := &l.values[i], base, d
@@ -166,6 +154,7 @@ func (t *table) readFigures(r row, place rowPlace, series *rowSeries) fault {
 			o.Claim = gdp.Actual
 		}
 		t.marks.count(a)
+		d.plain = a.plain() && len(a.digits) == len(d.text)
 		t.series.kept = cmp.Or(t.series.kept, series)
 		t.figures, t.drafts = append(t.figures, o), append(t.drafts, d)
 	}
@@ -198,22 +187,36 @@ func (t *table) readDetails(r row, o *gdp.Observation, d *draft) fault {
 		}
 	}
 	if r.cell(l.source) != "" {
-		if source := restore(r.cells[l.source]); source != t.source {
-			if err := checkSource(source); err != nil {
-				return fault{source, err}
-			}
-			t.source = strings.Clone(source) // or the figure would keep its whole row alive
+		if o.Source, err = t.sourceOf(r.cells[l.source]); err != nil {
+			return fault{r.cell(l.source), err}
 		}
-		o.Source = t.source
 	}
 	return fault{}
 }
 
-// firstYearIn reads "2021" or "FY2021/22". The earlier year is taken, so that no forecast is shown as fact.
-func firstYearIn(cell string) gdp.Year {
-	cell = strings.TrimLeft(cell, "FY ")
-	if year, ok := plainYear(cell[:min(len(cell), 4)]); ok {
-		return year
+// sourceOf makes one copy of each source, which the figures share.
+func (t *table) sourceOf(cell string) (string, error) {
+	if source, ok := t.sources[cell]; ok {
+		return source, nil
 	}
-	return gdp.NoYear
+	source := strings.Clone(strings.ToValidUTF8(restore(cell), "\ufffd"))
+	if err := checkSource(source); err != nil {
+		return "", err
+	}
+	if len(t.sources) < gdp.MaxFigures {
+		t.sources[cell] = source
+	}
+	return source, nil
+}
+
+// parseLastActual reads "2021" or "FY2021/22". The earlier year is taken, so that no forecast is shown as fact.
+func parseLastActual(cell string) (gdp.Year, error) {
+	if isBlank(cell) || cell == "0" {
+		return gdp.NoYear, nil
+	}
+	digits := strings.TrimLeft(cell, "FY ")
+	if year, ok := plainYear(digits[:min(len(digits), 4)]); ok {
+		return year, nil
+	}
+	return gdp.NoYear, fmt.Errorf("%s should be the last year before the forecasts start: write that year", quote(cell))
 }

@@ -2,7 +2,6 @@ package intake
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -31,7 +30,8 @@ type seriesFinder struct {
 	others []string   // the names of those passed over, the ones nearest to GDP first
 }
 
-const maxSeries = 20_000 // remembered at once
+// maxSeries is generous, since some publishers put the country in a series code.
+const maxSeries = 100_000
 
 var noSeries = &rowSeries{}
 
@@ -46,17 +46,11 @@ func (f *seriesFinder) of(r row) *rowSeries {
 	}
 	s, ok := f.known[string(f.key)]
 	if !ok {
-		if f.known == nil || len(f.known) == maxSeries || len(f.key) > maxText {
-			f.known = map[string]*rowSeries{}
-		}
 		s = f.describe(r)
 		f.known[string(f.key)] = s
 	}
 	return s
 }
-
-// knownCodes marks a code as one of a family that the vocabulary covers, so that a code it lacks is another series.
-var knownCodes = regexp.MustCompile(`(?i)^(?:\w+\.)?(?:NY[._]|N?GDP|PPP)`)
 
 func (f *seriesFinder) describe(r row) *rowSeries {
 	var (
@@ -90,7 +84,7 @@ func (f *seriesFinder) describe(r row) *rowSeries {
 		case seriesCodeRole:
 			codes = append(codes, cell)
 			if m.unknown && !isCode {
-				all.other = all.other || knownCodes.MatchString(cell)
+				all.other = all.other || otherCode.MatchString(spellOut(cell))
 				foreignCode = true
 				continue
 			}

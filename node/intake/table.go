@@ -19,7 +19,7 @@ const (
 type sheet struct {
 	format    string
 	size      int       // in bytes, if it is text
-	separator rune      // if it is text
+	separator byte      // if it is text
 	epoch     time.Time // if it is a workbook, whose dates are counts of days
 }
 
@@ -35,7 +35,15 @@ func (r row) cell(column int) string {
 	if column < 0 || column >= len(r.cells) {
 		return ""
 	}
-	return strings.TrimSpace(r.cells[column])
+	return trim(r.cells[column])
+}
+
+// trim is strings.TrimSpace, with a quick way out for the many cells that need none.
+func trim(cell string) string {
+	if cell == "" || cell[0]-'!' <= '~'-'!' && cell[len(cell)-1]-'!' <= '~'-'!' {
+		return cell
+	}
+	return strings.TrimSpace(cell)
 }
 
 // filled returns the cells that hold something.
@@ -76,11 +84,11 @@ type table struct {
 
 	asOfText string // the last as_of cell, and its date
 	asOf     gdp.Date
-	source   string // the last source, shared by the figures that repeat it
+	sources  map[string]string // by cell
 }
 
 func newTable(q *request, s sheet) *table {
-	t := &table{sheet: s, q: q, reading: Reading{Format: s.format}}
+	t := &table{sheet: s, q: q, sources: map[string]string{}, reading: Reading{Format: s.format}}
 	t.notes.sheet = s
 	return t
 }
@@ -94,6 +102,10 @@ func (t *table) add(line int, cells []string) *Refusal {
 	switch t.rows++; {
 	case t.rows > maxRows:
 		return refuse(TooLarge, "the table has more than %d rows: send only its GDP series", maxRows)
+	case len(t.series.known) > maxSeries:
+		return refuse(TooLarge, "the table has more than %d series: send only its GDP series", maxSeries)
+	case t.bad.count > gdp.MaxFigures:
+		return tooManyFigures()
 	case len(r.cells) == 0:
 		return nil
 	case len(r.cells) > maxColumns && t.rows == 1 && t.separator != 0:
@@ -119,7 +131,9 @@ func (t *table) start() *Refusal {
 	if t.layout, refusal = t.findLayout(h); refusal != nil {
 		return refusal
 	}
-	t.places.columns, t.series.layout = t.layout.countries, t.layout
+	t.places, t.series = placeFinder{columns: t.layout.countries}, seriesFinder{layout: t.layout, known: map[string]*rowSeries{}}
+	label := t.layout.values[0].label
+	t.notes.marked = withoutFootnotes(label) != label
 	for _, title := range h.titles {
 		t.notes.read(title.text(), true)
 	}

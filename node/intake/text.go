@@ -2,12 +2,11 @@ package intake
 
 import (
 	"bytes"
-	"cmp"
 	"io"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 )
 
@@ -16,18 +15,21 @@ const peekSize = 32 << 10
 
 // readText reads JSON or a table from text in the given charset, or in the one that a byte-order mark names.
 func (q *request) readText(data []byte, charset string) (Result, *Refusal) {
-	encoding, err := htmlindex.Get(cmp.Or(charset, "utf-8"))
+	// Bytes that are not UTF-8 need no decoder: all that follows reads them as U+FFFD.
+	declared, err := encoding.Nop, error(nil)
+	if charset != "" {
+		declared, err = htmlindex.Get(charset)
+	}
 	if err != nil {
 		return Result{}, refuse(Unsupported, "the charset %s is not known: send UTF-8", quote(charset))
 	}
-	text := io.Reader(transform.NewReader(bytes.NewReader(data), unicode.BOMOverride(encoding.NewDecoder())))
+	text := io.Reader(transform.NewReader(bytes.NewReader(data), unicode.BOMOverride(declared.NewDecoder())))
 	peek := make([]byte, min(peekSize, 3*len(data)))
 	n, _ := io.ReadFull(text, peek) // a short text is no error, and decoding has none
 	peek = peek[:n]
 	text = io.MultiReader(bytes.NewReader(peek), text)
 
 	start := bytes.TrimSpace(peek)
-	lineEnd := bytes.IndexAny(start, "\r\n")
 	switch {
 	case len(start) == 0:
 		return Result{}, refuse(Malformed, `the body is empty: send a file, or JSON such as {"country": "DEU", "gdp": 4.5e12}`)
@@ -37,23 +39,16 @@ func (q *request) readText(data []byte, charset string) (Result, *Refusal) {
 		return Result{}, unsupported("HTML or XML")
 	case !bytes.ContainsAny(peek, "\r\n\x00"):
 		return Result{}, lostLineEnds(start)
-	case lineEnd >= 0 && start[lineEnd] == '\r' && !bytes.HasPrefix(bytes.TrimLeft(start[lineEnd:], "\r"), []byte("\n")):
-		// encoding/csv does not know the old Mac line end.
-		text = transform.NewReader(text, runes.Map(returnToNewline))
-		peek = bytes.Map(returnToNewline, peek)
 	}
 	result, refusal := q.readCSV(text, separatorOf(peek), len(data))
-	if refusal != nil && refusal.found == foundNothing && bytes.IndexByte(peek, 0) >= 0 {
+	switch {
+	case refusal == nil || refusal.found != foundNothing:
+	case bytes.IndexByte(peek, 0) >= 0:
 		refusal = unsupported("binary data of an unknown kind")
+	case isJSON(start[bytes.IndexByte(start, '\n')+1:]):
+		refusal = refuse(Malformed, "the body has a line before its JSON, such as a comment or a code fence: remove it")
 	}
 	return result, refusal
-}
-
-func returnToNewline(r rune) rune {
-	if r == '\r' {
-		return '\n'
-	}
-	return r
 }
 
 func lostLineEnds(text []byte) *Refusal {

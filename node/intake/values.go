@@ -1,6 +1,7 @@
 package intake
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -48,8 +49,9 @@ func (c candidate) fit() fit {
 }
 
 func (c candidate) name() string {
-	if len(c) > 1 && c[0].stem != "" && c[0].year != gdp.NoYear {
-		return clip(c[0].stem, 120)
+	if len(c) > 1 && c[0].stem != "" {
+		label := strings.ReplaceAll(c[0].label, fmt.Sprint(c[0].year), "")
+		return clip(strings.Trim(strings.ReplaceAll(label, "()", ""), " _-,"), 120)
 	}
 	return clip(c[0].name(), 120)
 }
