@@ -1,0 +1,142 @@
+package main
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"gdprank/node/wire"
+)
+
+// A process is gdprank serve, run as users run it.
+type process struct {
+	*testing.T
+	data   string
+	flags  []string
+	client *http.Client
+	cmd    *exec.Cmd
+	log    *bufio.Reader
+
+	URL, Gossip string // as its first log line gives them
+}
+
+// newProcess prepares a node on ports of the system's choosing. Later flags replace earlier ones.
+func newProcess(t *testing.T, flags ...string) *process {
+	cluster := fmt.Sprintf("%d-%.40s", os.Getpid(), t.Name())
+	return &process{T: t, data: filepath.Join(t.TempDir(), "data"), client: &http.Client{Timeout: time.Minute},
+		flags: append([]string{"--http", "127.0.0.1:0", "--gossip", "127.0.0.1:0", "--cluster", cluster, "--log-format", "json"}, flags...)}
+}
+
+func (p *process) command(flags ...string) *exec.Cmd {
+	return exec.CommandContext(p.Context(), "gdprank", append(append([]string{"serve", "--data", p.data}, p.flags...), flags...)...)
+}
+
+func (p *process) start(flags ...string) *process {
+	p.Helper()
+	cmd := p.command(flags...)
+	stderr, err := cmd.StderrPipe()
+	p.check(err)
+	p.check(cmd.Start())
+	p.Cleanup(func() { _ = cmd.Wait() })
+	p.cmd, p.log = cmd, bufio.NewReader(stderr)
+	p.check(json.Unmarshal([]byte(p.logged(`"serving"`)), p))
+	return p
+}
+
+// logged waits for a line of the log.
+func (p *process) logged(text string) string {
+	p.Helper()
+	for seen := ""; ; {
+		line, err := p.log.ReadString('\n')
+		if seen += line; strings.Contains(line, text) {
+			return line
+		} else if err != nil {
+			p.Fatalf("the log ended without %s:\n%s", text, seen)
+		}
+	}
+}
+
+// refuses checks that the node does not start, and says why in one line.
+func (p *process) refuses(word string, flags ...string) {
+	p.Helper()
+	cmd := p.command(flags...)
+	if said, _ := cmd.CombinedOutput(); cmd.ProcessState.ExitCode() != 1 || !strings.Contains(string(said), word) || strings.Count(string(said), "\n") != 1 {
+		p.Errorf("with %v, want exit 1 and one line with %q, got %d: %s", flags, word, cmd.ProcessState.ExitCode(), said)
+	}
+}
+
+func (p *process) kill() {
+	p.check(p.cmd.Process.Kill())
+	_ = p.cmd.Wait()
+}
+
+func (p *process) check(err error) {
+	if p.Helper(); err != nil {
+		p.Fatal(err)
+	}
+}
+
+// request returns 0 and the error if there was no reply.
+func (p *process) request(url, method, body string) (status int, reply string) {
+	request, _ := http.NewRequest(method, url, strings.NewReader(body))
+	response, err := p.client.Do(request)
+	if err != nil {
+		return 0, err.Error()
+	}
+	defer func() { _ = response.Body.Close() }()
+	text, _ := io.ReadAll(response.Body)
+	return response.StatusCode, string(text)
+}
+
+func (p *process) expect(want int, line, body string) string {
+	p.Helper()
+	method, path, _ := strings.Cut(line, " ")
+	status, reply := p.request(p.URL+path, method, body)
+	if status != want {
+		p.Fatalf("%s gave %d, want %d: %.300s", line, status, want, reply)
+	}
+	return reply
+}
+
+func (p *process) status() (status wire.Status) {
+	p.Helper()
+	p.check(json.Unmarshal([]byte(p.expect(200, "GET /v1/status?ask=true", "")), &status))
+	return status
+}
+
+// until asks again and again, for up to a minute. Each asking is a round trip.
+func (p *process) until(what string, holds func() bool) {
+	p.Helper()
+	for start := time.Now(); !holds(); {
+		if time.Since(start) > time.Minute {
+			p.Fatal("it never came true that", what)
+		}
+	}
+}
+
+func converged(nodes ...*process) {
+	first := nodes[0]
+	first.Helper()
+	for _, p := range nodes[1:] {
+		first.until("the digests are equal", func() bool { return p.status().Digest == first.status().Digest })
+	}
+}
+
+// unusedAddress is for a node whose address must be known before it starts.
+func unusedAddress(t *testing.T) string {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = listener.Close() }()
+	return listener.Addr().String()
+}

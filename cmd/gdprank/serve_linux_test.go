@@ -1,0 +1,64 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+	"syscall"
+	"testing"
+
+	"golang.org/x/sys/unix"
+)
+
+// wideTable is 10,000 figures, about 120 kB as a record.
+func wideTable() string {
+	table := "country"
+	for year := 1825; year < 2025; year++ {
+		table += fmt.Sprint(",", year)
+	}
+	for _, code := range strings.Fields("AR AT AU BD BE BR CA CH CL CN CO CZ DE DK EG ES FI FR GB GR HU ID IE IL IN " +
+		"IT JP KE KR MA MX MY NG NL NO NZ PE PH PK PL PT RO RU SA SE SG TH TR US ZA") {
+		table += "\n" + code + strings.Repeat(",5000000000", 200)
+	}
+	return table
+}
+
+func TestAFrozenPeerDelaysNobodyAndALeavingOneHandsOver(t *testing.T) {
+	t.Parallel()
+	a := newProcess(t).start()
+	b, frozen := newProcess(t, "--seed", a.Gossip).start(), newProcess(t, "--seed", a.Gossip).start()
+	a.expect(201, "POST /v1/ingestions?replicas=3&wait=1m", oneFigure)
+	a.check(frozen.cmd.Process.Signal(syscall.SIGSTOP))
+	for range 20 {
+		a.expect(201, "POST /v1/ingestions?replicas=2&wait=20s", wideTable()) // less than a stream to the frozen peer may take
+	}
+	a.check(frozen.cmd.Process.Signal(syscall.SIGCONT))
+	converged(a, b, frozen)
+
+	a.expect(201, "PUT /v1/ingestions/last", wideTable())
+	a.check(a.cmd.Process.Signal(syscall.SIGTERM))
+	a.check(a.cmd.Wait())
+	b.expect(200, "GET /v1/ranking?after=last&wait=1m", "")
+	b.logged("peer left")
+}
+
+// A limit on the size of files stands in for a full disk, which takes root to make: scripts/hosts.sh does that.
+func TestAFullDiskRefusesWritesServesReadsAndRecovers(t *testing.T) {
+	t.Parallel()
+	p := newProcess(t).start()
+	p.expect(201, "POST /v1/ingestions", oneFigure)
+	before := p.expect(200, "GET /v1/ranking", "")
+	var limit unix.Rlimit
+	p.check(unix.Prlimit(p.cmd.Process.Pid, unix.RLIMIT_FSIZE, nil, &limit))
+	p.check(unix.Prlimit(p.cmd.Process.Pid, unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: 64 << 10, Max: limit.Max}, nil))
+	p.expect(507, "PUT /v1/ingestions/table", wideTable())
+	if p.expect(503, "GET /readyz", ""); p.expect(200, "GET /v1/ranking", "") != before {
+		t.Error("a refused write shows")
+	}
+	p.check(unix.Prlimit(p.cmd.Process.Pid, unix.RLIMIT_FSIZE, &limit, nil))
+	p.logged("room again") // with no write to find out
+	p.expect(200, "GET /readyz", "")
+	p.expect(201, "PUT /v1/ingestions/table", wideTable())
+	if p.kill(); p.start().status().Observations != 10_001 {
+		t.Errorf("after a restart: %+v", p.status())
+	}
+}

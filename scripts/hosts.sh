@@ -1,0 +1,81 @@
+#!/usr/bin/env bash
+# Tests what needs root: three keyed nodes on hosts of their own are split and heal, and one's disk fills up.
+# The hosts are network namespaces inside a private one, so no packet leaves and nothing stays behind.
+# Needs Linux, root, iproute2, nftables and curl.
+set -euo pipefail
+
+if [[ ${1:-} != inside ]]; then
+  work=$(mktemp -d)
+  trap 'rm -rf "$work"' EXIT
+  go build -C "$(dirname "$0")/.." -o "$work/gdprank" ./cmd/gdprank
+  timeout 300 unshare --net --mount --pid --fork --kill-child --mount-proc bash "$0" inside "$work"
+  exit
+fi
+
+cd "$2"
+mount -t tmpfs none /run # where ip keeps the names of namespaces
+mkdir disk && mount -t tmpfs -o size=16m none disk
+./gdprank keygen --out key
+./gdprank keygen --out token
+ip link add lan type bridge && ip link set lan up
+
+on() { ip netns exec "host$1" "${@:2}"; }
+ask() { on "$1" curl -sS --noproxy '*' -m 40 -H "Authorization: Bearer $(cat token)" "http://10.77.0.$1:7480$2" "${@:3}"; }
+code() { ask "$@" -o /dev/null -w '%{http_code}'; }
+put() { [[ $(code "$1" "/v1/ingestions/$2" -X PUT -d "{\"country\": \"$3\", \"gdp\": $4}") == 201 ]]; }
+alive() { [[ $(ask "$1" /v1/status | grep -o '"alive"' | wc -l) == "$2" ]]; }
+ranks() { [[ $(ask "$1" '/v1/ranking?format=csv' | tail -n +2 | cut -d, -f2,5 | xargs) == "$2" ]]; }
+all() { for host in 1 2 3; do "$1" "$host" "${@:2}" || return; done; }
+ready() { [[ $(code "$1" /readyz) == 200 ]]; }
+
+# step SECONDS WHAT COMMAND... tries a command until it succeeds.
+step() {
+  local start=$SECONDS
+  until "${@:3}" 2>/dev/null; do
+    if ((SECONDS - start >= $1)); then
+      echo "FAIL $2" && tail ./*.log && exit 1
+    fi
+    sleep 0.2
+  done
+  echo "ok   $2 ($((SECONDS - start)) s)"
+}
+
+for host in 1 2 3; do
+  ip netns add "host$host"
+  ip link add "port$host" type veth peer name eth0 netns "host$host"
+  ip link set "port$host" master lan up
+  on "$host" ip address add "10.77.0.$host/24" dev eth0
+  on "$host" ip link set eth0 up
+  on "$host" ip link set lo up
+  data=data$host
+  [[ $host != 3 ]] || data=disk/data
+  on "$host" ./gdprank serve --data "$data" --name "host$host" --http 0.0.0.0:7480 --token-file token \
+    --gossip 0.0.0.0:7946 --advertise "10.77.0.$host:7946" --key-file key --seed 10.77.0.1:7946 2>"host$host.log" &
+done
+step 20 "three hosts join" all alive 3
+step 0 "a write is confirmed by all three" put 2 'first?replicas=3' USA 1
+
+firewall() { on 1 nft -f - <<<"table inet split { chain in { type filter hook input priority 0; iifname eth0 $1 drop; }; }"; }
+firewall ""
+step 30 "host 1 is cut off" alive 1 1
+step 30 "and the others see it fail" alive 2 2
+step 0 "one side takes a write" put 1 left CHN 2
+step 0 "so does the other" put 3 'right?replicas=2' DEU 3
+sleep 35 # memberlist forgets a failed member after 30 s, and then heals nothing by itself
+step 0 "the sides differ" ranks 1 "CHN,2 USA,1"
+on 1 nft delete table inet split
+step 15 "the split heals" all ranks "DEU,3 CHN,2 USA,1"
+step 15 "all are members again" all alive 3
+
+firewall "meta l4proto udp"
+step 0 "behind a firewall that passes only TCP, a write is confirmed" put 2 'tcp?replicas=3&wait=30s' JPN 4
+on 1 nft delete table inet split
+
+cat /dev/zero >disk/filler 2>/dev/null || true
+full() { [[ $(code 3 "/v1/ingestions?source=$(printf 'x%.0s' {1..400})" -d '{"country": "USA", "gdp": 1}') == 507 ]]; }
+step 60 "a full disk gives 507" full
+step 0 "while reads go on" ranks 3 "JPN,4 DEU,3 CHN,2 USA,1"
+step 0 "and the other hosts take writes" put 1 'meanwhile?replicas=2' IND 5
+rm disk/filler
+step 15 "with room, the node is ready again" ready 3
+step 15 "and catches up" all ranks "IND,5 JPN,4 DEU,3 CHN,2 USA,1"
