@@ -198,7 +198,7 @@ func (g *Gossip) HandOver(ctx context.Context) bool {
 // Stop says goodbye and closes the ports.
 func (g *Gossip) Stop() {
 	goodbye := protocol.Message{Kind: protocol.Goodbye, From: g.Self}.Encode()
-	for _, node := range g.members.aliveNodes() {
+	for _, node := range g.members.leave() {
 		_ = g.list.SendBestEffort(node, goodbye) // without it, the peer sees a failure
 	}
 	_ = g.list.Leave(time.Second)

@@ -5,6 +5,7 @@ import (
 	"net/netip"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 )
@@ -110,6 +111,21 @@ func TestMembersFailLeaveAndComeBack(t *testing.T) {
 		if log := nodes[0].log.String(); !shows(Alive, Alive, Left)() || strings.Count(log, "\n") != 5 {
 			c.Errorf("after a quick restart the states are %v, and the log is not a line for each coming and going:\n%s", nodes[0].states(), log)
 		}
+	})
+}
+
+func TestAClusterThatStopsAllAtOnceFindsItselfAgain(t *testing.T) {
+	inCluster(t, func(c *cluster) {
+		before := c.startAll(3)
+		var stops sync.WaitGroup
+		for _, n := range before {
+			stops.Go(n.leave)
+		}
+		stops.Wait()
+		for host, n := range before {
+			c.start(host, func(config *Config) { config.Seeds, config.Remembered = nil, n.remembered })
+		}
+		c.within(5*time.Second, "they meet with no seed", func() bool { return together(c.nodes[3:]...) })
 	})
 }
 

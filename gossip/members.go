@@ -47,6 +47,7 @@ type members struct {
 	alive   map[protocol.ID]*process
 	gone    []Member // oldest first
 	changed chan struct{}
+	leaving time.Time // when this node began to leave
 }
 
 // A process is one run of a peer. After a crash and a quick restart, two runs of it are alive for some seconds.
@@ -105,9 +106,11 @@ func (t *members) anyAlive(match func(Member) bool) bool {
 	return false
 }
 
-func (t *members) aliveNodes() (nodes []*memberlist.Node) {
+// leave returns the peers to say goodbye to.
+func (t *members) leave() (nodes []*memberlist.Node) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	t.leaving = time.Now()
 	for _, p := range t.alive {
 		nodes = append(nodes, &p.node)
 	}
@@ -154,7 +157,8 @@ func (g *Gossip) Members() []Member {
 	return append([]Member{t.self}, peers...)
 }
 
-// savePeers passes on each change to the peers that are worth trying after a restart.
+// savePeers passes on each change to the peers that are worth trying after a restart. Those that leave along with
+// this node are among them, or a cluster that is stopped all at once would forget itself.
 func (g *Gossip) savePeers() {
 	for t := &g.members; g.ctx.Err() == nil || len(t.changed) > 0; {
 		select {
@@ -163,7 +167,9 @@ func (g *Gossip) savePeers() {
 		case <-t.changed:
 		}
 		t.mu.Lock()
-		peers := slices.DeleteFunc(slices.Clone(t.gone), func(m Member) bool { return m.State == Left })
+		peers := slices.DeleteFunc(slices.Clone(t.gone), func(m Member) bool {
+			return m.State == Left && (t.leaving.IsZero() || m.GoneSince.Before(t.leaving))
+		})
 		for _, p := range t.alive {
 			if !slices.ContainsFunc(peers, func(m Member) bool { return m.Address == p.Address }) {
 				peers = append(peers, p.Member)

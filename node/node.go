@@ -48,6 +48,8 @@ type Node struct {
 	writer    writer
 	metrics   metrics
 
+	toldFull             time.Time   // when the log last said that the disk is full
+	toldRoom             bool        // and it has since said that there is room
 	full                 atomic.Bool // the last commit found no room
 	changed              atomic.Pointer[chan struct{}]
 	fatal                chan error
@@ -59,7 +61,7 @@ func Start(config Config) (_ *Node, err error) {
 	if config.Clock == nil {
 		config.Clock = time.Now
 	}
-	n := &Node{config: config, fatal: make(chan error, 1), writer: newWriter(), metrics: newMetrics()}
+	n := &Node{config: config, fatal: make(chan error, 1), writer: newWriter(), metrics: newMetrics(), toldRoom: true}
 	n.changed.Store(new(make(chan struct{})))
 	if n.directory, err = openDirectory(config.Dir, config.Name, config.Cluster); err != nil {
 		return nil, err
@@ -107,12 +109,12 @@ func (n *Node) fail(err error) {
 // Close gives peers a few seconds to take what only this node holds, leaves the cluster and closes the store.
 func (n *Node) Close() (err error) {
 	n.close.Do(func() {
-		n.writer.stop()
 		ctx, cancel := context.WithTimeout(context.Background(), handOverTime)
 		defer cancel()
 		if !n.gossip.HandOver(ctx) && len(n.gossip.Standings()) > 0 {
 			n.config.Logger.Warn("stopping before any peer confirmed all records; they will spread when this node is back")
 		}
+		n.writer.stop() // only now, since a peer that stops at the same time is handing over to this node
 		n.gossip.Stop()
 		err = errors.Join(n.store.Close(), n.directory.close())
 	})

@@ -149,11 +149,14 @@ func (n *Node) commit(batch replica.Batch) error {
 	return err
 }
 
+// setFull logs at most once a minute, since a disk that is nearly full takes some commits and refuses others.
 func (n *Node) setFull(full bool) {
-	if was := n.full.Swap(full); full && !was {
+	if was := n.full.Swap(full); full && n.toldRoom && time.Since(n.toldFull) > time.Minute {
 		n.config.Logger.Error("the disk is full: refusing writes until there is room", "data", n.config.Dir)
-	} else if was && !full {
+		n.toldFull, n.toldRoom = time.Now(), false
+	} else if was && !full && !n.toldRoom {
 		n.config.Logger.Info("the disk has room again")
+		n.toldRoom = true
 	}
 }
 
