@@ -4,7 +4,7 @@ import { explain, mayPass, read } from "./api.js";
 import { byId, el, fill, table } from "./dom.js";
 import { drawLine, gdpAxis, rankAxis } from "./line.js";
 import { changeView, view, watchView } from "./view.js";
-import { day, exactMoney, moment, money, ordinal, yearOf } from "./words.js";
+import { exactMoney, moment, money, ordinal, sourceOf, yearOf } from "./words.js";
 
 const [page, mostRevisions] = [20, 1000];
 const dialog = byId("country", HTMLDialogElement);
@@ -60,12 +60,11 @@ function show({ name, years, revisions = [], next }, year) {
   const standing = (revision) => {
     if (revision.retracted) return el("span", { class: "quiet" }, "Undone");
     if (revision !== revisions[0]) return el("span", { class: "quiet" }, "Superseded");
-    return hidden ? el("span", { class: "warn" }, "Not ranked: a figure with a year replaced it") : el("b", { class: "good" }, "Stands");
+    return hidden ? el("span", { class: "warn" }, "Gave way to a figure with a year") : el("b", { class: "good" }, "Stands");
   };
   fill(byId("revisions"), table(`Revisions of ${name}, the winner first`, revisions, [
     ["GDP", (r) => el(r.retracted ? "s" : "span", {}, exactMoney(r.gdp), r.projected ? el("small", {}, "projection") : ""), "number slim"],
-    ["Source", (r) => r.source ?? "", "text"],
-    ["Published", (r) => (r.as_of ? day(r.as_of) : "undated"), "date"],
+    ["Source and release", sourceOf, "text"],
     ["Received", (r) => moment(r.stamp), "date roomy"],
     ["State", standing],
   ]));

@@ -2,7 +2,7 @@
 
 import { explain, read, retract } from "./api.js";
 import { byId, el, fill, table } from "./dom.js";
-import { count, describe, moment } from "./words.js";
+import { count, describe, moment, sourceOf } from "./words.js";
 
 const mostIngestions = 1000;
 const dialog = byId("undo", HTMLDialogElement);
@@ -26,8 +26,8 @@ export async function loadIngestions() {
   fill(byId("ingestions"), ingestions.length === 0 ? el("p", { class: "quiet" }, "None yet.") : table("Recent ingestions", ingestions, [
     ["Received", ({ stamp }) => (stamp ? moment(stamp) : ""), "date roomy"],
     ["Content", (ingestion) => el(ingestion.retracted ? "s" : "span", {}, contentOf(ingestion))],
-    ["Source", ({ first }) => first?.source ?? "", "text"],
-    ["Id", ({ id }) => el("code", {}, id), "text roomy"],
+    ["Source", ({ first }) => (first ? sourceOf(first) : ""), "text"],
+    ["Id", ({ id }) => el("code", {}, id), "id slim roomy"],
     ["Undo", undoButton, "number slim"],
   ]));
 }
@@ -35,7 +35,7 @@ export async function loadIngestions() {
 /** @param {Ingestion} ingestion */
 function confirmUndo(ingestion) {
   const { id, first, stamp } = ingestion;
-  const origin = `${first?.source ? ` from ${first.source}` : ""}${stamp ? `, received ${moment(stamp)}` : ""}.`;
+  const origin = `${first?.source ? ` from ${sourceOf(first)}` : ""}${stamp ? `, received ${moment(stamp)}` : ""}.`;
   fill(byId("undo-what"), el("b", {}, contentOf(ingestion)), origin);
   fill(byId("undo-failure"));
   byId("retract").onclick = async () => {

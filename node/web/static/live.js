@@ -2,6 +2,7 @@
 // A hidden tab does neither, because a browser allows only six connections to a host.
 
 import { read, request, writes } from "./api.js";
+import { authorization } from "./token.js";
 
 const silenceTime = 40_000; // the node sends a line every 15 s
 const firstRetryTime = 250;
@@ -10,7 +11,7 @@ const statusEvery = 2000;
 const leastStatusGap = 250;
 
 /** @type {(milliseconds: number) => Promise<void>} */
-export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 /** Ends the wait for the next status. */
 let hurry = () => {};
@@ -31,10 +32,12 @@ async function* rankings(query, signal) {
     const { body } = await request("ranking/stream", query, { signal: AbortSignal.any([signal, silence.signal]) });
     const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
     let rest = "";
-    for (let chunk; (chunk = await reader?.read())?.value; ) {
+    for (;;) {
+      const chunk = await reader?.read();
+      if (!chunk || chunk.done) return;
       clearTimeout(watchdog);
       watchdog = watch();
-      const lines = (rest + chunk?.value).split("\n");
+      const lines = (rest + chunk.value).split("\n");
       rest = lines.pop() ?? "";
       const newest = lines.findLast((line) => line.startsWith("data:"));
       if (newest && !signal.aborted) yield JSON.parse(newest.slice("data:".length));
@@ -58,6 +61,7 @@ export async function followRanking(query, onRanking, onLoss) {
   for (let retryTime = firstRetryTime; !signal.aborted && !document.hidden; retryTime = Math.min(2 * retryTime, longestRetryTime)) {
     let failure;
     let events = 0;
+    const token = authorization();
     try {
       for await (const ranking of rankings(query, signal)) {
         retryTime = firstRetryTime;
@@ -67,7 +71,7 @@ export async function followRanking(query, onRanking, onLoss) {
     } catch (error) {
       failure = error;
     }
-    if (!signal.aborted) onLoss(failure);
+    if (!signal.aborted && token === authorization()) onLoss(failure); // the time taken to type a token is no loss
     await pause(retryTime);
   }
 }

@@ -5,7 +5,7 @@ import { showBars } from "./bars.js";
 import { byId, el, fill, press, table } from "./dom.js";
 import { authorization } from "./token.js";
 import { changeView, countryLink, view, watchView } from "./view.js";
-import { count, day, exactMoney, list, yearOf } from "./words.js";
+import { count, exactMoney, list, sourceOf, yearOf } from "./words.js";
 
 const mostSources = 4;
 
@@ -57,7 +57,7 @@ function subtitle({ year, countries }) {
 }
 
 function sources() {
-  const all = [...new Set(rows.map(({ source, as_of }) => `${source ?? "not stated"}${as_of ? ` (${day(as_of)})` : ""}`))];
+  const all = [...new Set(rows.map(sourceOf))];
   const named = all.slice(0, mostSources).join("; ") || "none";
   return all.length > mostSources ? list([named, count(all.length - mostSources, "other")]) : named;
 }
@@ -69,7 +69,7 @@ function showTable() {
     ["Country", (row) => (view.table ? countryLink(row.country, row.name) : row.name)],
     ["GDP", (row) => exactMoney(row.gdp), "number"],
     ["Year", yearOf],
-    ["Source", (row) => row.source ?? "", "text"],
+    ["Source", (row) => row.source ?? "", "text roomy"],
   ]));
 }
 

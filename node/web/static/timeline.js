@@ -28,6 +28,7 @@ function draw() {
   slider.value = String(years.findLastIndex((known) => known <= year));
   slider.setAttribute("aria-valuetext", String(view.year ?? "latest"));
   slider.disabled = button.disabled = years.length < 2;
+  fill(byId("chosen-year"), String(view.year ?? ""));
   fill(byId("first-year"), String(years[0] ?? ""));
   fill(byId("last-year"), String(years.at(-1) ?? ""));
   press(byId("latest"), view.year === null);

@@ -20,9 +20,14 @@ let body;
 let id = "";
 let typing = 0;
 
-/** Shows the fields of these options. A field stays once shown, so that an answer can be changed. @param {string[]} names */
+/**
+ * Shows the fields of these options, and returns the first that is new. A field stays, so that an answer can be changed.
+ * @param {string[]} names
+ */
 function ask(...names) {
-  for (const name of names) form.querySelector(`label:has([name="${CSS.escape(name)}"])`)?.removeAttribute("hidden");
+  const fresh = [...form.querySelectorAll("label")].filter((label) => label.hidden && names.includes(label.control?.getAttribute("name") ?? ""));
+  for (const label of fresh) label.hidden = false;
+  return fresh[0]?.control;
 }
 
 /** @param {string[]} columns */
@@ -96,7 +101,8 @@ function showReceipt(receipt, confirm) {
 function showRefusal(error) {
   const { needs = [], columns, errors } = error instanceof Refusal ? error.problem : {};
   if (columns) offerColumns(columns);
-  ask(...needs, errors ? "skip_invalid" : "");
+  ask(...needs)?.focus();
+  if (errors) ask("skip_invalid");
   say(verdict, needs.length > 0 ? "warn" : "bad", explain(error));
   fill(report, reportBadRows(errors));
   if (mayPass(error)) offer("Try again", dryRun);
@@ -131,9 +137,8 @@ form.addEventListener("input", (event) => {
 });
 form.addEventListener("submit", (event) => event.preventDefault());
 byId("all-options").onclick = () => {
-  ask("unit", "year", "as_of", "source");
+  ask("unit", "year", "as_of", "source")?.focus();
   byId("all-options").hidden = true;
-  form.querySelector("label:not([hidden])")?.querySelector("select")?.focus();
 };
 byId("choose").onclick = () => picker.click();
 picker.onchange = () => {

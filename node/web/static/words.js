@@ -1,7 +1,7 @@
 // Numbers, dates and figures as a reader would write them.
 
 const dollars = /** @type {const} */ ({ style: "currency", currency: "USD" });
-const compact = new Intl.NumberFormat("en-US", { notation: "compact", compactDisplay: "long", maximumFractionDigits: 2 });
+const compact = new Intl.NumberFormat("en-US", { notation: "compact", compactDisplay: "long", minimumFractionDigits: 2, maximumFractionDigits: 2 });
 const exact = new Intl.NumberFormat("en-US", { ...dollars, maximumSignificantDigits: 17 });
 const brief = new Intl.NumberFormat("en-US", { ...dollars, notation: "compact", maximumSignificantDigits: 4 });
 const days = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeZone: "UTC" });
@@ -41,6 +41,9 @@ export const yearOf = ({ year, projected }) => `${year ?? "no year"}${projected 
 
 /** @param {Figure} figure */
 export const describe = (figure) => `${figure.name}, ${money(figure.gdp)} (${yearOf(figure)})`;
+
+/** World Development Indicators (24 Oct 2024). @param {Figure} figure */
+export const sourceOf = ({ source, as_of }) => `${source ?? "not stated"}${as_of ? ` (${day(as_of)})` : ""}`;
 
 /** Makes a sentence of a message from the node, which starts in lower case and has no full stop. @param {string} text */
 export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1) + (/[.?]$/.test(text) ? "" : ".");

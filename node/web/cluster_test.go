@@ -1,0 +1,162 @@
+package web_test
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"net/http/httptest"
+	"net/netip"
+	"os"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"gdprank/node"
+	"gdprank/node/api"
+	"gdprank/node/wire"
+)
+
+// patience is how long a test waits for a condition. Only a failing test uses it up.
+const patience = 30 * time.Second
+
+// asia is three years in which China passes Japan.
+const asia = `GDP (billions of current US$)
+Country,2009,2010,2011
+United States,14478,15049,15600
+Japan,5289,5759,6233
+China,5102,6087,7552
+`
+
+// A member is a real node behind an HTTP port that can be cut off. The port stays open meanwhile, so that no
+// other program can take it.
+type member struct {
+	*httptest.Server
+	t       *testing.T
+	node    *node.Node
+	dir     string
+	token   string
+	down    atomic.Bool
+	mute    atomic.Bool // writes are carried out, but their replies are lost
+	streams atomic.Int32
+}
+
+// stopping counts the nodes of finished tests. A goodbye can take a second, which the next test need not wait for.
+var stopping sync.WaitGroup
+
+// startCluster starts three nodes, node-1 to node-3.
+func startCluster(t *testing.T, config api.Config) []*member {
+	t.Helper()
+	config.Logger = slog.New(slog.DiscardHandler)
+	nodeConfig := node.Config{Cluster: wire.NewID(), Bind: netip.MustParseAddrPort("127.0.0.1:0"), Logger: config.Logger}
+	var members []*member
+	for i := range 3 {
+		nodeConfig.Name = fmt.Sprint("node-", i+1)
+		dir, err := os.MkdirTemp("", "gdprank-web-")
+		if err != nil {
+			t.Fatal(err)
+		}
+		nodeConfig.Dir = dir
+		n, err := node.Start(nodeConfig)
+		if err != nil {
+			t.Fatal(err)
+		}
+		m := &member{t: t, node: n, dir: dir, token: config.Token}
+		m.Server = httptest.NewServer(m.gate(api.New(n, config)))
+		t.Cleanup(func() { stopping.Go(m.stop) })
+		members = append(members, m)
+		nodeConfig.Seeds = append(nodeConfig.Seeds, n.Address())
+	}
+	return members
+}
+
+func (m *member) gate(server http.Handler) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		if m.mute.Load() && r.Method != http.MethodGet {
+			server.ServeHTTP(httptest.NewRecorder(), r)
+			panic(http.ErrAbortHandler)
+		}
+		if m.down.Load() {
+			panic(http.ErrAbortHandler)
+		}
+		if r.URL.Path == "/v1/ranking/stream" {
+			m.streams.Add(1)
+			defer m.streams.Add(-1)
+		}
+		server.ServeHTTP(w, r)
+	}
+}
+
+func (m *member) cutOff() {
+	m.down.Store(true)
+	m.CloseClientConnections()
+}
+
+func (m *member) stop() {
+	m.cutOff()
+	m.Close()
+	if err := errors.Join(m.node.Close(), os.RemoveAll(m.dir)); err != nil {
+		panic(err) // its test may be over
+	}
+}
+
+func (m *member) call(method, path, body string, reply any) {
+	m.t.Helper()
+	request, err := http.NewRequestWithContext(m.t.Context(), method, m.URL+path, strings.NewReader(body))
+	if err != nil {
+		m.t.Fatal(err)
+	}
+	request.Header.Set("Authorization", "Bearer "+cmp.Or(m.token, "none"))
+	response, err := m.Client().Do(request)
+	if err != nil {
+		m.t.Fatal(err)
+	}
+	defer func() { _ = response.Body.Close() }()
+	if err := json.NewDecoder(response.Body).Decode(reply); err != nil || response.StatusCode >= 300 {
+		m.t.Fatalf("%s %s: %s, %v", method, path, response.Status, err)
+	}
+}
+
+func (m *member) post(body string) {
+	m.t.Helper()
+	m.call(http.MethodPost, "/v1/ingestions", body, new(wire.Receipt))
+}
+
+// ingestions counts what the node holds, retracted or not.
+func (m *member) ingestions() int {
+	m.t.Helper()
+	var status wire.Status
+	m.call(http.MethodGet, "/v1/status", "", &status)
+	return status.Ingestions
+}
+
+// ranks waits until the node's ranking is the one given, as "USA 2011 1.56e+13, CHN…".
+func (m *member) ranks(want string) {
+	m.t.Helper()
+	await(m.t, "the ranking at "+m.node.Name(), want, func() string {
+		var ranking wire.Ranking
+		m.call(http.MethodGet, "/v1/ranking", "", &ranking)
+		var rows []string
+		for _, row := range ranking.Ranking {
+			rows = append(rows, fmt.Sprint(row.Country, " ", *cmp.Or(row.Year, new(0)), " ", row.GDP))
+		}
+		return strings.Join(rows, ", ")
+	})
+}
+
+// await asks until it gets the answer that it wants.
+func await[T comparable](t *testing.T, what string, want T, ask func() T) {
+	t.Helper()
+	tick, deadline := time.Tick(20*time.Millisecond), time.After(patience)
+	for got := ask(); got != want; got = ask() {
+		select {
+		case <-tick:
+		case <-deadline:
+			t.Fatalf("%s\n got: %v\nwant: %v", what, got, want)
+		}
+	}
+}

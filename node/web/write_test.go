@@ -1,0 +1,144 @@
+package web_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	cdpbrowser "github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"gdprank/node/api"
+)
+
+func TestADroppedFileIsStoredOnlyOnceConfirmedAndCanBeUndone(t *testing.T) {
+	p, nodes := setUp(t, api.Config{})
+	p.open(nodes[0].URL)
+	p.shows("#empty h1", "No figures yet")
+	p.run(fmt.Sprintf(`{
+		const dataTransfer = new DataTransfer();
+		dataTransfer.items.add(new File([%q], "asia.csv"));
+		document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}));
+	}`, asia))
+	p.mentions("#upload-report dl", "2009 to 2011")
+	p.shows("#upload-report tbody tr:first-child", "United States $15.60 trillion 2011")
+	p.shows("#store", "Store 9 figures")
+	if n := nodes[0].ingestions(); n != 0 {
+		t.Fatalf("the dry run stored %d ingestions", n)
+	}
+	p.click("#store")
+	p.shows("#upload-stored", "Stored 9 figures from asia.csv.")
+	p.shows("#bars .name", "United States | China | Japan")
+
+	p.click("#ingestions button")
+	p.mentions("#undo-what", "9 figures")
+	p.press(kb.Enter) // the safe answer has the focus
+	p.shows("dialog", "")
+	nodes[2].ranks("USA 2011 1.56e+13, CHN 2011 7.552e+12, JPN 2011 6.233e+12")
+
+	p.click("#ingestions button")
+	p.click("#retract")
+	p.shows("#empty h1", "No figures yet")
+	p.shows("#ingestions td:last-child", "Undone")
+	nodes[2].ranks("")
+}
+
+func TestAnUploadAsksForWhatTheFileLacks(t *testing.T) {
+	p, nodes := setUp(t, api.Config{})
+	p.failures = []string{"422"}
+	p.open(nodes[0].URL)
+
+	p.choose("bare.csv", "Country,Ours,Theirs\nFrance,3031,3052\nItaly,2255,2301\nAtlantis,1,2\n")
+	p.has("document.activeElement.name", "column")
+	p.press("T" + kb.Tab + "b") // Theirs, in billions
+	p.mentions("#upload-report", "Atlantis")
+	p.has(`document.querySelector("#store").disabled`, "true")
+	p.click("[name=skip_invalid]")
+	p.mentions("#upload-verdict", "It names no year")
+	p.typeIn("#upload [name=year]", "2023")
+	p.mentions("#upload-report table", "2023")
+	p.click("#store")
+	p.shows("dialog", "")
+	nodes[1].ranks("FRA 2023 3.052e+12, ITA 2023 2.301e+12")
+
+	p.choose("forecast.csv", "Country,Year,GDP\nSpain,2150,2e12\n")
+	p.has("document.activeElement.name", "as_of")
+	p.press("2024-04")
+	p.mentions("#upload-report table", "2150, projected")
+
+	p.choose("wrong.csv", "Country,GDP per capita\nSpain,32000\n")
+	p.mentions("#upload-verdict", "per capita")
+	p.has(`document.querySelector("#store").disabled`, "true")
+}
+
+func (p *page) sendFigure(country, gdp string) {
+	p.t.Helper()
+	p.typeIn("#figure [name=country]", country+kb.Tab+gdp+kb.Enter)
+}
+
+func TestAFigureSentAgainCountsOnce(t *testing.T) {
+	p, nodes := setUp(t, api.Config{})
+	p.failures = []string{"422", "net::ERR_"}
+	p.open(nodes[0].URL)
+	p.sendFigure("Germny", "4.5 trillion")
+	p.mentions("#figure-outcome", "Germany")
+	p.run(`document.querySelector("#figure").reset()`)
+
+	nodes[0].mute.Store(true)
+	p.sendFigure("DEU", "4.5 trillion")
+	p.mentions("#figure-outcome", "did not answer")
+	nodes[0].mute.Store(false)
+	p.press(kb.Enter)
+	p.shows("#figure-outcome", "Stored Germany, $4.50 trillion (no year).")
+	if n := nodes[0].ingestions(); n != 1 {
+		t.Errorf("the node holds %d ingestions, want 1", n)
+	}
+}
+
+const token = "a-token-that-must-stay-out-of-addresses"
+
+func TestTheTokenIsAskedForOnceAndKeptOutOfAddresses(t *testing.T) {
+	p, nodes := setUp(t, api.Config{Token: token})
+	p.failures = []string{"401"}
+	nodes[1].post(asia)
+	p.open(nodes[0].URL)
+	p.typeIn("#token", "wrong"+kb.Enter)
+	p.mentions("#token-refused", "refused")
+	p.typeIn("#token", token+kb.Enter)
+	p.shows("#bars .name", "United States | China | Japan")
+	p.mentions("#ingestions", "9 figures")
+
+	downloads := t.TempDir()
+	allow := cdpbrowser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: downloads}
+	if _, err := chromedp.CallBrowser(p.ctx, cdpbrowser.SetDownloadBehavior, allow); err != nil {
+		t.Fatal(err)
+	}
+	p.click("#download")
+	await(t, "China in the download", true, func() bool {
+		csv, _ := os.ReadFile(filepath.Join(downloads, "gdp-ranking-latest.csv"))
+		return strings.Contains(string(csv), "2,CHN,China")
+	})
+	p.has(fmt.Sprintf(`[location.href, ...performance.getEntries().map(e => e.name)].filter(url => url.includes(%q))`, token), "")
+
+	p.do(chromedp.Reload())
+	p.shows("#bars .name", "United States | China | Japan")
+	p.click("#forget-token")
+	p.mentions("#unlock", "needs its token")
+	p.shows("#bars .name", "")
+}
+
+func TestWithPublicReadsOnlyAWriteAsksForTheToken(t *testing.T) {
+	p, nodes := setUp(t, api.Config{Token: token, PublicReads: true})
+	p.failures = []string{"401"}
+	p.open(nodes[0].URL)
+	p.shows("#empty h1", "No figures yet")
+	p.sendFigure("Peru", "268 billion")
+	p.click("#no-token")
+	p.mentions("#figure-outcome", "token")
+	p.click("#send")
+	p.typeIn("#token", token+kb.Enter)
+	p.shows("#bars .name", "Peru")
+}
