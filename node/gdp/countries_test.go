@@ -15,6 +15,7 @@ func TestFindCountry(t *testing.T) {
 		"COG": {"Congo", "Congo, Rep.", "Congo (Brazzaville)"},
 		"TUR": {"Turkey", "Turkiye", "Tu\u0308rkiye", "T¸rkiye", "TÃ¼rkiye", "T?rkiye", "T\ufffdrkiye, Republic of"},
 		"CIV": {"Ivory Coast", "COTE D'IVOIRE", "C\ufffdte d\ufffdIvoire"},
+		"CZE": {"Czech Rep."},
 		"KNA": {"St Kitts & Nevis"},
 		"POL": {"Poland, Republic of"},
 		"XKX": {"Kosovo", "UVK", "OWID_KOS"},

@@ -24,6 +24,8 @@ func nameKey(name string) string {
 		case "the":
 		case "st":
 			key.WriteString("saint")
+		case "rep":
+			key.WriteString("republic")
 		default:
 			key.WriteString(word)
 		}

@@ -138,6 +138,7 @@ func TestLimits(t *testing.T) {
 		{"zip", declaring("a.csv", maxUnpacked+1), Options{}, "unpacked", ""},
 		{"zip size that wraps", declaring("a.csv", math.MaxUint64), Options{}, "unpacked", ""},
 		{"workbook part", declaring("xl/styles.xml", maxWorkbookPart+1), Options{}, "styles.xml", ""},
+		{"workbook row", zipped("xl/workbook.xml", "", "xl/worksheets/sheet1.xml", strings.Repeat("<c/>", maxWorkbookPart/3)), Options{}, "a row", ""},
 		{"columns", italy + "Chad" + strings.Repeat(",1", maxColumns), Options{}, "columns", ""},
 		{"figures", generatedWide(gdp.MaxFigures/64+1, "1"), Options{}, "250000 figures", ""},
 	})

@@ -220,6 +220,9 @@ func (t *table) describe(all defaults, s sizes) *Reading {
 		units = append(units, unit.String())
 	}
 	r.Unit = cmp.Or(strings.Join(units, ", "), ones.String())
+	if o := t.figures[0]; t.notes.forecasts != "" && o.AsOf == gdp.Undated && o.Claim == gdp.Unstated {
+		r.note("the table says %s but has no release date, so no figure counts as a projection: as_of=2024-04 gives one", quote(t.notes.forecasts))
+	}
 	if r.Series == "" {
 		r.note("the table does not say what it holds: taken as GDP in current US dollars")
 	}

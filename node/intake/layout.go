@@ -42,7 +42,7 @@ func (t *table) findLayout(h header) (*layout, *Refusal) {
 		if c.label != "" {
 			l.named = c.index + 1
 		}
-		if slices.Contains([]role{seriesRole, seriesCodeRole, unitRole, scaleRole, remarkRole}, c.role) {
+		if slices.Contains([]role{seriesRole, seriesCodeRole, unitRole, scaleRole, remarkRole, commentRole}, c.role) {
 			l.series = append(l.series, c)
 		}
 	}

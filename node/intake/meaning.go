@@ -115,9 +115,6 @@ func meaningOf(text string) (m meaning) {
 		return meaning{years: []gdp.Year{year}}
 	}
 	text = text[:min(len(text), maxText)]
-	if baseYear.MatchString(text) {
-		text += " constant"
-	}
 	text = spellOut(text)
 	m.other = otherCode.MatchString(text)
 	terms := termsOf(text)
@@ -153,6 +150,10 @@ func meaningOf(text string) (m meaning) {
 			(before.sense >= thousandSense && after.text == "" || before.text == "of" && i > 1 && terms[i-2].sense >= thousandSense) {
 			m.scaleOf = t.text
 		}
+	}
+	if len(m.years) > 0 && !m.current && baseYear.MatchString(text) {
+		m.take(term{"constant", otherMeasure}, false)
+		stem = append(stem, "constant")
 	}
 	m.stem = strings.Join(stem, " ")
 	return m

@@ -28,9 +28,10 @@ type notes struct {
 	yearInTitle bool
 	scales      []scale
 
-	series   string // the first line that says GDP and names nothing else
-	subject  string // the first title that names something else
-	measures []notedMeasure
+	series    string // the first line that says GDP and names nothing else
+	subject   string // the first title that names something else
+	forecasts string // the first line that speaks of them
+	measures  []notedMeasure
 }
 
 type notedMeasure struct{ term, line string }
@@ -108,6 +109,9 @@ func (n *notes) read(line string, isTitle bool) {
 		n.subject = cmp.Or(n.subject, line)
 	case m.gdp:
 		n.series = cmp.Or(n.series, line)
+	}
+	if m.forecast {
+		n.forecasts = cmp.Or(n.forecasts, line)
 	}
 	for _, term := range m.measures {
 		n.measures = append(n.measures, notedMeasure{term, line})

@@ -145,6 +145,7 @@ func TestOtherSeriesAreRefusedWhereverTheTableSaysSo(t *testing.T) {
 		{"code as the header", "country,year,NY.GDP.MKTP.KD\nFrance,2023,3e12\n", Options{Column: "NY.GDP.MKTP.KD"}, "NY.GDP.MKTP.KD", ""},
 		{"OECD dollars are PPP", "LOCATION,INDICATOR,SUBJECT,MEASURE,FREQUENCY,TIME,Value\nAUS,GDP,TOT,MLN_USD,A,2020,1436443\n", Options{}, "PPP", ""},
 		{"quarters", "country,2023 Q1,2023 Q2\nFrance,7e11,7e11\n", Options{}, "2023 Q1", ""},
+		{"a column of quarters", "country,year,quarter,gdp\nFrance,2023,Q1,7e11\n", Options{}, "Q1", ""},
 		{"Eurostat", "Dataset: ;GDP and main components\nUnit of measure;;Current prices, million euro\n\nTIME;2021;;2022;\nGEO (Labels);;;;\n" +
 			"Belgium;507.929,6;;554.044,3;p\n", Options{}, "million euro", ""},
 		{"no figures", "Country Code,Region,TableName\nABW,Caribbean,Aruba\n", Options{}, "no column of GDP figures", ""},

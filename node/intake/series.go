@@ -67,7 +67,7 @@ func (f *seriesFinder) describe(r row) *rowSeries {
 			continue
 		}
 		text, isCode := seriesCodes[cell]
-		if !isCode || c.role == scaleRole || c.role == remarkRole {
+		if !isCode || c.role == scaleRole || c.role == remarkRole || c.role == commentRole {
 			text, isCode = cell, embeddedCode.FindString(cell) == cell
 		}
 		m := meaningOf(text)
@@ -75,8 +75,11 @@ func (f *seriesFinder) describe(r row) *rowSeries {
 		case scaleRole:
 			s.takeScale(cell, scaleOfCell(cell, m))
 			continue
-		case remarkRole:
-			s.forecast = s.forecast || m.forecast || cell == "F"
+		case remarkRole, commentRole:
+			if c.role == commentRole && m.unknown {
+				continue
+			}
+			s.forecast = s.forecast || m.forecast || c.role == remarkRole && cell == "F" // as SDMX marks one
 			if len(m.measures) > 0 || m.stem == "real" {
 				all.other, names = true, append(names, cell)
 			}

@@ -167,7 +167,13 @@ func (t *table) reserve(body []row) {
 
 // found is how near the table has come to holding GDP.
 func (t *table) found() finding {
-	return foundIf(t.layout != nil && !t.layout.guessed || t.layout == nil && slices.ContainsFunc(t.head, isData))
+	switch {
+	case t.layout == nil && t.start() != nil, t.layout.guessed:
+		return foundNothing
+	case len(t.figures) == 0:
+		return foundOtherSeries
+	}
+	return foundGDP
 }
 
 func (r *Reading) note(format string, args ...any) {

@@ -42,7 +42,7 @@ func (c candidate) fit() fit {
 	switch v := c[0]; {
 	case v.gdp || v.stem == "" && v.year != gdp.NoYear:
 		return namedFit
-	case !v.unknown && v.label != "":
+	case !v.unknown && (v.stem != "" || len(v.label) > 2): // not "#" or "X", which number the rows
 		return plainFit
 	}
 	return unknownFit

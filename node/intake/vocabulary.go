@@ -17,7 +17,8 @@ const (
 	seriesCodeRole // the same, as a code
 	unitRole       // as seriesRole, but it may be empty
 	scaleRole
-	remarkRole // only its known words count
+	remarkRole  // only its known words count
+	commentRole // counts only if all its words are known, such as "PPP" or "IMF forecast"
 	sourceRole
 	asOfRole
 	projectedRole
@@ -34,21 +35,22 @@ var roles = index(map[role]string{
 		alpha 2, alpha 3, iso alpha 3, iso alpha3 code, cca2, cca3, pays, nom du pays, code du pays, país, nombre del país,
 		código del país, land, staat, paese`,
 	yearRole: `year, years, yr, fiscal year, calendar year, data year, gdp year, reference year, year of estimate,
-		année, año, ano, anno, jahr`,
+		year of data, latest year, most recent year, année, año, ano, anno, jahr`,
 	dateRole: `date, time, time period, period, time code, observation date, date of information, fecha, période, periodo, datum`,
 	seriesRole: `series, series name, indicator, indicator name, indicator label, subject, subject descriptor, item, variable,
 		measure, metric, transaction, na item, element, indicateur, nom de l'indicateur, indicador, nombre del indicador, série`,
 	seriesCodeRole: `series code, series id, indicator code, indicator id, weo subject code, subject code, concept code,
 		code de l'indicateur, código del indicador`,
 	unitRole: `unit, units, unit of measure, unit measure, unit measure label, unit name, currency, currency code, price base,
-		prices, price type, frequency, freq, transformation, unité, unidad, einheit, devise, moneda, währung`,
+		prices, price type, frequency, freq, quarter, month, transformation, unité, unidad, einheit, devise, moneda, währung`,
 	scaleRole:      `scale, unit mult, unit multiplier, multiplier, power code, powercode, magnitude`,
 	remarkRole:     `type, kind, basis, status, obs status, observation status, data type, gdp type, scenario`,
+	commentRole:    `note, notes, remark, remarks, comment, comments`,
 	sourceRole:     `source, sources, data source, fuente, quelle`,
 	asOfRole:       `as of, asof, published, publication date, release date, last updated, last updated date, vintage`,
 	projectedRole:  `projected, projection, forecast, is projected, is projection, is forecast`,
 	lastActualRole: `estimates start after, estimates start year, latest actual annual data, last actual date, last actual year`,
-	ignoredRole: `rank, ranking, no, number, index, id, ingestion, notes, note, footnotes, value footnotes, remarks, comments,
+	ignoredRole: `rank, ranking, no, number, index, id, ingestion, footnotes, value footnotes,
 		region, continent, decimal, decimals, base year, weo country code, m49 code, flags`,
 })
 

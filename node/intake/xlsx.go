@@ -3,7 +3,6 @@ package intake
 import (
 	"archive/zip"
 	"bytes"
-	"io"
 	"strconv"
 	"strings"
 	"time"
@@ -55,21 +54,37 @@ func (q *request) readXLSX(data []byte, archive *zip.Reader) (result Result, ref
 // checkParts bounds the parts of a workbook and verifies their checksums, which excelize does not.
 func checkParts(archive *zip.Reader) *Refusal {
 	for _, part := range archive.File {
-		limit := uint64(maxWorkbookPart)
-		switch name := strings.ToLower(part.Name); {
+		name, limit := strings.ToLower(part.Name), uint64(maxWorkbookPart)
+		isSheet := strings.HasPrefix(name, "xl/worksheets/sheet")
+		switch {
 		case name == "xl/sharedstrings.xml":
 			limit = maxSharedStrings
-		case strings.HasPrefix(name, "xl/worksheets/sheet") || strings.HasPrefix(name, "xl/media/") || name == "xl/calcchain.xml":
+		case isSheet || strings.HasPrefix(name, "xl/media/") || name == "xl/calcchain.xml":
 			limit = maxUnpacked
 		}
 		if part.UncompressedSize64 > limit {
 			return refuse(TooLarge, "the workbook's part %s is over %d MiB: save the GDP sheet as CSV", quote(part.Name), limit>>20)
 		}
-		if err := unzip(io.Discard, part); err != nil {
+		var rows rowMeter
+		if err := unzip(&rows, part); err != nil {
 			return damaged("xlsx", err)
+		}
+		if isSheet && rows.longest > maxWorkbookPart {
+			return refuse(TooLarge, "a row of the workbook is over %d MiB: save the GDP sheet as CSV", maxWorkbookPart>>20)
 		}
 	}
 	return nil
+}
+
+// A rowMeter roughly measures the longest row of a sheet's XML, since excelize holds a whole row at once.
+type rowMeter struct{ current, longest int }
+
+func (m *rowMeter) Write(xml []byte) (int, error) {
+	if m.current += len(xml); bytes.Contains(xml, []byte("row>")) || bytes.Contains(xml, []byte("<row")) {
+		m.current = 0
+	}
+	m.longest = max(m.longest, m.current)
+	return len(xml), nil
 }
 
 func readWorksheet(t *table, book *excelize.File, name string) (Result, *Refusal) {
