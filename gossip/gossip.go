@@ -141,7 +141,7 @@ func (g *Gossip) settings() (*memberlist.Config, error) {
 func (g *Gossip) tick() {
 	for g.pause(protocol.TickEvery) {
 		g.Tick()
-		g.CaughtUp()
+		g.CaughtUp() // so that it is judged by the first peers, however late it is asked
 	}
 }
 

@@ -1,6 +1,7 @@
 package node
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -23,7 +24,7 @@ func TestADirectoryKeepsItsClusterItsNameAndOneProcess(t *testing.T) {
 	refuses(config, "in use")
 	must(0, first.Close())
 	late := &replica.Command{ID: "late"}
-	if first.Do(late); late.Err != ErrStopping {
+	if first.Do(late); !errors.Is(late.Err, ErrStopping) {
 		t.Errorf("a command after the stop gave %v", late.Err)
 	}
 	second := must(Start(config))

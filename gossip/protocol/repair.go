@@ -30,6 +30,9 @@ func (m *Machine) learn(p *peer, held ...Span) {
 
 // pullFrom asks a peer for what it has, this node lacks, and no other peer is being asked for.
 func (m *Machine) pullFrom(p *peer) {
+	if len(p.offered) == 0 {
+		return
+	}
 	maps.DeleteFunc(p.offered, func(origin crdt.Origin, number uint64) bool { return m.accepted[origin] >= number })
 	if len(p.offered) == 0 || p.pulling != nil || m.now < m.pullAfter || m.full() {
 		return

@@ -71,7 +71,7 @@ func TestPastEachBoundTheAnswerIs503AndNothingLeaks(t *testing.T) {
 		c.limit.Release(held)
 	}
 	for body, status := range map[string]int{figure("USA", 1): 201, table: 201, strings.Repeat(" ", wire.MaxBody+1): 413} {
-		chunked := must(http.Post(p.url+"/v1/ingestions", "text/csv", io.MultiReader(strings.NewReader(body))))
+		chunked := must(http.Post(p.url+"/v1/ingestions", "text/csv", io.MultiReader(strings.NewReader(body)))) //nolint:bodyclose // closed below, past must
 		if _ = chunked.Body.Close(); chunked.StatusCode != status {
 			t.Errorf("%d bytes of unknown length gave %d", len(body), chunked.StatusCode)
 		}

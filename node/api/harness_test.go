@@ -102,7 +102,7 @@ func (p *peer) send(line, body string, headers ...string) reply {
 		request.Header.Set(headers[i], headers[i+1])
 	}
 	request.Host, request.Close = request.Header.Get("Host"), true
-	response := must(http.DefaultClient.Do(request))
+	response := must(http.DefaultClient.Do(request)) //nolint:bodyclose // closed below, past must
 	defer func() { _ = response.Body.Close() }()
 	got := must(io.ReadAll(response.Body))
 	if route, _, err := router.FindRoute(request); err == nil {

@@ -19,7 +19,7 @@ func TestTheStreamFollowsAnotherNodeAndDoesNotHoldUpAStop(t *testing.T) {
 	t.Parallel()
 	a := start(t)
 	b := start(t, a.asSeed)
-	stream := must(http.Get(b.url + "/v1/ranking/stream?top=1"))
+	stream := must(http.Get(b.url + "/v1/ranking/stream?top=1")) //nolint:bodyclose // closed below, past must
 	defer func() { _ = stream.Body.Close() }()
 	lines := bufio.NewReader(stream.Body)
 	event := func() wire.Ranking {

@@ -117,7 +117,7 @@ func TestRefusalsNameTheCauseAndStoreNothing(t *testing.T) {
 		{400, "POST /v1/ingestions", `{"country": "USA", "gdp": 5`, ""},
 		{415, "POST /v1/ingestions", "%PDF-1.7\n", ""},
 		{413, "POST /v1/ingestions", strings.Repeat(" ", wire.MaxBody+1), "32 MiB"},
-		{400, "POST /v1/ingestions?yaer=2020", good, "yaer"},
+		{400, "POST /v1/ingestions?annum=2020", good, "annum"},
 		{400, "POST /v1/ingestions?year=2020&year=2021", good, "more than once"},
 		{400, "POST /v1/ingestions?year=20233&replicas=0", good, `1000; year: \"20233\"`},
 		{400, "POST /v1/ingestions?source=a;b", good, "malformed"},

@@ -110,7 +110,7 @@ type network struct {
 func (w *world) transmit(l link, message protocol.Outgoing) (busy time.Duration) {
 	encoded := message.Encode()
 	w.require(message.Stream || len(encoded) <= 1200, "a datagram of %d bytes", len(encoded))
-	_, _ = fmt.Fprint(w.trace, w.now, l.to.address, encoded[:min(len(encoded), 48)])
+	_, _ = fmt.Fprint(w.trace, w.now, l.to.address, string(encoded))
 	w.messages++
 	if message.Stream {
 		busy = 2*w.latency + w.upTo(w.jitter)
