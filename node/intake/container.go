@@ -107,7 +107,7 @@ func (q *request) readForm(f file, boundary string) (Result, *Refusal) {
 	var members []member
 	for form := multipart.NewReader(bytes.NewReader(f.data), boundary); len(members) <= maxMembers; {
 		part, err := form.NextPart()
-		if err == io.EOF { // only the bare value means a proper end
+		if err == io.EOF { //nolint:errorlint // a wrapped EOF is a form that was cut short
 			break
 		}
 		if err != nil {

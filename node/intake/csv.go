@@ -46,12 +46,12 @@ func (q *request) readCSV(text io.Reader, separator byte, size int) (Result, *Re
 	t := newTable(q, sheet{format: csvFormats[separator], size: size, separator: separator})
 	s := splitter{from: text, separator: separator}
 	for {
-		switch err := s.next(); err {
-		case nil:
+		switch err := s.next(); {
+		case err == nil:
 			if refusal := t.add(s.line, s.cells); refusal != nil {
 				return Result{}, refusal
 			}
-		case io.EOF:
+		case errors.Is(err, io.EOF):
 			return t.finish()
 		default:
 			return Result{}, refuse(Malformed, "line %d: %v", s.line, err).having(t.found())

@@ -3,6 +3,7 @@ package intake
 import (
 	"bytes"
 	"encoding/csv"
+	"errors"
 	"flag"
 	"io"
 	"slices"
@@ -38,7 +39,7 @@ func TestSplitterReadsWhatEncodingCSVWritesWhereverABlockEnds(t *testing.T) {
 			}
 		}
 		// The splitter ends every text with a line end of its own.
-		if err := s.next(); err != nil || !slices.Equal(s.cells, []string{""}) || s.next() != io.EOF {
+		if err := s.next(); err != nil || !slices.Equal(s.cells, []string{""}) || !errors.Is(s.next(), io.EOF) {
 			t.Fatalf("after the last row: %q, %v", s.cells, err)
 		}
 	})

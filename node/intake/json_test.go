@@ -41,7 +41,7 @@ func TestJSONRefusals(t *testing.T) {
 		{"no gdp", `{"country":"USA"}`, Options{}, "gdp is missing", ""},
 		{"no country", `{"gdp":1}`, Options{}, "country is empty", ""},
 		{"year", with(`"year":20233`), Options{}, "20233", ""},
-		{"unknown keys", with(`"currency":"EUR","yaer":1`), Options{}, `"currency", "yaer"`, ""},
+		{"unknown keys", with(`"currency":"EUR","yeer":1`), Options{}, `"currency", "yeer"`, ""},
 		{"repeated key", with(`"GDP":6`), Options{}, "twice", ""},
 		{"nested value", with(`"source":{"a":1}`), Options{}, "one value", ""},
 		{"as_of ahead", with(`"as_of":"2190-01-01"`), Options{}, "as_of 2190", ""},

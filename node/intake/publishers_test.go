@@ -35,9 +35,9 @@ func TestPublishers(t *testing.T) {
 		{"World Bank", worldBankCSV, Options{}, "ABW 2022 3.544707788e+09 @2024-10-24 <World Development Indicators>"},
 		{"World Bank, as_of replaces its date", worldBankCSV, Options{AsOf: day("2025-01"), Source: "mine", Year: 1999},
 			"ABW 2022 3.544707788e+09 @2025-01-01 <World Development Indicators>"},
-		{"World Bank in French, saved by Excel", "Source de données;Indicateurs\nDate de dernière mise à jour;24/10/2024\n\n" +
+		{"World Bank in French, saved by Excel", "Source de données;Banque mondiale\nDate de dernière mise à jour;24/10/2024\n\n" +
 			"Country Name;Country Code;Indicator Name;Indicator Code;2022;2023\nAllemagne;DEU;PIB ($ US courants);NY.GDP.MKTP.CD;4,08247E+12;\n",
-			Options{}, "DEU 2022 4.08247e+12 @2024-10-24 <Indicateurs>"},
+			Options{}, "DEU 2022 4.08247e+12 @2024-10-24 <Banque mondiale>"},
 		{"World Bank in a language that only its code vouches for", "Country Name,Country Code,Indicator Name,Indicator Code,2022,2023\n" +
 			"德国,DEU,GDP（现价美元）,NY.GDP.MKTP.CD,4e12,\n", Options{}, "DEU 2022 4e+12"},
 		{"DataBank wide", "Series Name,Series Code,Country Name,Country Code,2013 [YR2013],2014 [YR2014]\n" +

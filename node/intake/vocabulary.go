@@ -74,6 +74,7 @@ const (
 	trillionSense
 )
 
+//nolint:misspell // not all of it is English
 var senses = index(map[sense]string{
 	gdpSense: `gdp, gross domestic product, pib, produit intérieur brut, producto interno bruto, producto interior bruto,
 		produto interno bruto, bip, bruttoinlandsprodukt, pil`,
