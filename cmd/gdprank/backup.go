@@ -72,8 +72,9 @@ func (c *backupCommand) checkFile() error {
 		return fmt.Errorf("cannot write in %s: %w", filepath.Dir(c.File), errors.Unwrap(err))
 	}
 	switch info, err := os.Lstat(c.File); {
+	case errors.Is(err, os.ErrNotExist):
 	case err != nil:
-		return nil
+		return err
 	case !info.Mode().IsRegular():
 		return fmt.Errorf("%s exists and is not a plain file: name a new file", c.File)
 	case !c.Force:

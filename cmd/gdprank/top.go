@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -98,7 +99,7 @@ func (c *topCommand) watch(ctx context.Context, view client.View) error {
 			p.say("", "")
 		})
 	})
-	if ctx.Err() != nil {
+	if errors.Is(err, context.Canceled) { // Ctrl-C is the way to stop
 		return nil
 	}
 	return explain(err)

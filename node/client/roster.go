@@ -95,7 +95,7 @@ func (c *Client) greet(ctx context.Context, node string) (cluster string, err er
 	if retryable(response.StatusCode) {
 		return "", statusError(node, response)
 	} else if response.Header.Get("Content-Type") == "application/problem+json" {
-		return "", fmt.Errorf("%s: %v", node, statusError(node, response)) // not wrapped, as it refuses no write
+		return "", fmt.Errorf("%s: %v", node, statusError(node, response)) //nolint:errorlint // it must not pass for the refusal of a write
 	}
 	if cluster, _ = url.PathUnescape(response.Header.Get(wire.ClusterHeader)); cluster == "" {
 		return "", fmt.Errorf("%s does not answer as a gdprank node (%s at /healthz): check the scheme and the port", node, response.Status)

@@ -43,7 +43,7 @@ func readEvents(stream io.Reader, show func(wire.Ranking) error) error {
 	for lines := bufio.NewReader(stream); ; {
 		line, err := lines.ReadBytes('\n')
 		if err != nil {
-			return nil
+			return nil //nolint:nilerr // see above
 		}
 		if data, ok := bytes.CutPrefix(line, []byte("data:")); ok {
 			var ranking wire.Ranking
