@@ -79,7 +79,7 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	defer runtime.KeepAlive(tuneCollector())
+	defer runtime.KeepAlive(tuneRuntime())
 	running, err := startNode(address, nodeConfig, apiConfig)
 	if err != nil {
 		return err
@@ -88,9 +88,15 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	return running.serve(ctx)
 }
 
-// tuneCollector trades the default, a heap of twice the live data, for a fixed allowance plus a smaller share:
-// fewer collections on a small node, and less memory on a large one. The ballast is never touched, so takes no memory.
-func tuneCollector() (ballast []byte) {
+// tuneRuntime changes two defaults, unless the environment sets them.
+//
+// The writer keeps its processor while it waits for an fsync, so there is one more than there are cores.
+// And the heap may grow by a fixed allowance plus a small share, not to twice the live data: fewer collections on a
+// small node, and less memory on a large one. The ballast that gives the allowance is never touched, so takes no memory.
+func tuneRuntime() (ballast []byte) {
+	if os.Getenv("GOMAXPROCS") == "" {
+		runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 1)
+	}
 	if os.Getenv("GOGC") != "" {
 		return nil
 	}
@@ -141,7 +147,7 @@ func (c *serveCommand) apiConfig(logger *slog.Logger) (address netip.AddrPort, c
 		if err != nil {
 			return address, config, fmt.Errorf("read --tls-cert and --tls-key: %w", err)
 		}
-		config.TLS = &tls.Config{Certificates: []tls.Certificate{pair}, NextProtos: []string{"h2", "http/1.1"}}
+		config.TLS = &tls.Config{Certificates: []tls.Certificate{pair}}
 	}
 	return address, config, nil
 }

@@ -22,7 +22,7 @@ func (s *Server) getExport(w http.ResponseWriter, r *http.Request) error {
 	s.node.View(func(state *gdp.State) { figures = state.Export() })
 	w.Header()["Content-Type"] = csvType
 	w.Header().Set("Content-Disposition", `attachment; filename="gdprank.csv"`)
-	writeCSV(progress{w}, figures, false)
+	writeCSV(w, figures, false)
 	return nil
 }
 

@@ -22,9 +22,9 @@ const (
 	maxBodyBytes = 128 << 20 // of all bodies in flight
 	smallBody    = 16 << 10  // up to this size, a body is bounded by maxWaiting alone
 	queueTime    = 5 * time.Second
+	requestTime  = 15 * time.Second // for the headers and a small body to arrive
 	bodyTime     = 2 * time.Minute
-	stallTime    = 30 * time.Second // for which a long reply may make no progress
-	lingerTime   = 2 * time.Second  // for which the rest of a refused body is read and dropped
+	lingerTime   = 2 * time.Second // for which the rest of a refused body is read and dropped
 )
 
 // limits bound what requests can hold at once, so that overload gives 503 and memory stays flat.
@@ -38,7 +38,7 @@ func newLimits() limits {
 		streams:   limit{semaphore.NewWeighted(maxStreams), 0, "open streams"},
 		downloads: limit{semaphore.NewWeighted(maxDownloads), queueTime, "downloads"},
 		bodies:    limit{semaphore.NewWeighted(maxBodyBytes), queueTime, "uploads"},
-		parsers:   limit{semaphore.NewWeighted(int64(min(runtime.GOMAXPROCS(0), 4))), 6 * queueTime, "files to read"},
+		parsers:   limit{semaphore.NewWeighted(int64(min(runtime.NumCPU(), 4))), 6 * queueTime, "files to read"},
 	}
 }
 
@@ -64,10 +64,13 @@ func (l limit) take(ctx context.Context, weight int64) error {
 var errBodyTooLarge = problem(http.StatusRequestEntityTooLarge, "the body is over 32 MiB: send it gzipped, or in several parts")
 
 // readBody returns a request's body and the weight that it holds of the bodies limit, also if it fails.
-func (s *Server) readBody(r *http.Request) (body []byte, weight int64, err error) {
+func (s *Server) readBody(w http.ResponseWriter, r *http.Request) (body []byte, weight int64, err error) {
 	size := r.ContentLength
 	if size > wire.MaxBody {
 		return nil, 0, errBodyTooLarge
+	}
+	if size < 0 || size > smallBody {
+		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(bodyTime))
 	}
 	if size < 0 { // of unknown length: most such bodies are small
 		if body, err = io.ReadAll(io.LimitReader(r.Body, smallBody)); err != nil || len(body) < smallBody {
@@ -95,15 +98,7 @@ func bodyError(err error) error {
 	case err == nil:
 		return nil
 	case errors.Is(err, os.ErrDeadlineExceeded):
-		return problem(http.StatusServiceUnavailable, "the body took over %s to arrive: send it again, gzipped if the link is slow", bodyTime)
+		return problem(http.StatusServiceUnavailable, "the body took too long to arrive: send it again, gzipped if the link is slow")
 	}
 	return problem(http.StatusBadRequest, "the body was cut short: %v", err)
-}
-
-// progress is a reply that may take any time, so long as its reader keeps reading.
-type progress struct{ http.ResponseWriter }
-
-func (p progress) Write(b []byte) (int, error) {
-	_ = http.NewResponseController(p.ResponseWriter).SetWriteDeadline(time.Now().Add(stallTime))
-	return p.ResponseWriter.Write(b)
 }

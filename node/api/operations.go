@@ -70,7 +70,7 @@ func (s *Server) getBackup(w http.ResponseWriter, r *http.Request) error {
 	defer s.limits.downloads.Release(1)
 	w.Header().Set("Content-Type", "application/octet-stream")
 	w.Header().Set("Content-Disposition", `attachment; filename="gdprank.backup"`)
-	if s.node.Backup(progress{w}) != nil {
+	if s.node.Backup(w) != nil {
 		panic(http.ErrAbortHandler) // so that the client cannot take a part for the whole
 	}
 	return nil
@@ -111,6 +111,7 @@ func getDashboard(w http.ResponseWriter, r *http.Request) error {
 		return problem(http.StatusNotFound, "the dashboard has no file %q", clip(name))
 	}
 	w.Header().Set("Content-Security-Policy", web.Policy)
+	w.Header().Set("X-Content-Type-Options", "nosniff")
 	w.Header().Set("Referrer-Policy", "no-referrer")
 	w.Header().Set("Etag", fmt.Sprintf(`"%.12x"`, sha256.Sum256(content)))
 	w.Header()["Cache-Control"] = noCache

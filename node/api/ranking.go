@@ -20,6 +20,8 @@ import (
 const (
 	defaultTop = 10
 	maxCached  = 256
+	// autoLength is the size below which net/http adds Content-Length by itself, more cheaply.
+	autoLength = 2048
 	// streamEvery is the least time between two events; changes in between are sent as one.
 	streamEvery = 50 * time.Millisecond
 	heartbeat   = 15 * time.Second
@@ -49,9 +51,9 @@ func (q *query) view() view {
 
 // A rendering is a view's reply, with its headers ready to use.
 type rendering struct {
-	once         sync.Once
-	body         []byte
-	etag, length []string
+	once sync.Once
+	body []byte
+	etag []string
 }
 
 // A rankingCache keeps each rendering until the state changes. Readers that miss at once share one rendering.
@@ -83,7 +85,7 @@ func (s *Server) render(v view) *rendering {
 			_ = json.NewEncoder(&body).Encode(wire.Ranking{Year: yearOf(v.year), Countries: len(ranking), Ranking: rowsOf(ranking, v.top)})
 		}
 		sum := sha256.Sum256(body.Bytes())
-		r.body, r.etag, r.length = body.Bytes(), []string{fmt.Sprintf(`"%x"`, sum[:12])}, []string{strconv.Itoa(body.Len())}
+		r.body, r.etag = body.Bytes(), []string{fmt.Sprintf(`"%x"`, sum[:12])}
 	})
 	return r
 }
@@ -113,9 +115,11 @@ func (s *Server) getRanking(w http.ResponseWriter, r *http.Request) error {
 		w.WriteHeader(http.StatusNotModified)
 		return nil
 	}
-	header["Content-Type"], header["Content-Length"] = jsonType, reply.length
-	if v.csv {
+	if header["Content-Type"] = jsonType; v.csv {
 		header["Content-Type"] = csvType
+	}
+	if len(reply.body) >= autoLength {
+		header.Set("Content-Length", strconv.Itoa(len(reply.body)))
 	}
 	_, _ = w.Write(reply.body)
 	return nil
@@ -151,7 +155,7 @@ func (s *Server) streamRanking(w http.ResponseWriter, r *http.Request) error {
 	beat := time.NewTicker(heartbeat)
 	defer beat.Stop()
 	send := func(format string, args ...any) bool {
-		_, err := fmt.Fprintf(progress{w}, format, args...)
+		_, err := fmt.Fprintf(w, format, args...)
 		return err == nil && http.NewResponseController(w).Flush() == nil
 	}
 	for sent, open := "", r.Method == http.MethodGet; open; {

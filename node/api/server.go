@@ -85,10 +85,9 @@ func (s *Server) route(pattern string, level access, handlers methods) {
 	if handlers == nil {
 		name = "other"
 	}
-	duration := s.durations.WithLabelValues(name)
+	duration, answeredOK := s.durations.WithLabelValues(name), s.requests.WithLabelValues(name, "200")
 	s.mux.HandleFunc(pattern, func(inner http.ResponseWriter, r *http.Request) {
 		start, w := time.Now(), &recorder{inner, http.StatusOK}
-		w.Header()["X-Content-Type-Options"] = noSniff
 		err := s.admit(r, level)
 		if err == nil {
 			err = handlers.serve(w, r)
@@ -96,12 +95,14 @@ func (s *Server) route(pattern string, level access, handlers methods) {
 		if err != nil {
 			s.writeProblem(w, r, err)
 		}
-		s.requests.WithLabelValues(name, strconv.Itoa(w.status)).Inc()
+		if w.status == http.StatusOK {
+			answeredOK.Inc()
+		} else {
+			s.requests.WithLabelValues(name, strconv.Itoa(w.status)).Inc()
+		}
 		duration.Observe(time.Since(start).Seconds())
 	})
 }
-
-var noSniff = []string{"nosniff"}
 
 func (m methods) serve(w http.ResponseWriter, r *http.Request) error {
 	method := r.Method
@@ -140,16 +141,14 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	requests, endWaits := context.WithCancel(context.Background())
 	defer endWaits()
 	server := &http.Server{
-		Handler:           s,
-		ReadHeaderTimeout: 10 * time.Second,
-		ReadTimeout:       bodyTime,
-		WriteTimeout:      bodyTime + maxWait + time.Minute,
-		IdleTimeout:       2 * time.Minute,
-		MaxHeaderBytes:    32 << 10,
-		ErrorLog:          slog.NewLogLogger(s.config.Logger.Handler(), slog.LevelDebug),
-		BaseContext:       func(net.Listener) context.Context { return requests },
+		Handler:        s,
+		ReadTimeout:    requestTime, // a large body gets longer
+		IdleTimeout:    2 * time.Minute,
+		MaxHeaderBytes: 32 << 10,
+		ErrorLog:       slog.NewLogLogger(s.config.Logger.Handler(), slog.LevelDebug),
+		BaseContext:    func(net.Listener) context.Context { return requests },
 	}
-	if listener = netutil.LimitListener(listener, maxConnections); s.config.TLS != nil {
+	if listener = (watchedListener{netutil.LimitListener(listener, maxConnections)}); s.config.TLS != nil {
 		listener = tls.NewListener(listener, s.config.TLS)
 	}
 	failed := make(chan error, 1)

@@ -50,7 +50,7 @@ func (s *Server) ingest(w http.ResponseWriter, r *http.Request, id string) error
 	}
 	defer s.limits.waiting.Release(1)
 
-	receipt, err := s.carryOut(r, command, options, dryRun)
+	receipt, err := s.carryOut(w, r, command, options, dryRun)
 	if err != nil {
 		return err
 	}
@@ -68,8 +68,8 @@ func (s *Server) ingest(w http.ResponseWriter, r *http.Request, id string) error
 }
 
 // carryOut reads the body into the command and does it, or only tries it.
-func (s *Server) carryOut(r *http.Request, command *replica.Command, options intake.Options, dryRun bool) (*wire.Receipt, error) {
-	body, weight, err := s.readBody(r)
+func (s *Server) carryOut(w http.ResponseWriter, r *http.Request, command *replica.Command, options intake.Options, dryRun bool) (*wire.Receipt, error) {
+	body, weight, err := s.readBody(w, r)
 	if weight > 0 {
 		defer s.limits.bodies.Release(weight)
 	}

@@ -30,7 +30,22 @@ type label struct {
 type Content struct {
 	hash    [16]byte
 	figures string
-	labels  []label
+	*notes
+}
+
+// notes are what most single writes lack, so that they can share one empty set and stay small.
+type notes struct {
+	labels []label
+	raised []raise // by country; set only in an Ingestion
+}
+
+var noNotes = &notes{labels: []label{{}}}
+
+func notesOf(labels []label, raised []raise) *notes {
+	if len(labels) == 1 && labels[0] == (label{}) && len(raised) == 0 {
+		return noNotes
+	}
+	return &notes{labels, raised}
 }
 
 // ErrTooLarge is the refusal of observations that do not fit in one record.
@@ -56,17 +71,13 @@ func Pack(observations []Observation) (Content, error) {
 		return Content{}, ErrTooLarge
 	}
 	sum := sha256.Sum256(encoded)
-	return Content{[16]byte(sum[:]), string(packed), labels}, nil
+	return Content{[16]byte(sum[:]), string(packed), notesOf(labels, nil)}, nil
 }
 
 // shareLabels returns the distinct labels in order of first use and, if there are several, that of each observation.
 func shareLabels(observations []Observation) (labels []label, labelOf []uint32) {
 	first := label{observations[0].Source, observations[0].AsOf}
-	if first == (label{}) {
-		labels = unlabelled
-	} else {
-		labels = []label{first}
-	}
+	labels = []label{first}
 	var index map[label]uint32
 	for i, o := range observations {
 		l := label{o.Source, o.AsOf}
@@ -84,9 +95,6 @@ func shareLabels(observations []Observation) (labels []label, labelOf []uint32) 
 	}
 	return labels, labelOf
 }
-
-// unlabelled is shared by all content without sources or dates. It is full, so append copies it.
-var unlabelled = []label{{}}
 
 func strideOf(labels []label) int {
 	if len(labels) > 1 {
@@ -111,9 +119,6 @@ func readLabels(r *pack.Reader) []label {
 			r.Fail(errors.New("a label is not a pair"))
 		}
 		labels[i] = label{string(r.Bytes()), Date(r.Uint(uint64(lastDate)))}
-	}
-	if len(labels) == 1 && labels[0] == unlabelled[0] {
-		return unlabelled
 	}
 	return labels
 }

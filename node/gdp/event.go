@@ -28,7 +28,6 @@ type Ingestion struct {
 	ID string
 	Acceptance
 	Content
-	raised []raise // by country; nearly always empty
 }
 
 // A Retraction undoes every ingestion with its id, for good.
@@ -120,14 +119,14 @@ func readIngestion(r *pack.Reader, dot crdt.Dot) *Ingestion {
 	r.Fields(6)
 	in := &Ingestion{ID: string(r.Bytes()), Acceptance: Acceptance{dot, Date(r.Uint(uint64(lastDate)))}}
 	sound := copy(in.hash[:], r.Bytes()) == len(in.hash)
-	in.labels, in.figures = readLabels(r), string(r.Bytes())
-	if n := r.Array(5) / 2; n > 0 {
-		in.raised = make([]raise, n)
+	labels := readLabels(r)
+	in.figures = string(r.Bytes())
+	raised := make([]raise, r.Array(5)/2)
+	for i := range raised {
+		raised[i] = raise{Country(r.Uint(countryCodes)), Date(r.Uint(uint64(Forever)))}
+		sound = sound && raised[i].time > in.Stamp && (i == 0 || raised[i-1].country < raised[i].country)
 	}
-	for i := range in.raised {
-		in.raised[i] = raise{Country(r.Uint(countryCodes)), Date(r.Uint(uint64(Forever)))}
-		sound = sound && in.raised[i].time > in.Stamp && (i == 0 || in.raised[i-1].country < in.raised[i].country)
-	}
+	in.notes = notesOf(labels, raised)
 	if !sound || !in.wellFormed() {
 		r.Fail(errors.New("malformed ingestion"))
 	}

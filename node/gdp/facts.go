@@ -3,7 +3,6 @@ package gdp
 import (
 	"bytes"
 	"math"
-	"slices"
 
 	"gdprank/crdt"
 )
@@ -42,7 +41,7 @@ func (u Unapplied) Facts() (f Facts) {
 
 // ingest joins an ingestion's facts in place, which saves making a 16 KiB sketch for each write.
 func (f *Facts) ingest(in *Ingestion) {
-	f.Ingestions.JoinAt(in.ID, variants{in})
+	f.Ingestions.JoinAt(in.ID, variants{first: in})
 	for i := range in.Len() {
 		o := in.Observation(i)
 		f.Figures.Add(mix(mix(math.Float64bits(o.GDP)) ^ uint64(o.Country)<<16 ^ uint64(o.Year)))
@@ -58,19 +57,42 @@ func mix(x uint64) uint64 {
 
 // variants are the ingestions under one id, in order of hash. There are several only if two sides of a split
 // accepted different content under it. Of the copies of one content, the earliest is kept.
-type variants []*Ingestion
+// A list's tail is never changed, so states can share it.
+type variants struct {
+	first *Ingestion
+	rest  *variants
+}
 
-func (v variants) find(content *Content) (int, bool) {
-	return slices.BinarySearchFunc(v, content, func(in *Ingestion, c *Content) int { return bytes.Compare(in.hash[:], c.hash[:]) })
+func (v variants) all() (all []*Ingestion) {
+	for at := &v; at != nil && at.first != nil; at = at.rest {
+		all = append(all, at.first)
+	}
+	return all
 }
 
 // Join implements [crdt.Lattice].
 func (v *variants) Join(other variants) {
-	for _, in := range other {
-		if i, found := v.find(&in.Content); !found {
-			*v = slices.Insert(*v, i, in)
-		} else if in.Compare((*v)[i].Acceptance) > 0 {
-			(*v)[i] = in
-		}
+	if other.first != nil {
+		*v = v.with(other.first)
 	}
+	if other.rest != nil {
+		v.Join(*other.rest)
+	}
+}
+
+func (v variants) with(in *Ingestion) variants {
+	if v.first == nil {
+		return variants{first: in}
+	}
+	switch order := bytes.Compare(in.hash[:], v.first.hash[:]); {
+	case order < 0:
+		return variants{in, new(v)}
+	case order > 0 && v.rest == nil:
+		v.rest = &variants{first: in}
+	case order > 0:
+		v.rest = new(v.rest.with(in))
+	case in.Compare(v.first.Acceptance) > 0:
+		v.first = in
+	}
+	return v
 }

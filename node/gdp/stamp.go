@@ -19,6 +19,7 @@ func (s *State) Stamper() Stamper { return Stamper{s, map[Country]Date{}} }
 // country, so that a write replaces even one from a clock that ran years ahead.
 func (st Stamper) Stamp(id string, content Content, accepted Acceptance) *Ingestion {
 	in := &Ingestion{ID: id, Acceptance: accepted, Content: content}
+	var raised []raise
 	var seen [countryCodes/64 + 1]uint64
 	for i := range in.Len() {
 		country := in.Observation(i).Country
@@ -31,11 +32,14 @@ func (st Stamper) Stamp(id string, content Content, accepted Acceptance) *Ingest
 			latest = max(latest, h.latest)
 		}
 		if latest >= in.Stamp {
-			in.raised = append(in.raised, raise{country, latest + 1})
+			raised = append(raised, raise{country, latest + 1})
 		}
 		st.given[country] = max(in.Stamp, latest+1)
 	}
-	slices.SortFunc(in.raised, func(a, b raise) int { return cmp.Compare(a.country, b.country) })
+	if raised != nil {
+		slices.SortFunc(raised, func(a, b raise) int { return cmp.Compare(a.country, b.country) })
+		in.notes = notesOf(in.labels, raised)
+	}
 	return in
 }
 

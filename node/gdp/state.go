@@ -45,9 +45,10 @@ func (s *State) Apply(event Event) {
 
 func (s *State) ingest(in *Ingestion) {
 	var copied *Ingestion
-	held := s.facts.Ingestions[in.ID]
-	if i, found := held.find(&in.Content); found {
-		copied = held[i]
+	for _, held := range s.Ingestions(in.ID) {
+		if held.hash == in.hash {
+			copied = held
+		}
 	}
 	s.facts.ingest(in)
 	_, retracted := s.Retraction(in.ID)
@@ -141,8 +142,7 @@ func (s *State) ensure(country Country) *history {
 }
 
 // Ingestions returns the ingestions under an id: one, unless two sides of a split used it for different content.
-// The slice is valid until the next Apply.
-func (s *State) Ingestions(id string) []*Ingestion { return s.facts.Ingestions[id] }
+func (s *State) Ingestions(id string) []*Ingestion { return s.facts.Ingestions[id].all() }
 
 // Retraction returns the earliest retraction of an id.
 func (s *State) Retraction(id string) (Acceptance, bool) { return s.facts.Retractions[id].Get() }
