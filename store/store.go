@@ -44,7 +44,11 @@ func (e *DamageError) Error() string {
 }
 
 // A Store is an open log.
-type Store struct{ db *bolt.DB }
+type Store struct {
+	db     *bolt.DB
+	file   *os.File // bbolt's own
+	padded int64    // the file has blocks up to here
+}
 
 // Create makes an empty store in dir. The file appears whole or not at all, so an empty one always means damage.
 func Create(dir string) error { return build(dir, func(*Store) error { return nil }) }
@@ -60,7 +64,7 @@ func build(dir string, fill func(*Store) error) error {
 			return err
 		})
 		if err == nil {
-			err = fill(&Store{db})
+			err = fill(&Store{db: db, file: file})
 		}
 		return errors.Join(err, db.Close())
 	})
@@ -74,16 +78,20 @@ func Open(dir string, load func(crdt.Record)) (*Store, crdt.Vector, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	options := &bolt.Options{NoFreelistSync: true, NoStatistics: true, FreelistType: bolt.FreelistMapType, Timeout: lockWait}
+	options := &bolt.Options{NoFreelistSync: true, NoStatistics: true, Timeout: lockWait}
 	if runtime.GOOS != "windows" { // there, the file itself would grow to this size
 		options.InitialMmapSize = 1 << 30 // growing the map waits for every reader
 	}
-	db, err := bolt.Open(path, 0o600, options)
-	if err != nil {
+	s := new(Store)
+	options.OpenFile = func(name string, flag int, mode os.FileMode) (_ *os.File, err error) {
+		s.file, err = os.OpenFile(name, flag, mode)
+		return s.file, err
+	}
+	if s.db, err = bolt.Open(path, 0o600, options); err != nil {
 		return nil, nil, openError(path, err)
 	}
-	db.AllocSize = 4 << 20
-	return &Store{db}, held, nil
+	s.db.AllocSize = 4 << 20
+	return s, held, nil
 }
 
 // lockWait lets a process that is just exiting give up the file.
@@ -108,12 +116,15 @@ func (s *Store) Append(records []crdt.Record) error {
 	err := s.db.Update(func(tx *bolt.Tx) error {
 		b := tx.Bucket(bucket)
 		b.FillPercent = 1 // keys only ever append
-		keys := make([]byte, 0, 16*len(records))
+		keys, size := make([]byte, 0, 16*len(records)), 0
 		for _, record := range records {
-			keys = record.Append(keys)
+			keys, size = record.Append(keys), size+len(record.Encoded)
 			if err := b.Put(keys[len(keys)-16:], record.Encoded); err != nil {
 				return err
 			}
+		}
+		if size < smallCommit {
+			s.pad(tx.Size())
 		}
 		count = b.Sequence() + uint64(len(records))
 		return b.SetSequence(count)
@@ -125,6 +136,19 @@ func (s *Store) Append(records []crdt.Record) error {
 		return ErrFull
 	}
 	return fmt.Errorf("commit to %s: %w", s.db.Path(), err)
+}
+
+const smallCommit = 32 << 10
+
+var padding [16 * smallCommit]byte
+
+// pad keeps zeros written ahead of the pages in use. A commit that must allocate blocks also commits the file
+// system's journal, which doubles the time of its fsync; this way only one small commit in a hundred does.
+func (s *Store) pad(used int64) {
+	if s.padded = max(s.padded, used); s.padded-used < smallCommit {
+		n, _ := s.file.WriteAt(padding[:], s.padded) // if there is no room, the commit will say so
+		s.padded += int64(n)
+	}
 }
 
 func (s *Store) count() (count uint64) {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"crypto/rand"
 	_ "embed"
 	"errors"
 	"fmt"
@@ -69,7 +70,7 @@ func (c *demoCommand) Run(ctx context.Context) (err error) {
 	// A cluster name, a key and ports of its own keep the demo apart from real nodes.
 	loopback := netip.MustParseAddrPort("127.0.0.1:0")
 	logger := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelError}))
-	config := node.Config{Cluster: "demo-" + wire.NewID(), Keys: []string{wire.NewID() + wire.NewID()}, Bind: loopback, Logger: logger}
+	config := node.Config{Cluster: "demo-" + wire.NewID(), Keys: []string{rand.Text()}, Bind: loopback, Logger: logger}
 	var urls []string
 	var nodes []*client.Client
 	for i := range c.Nodes {

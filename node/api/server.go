@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -85,7 +86,7 @@ func (s *Server) route(pattern string, level access, handlers methods) {
 	if handlers == nil {
 		name = "other"
 	}
-	duration, answeredOK := s.durations.WithLabelValues(name), s.requests.WithLabelValues(name, "200")
+	duration, counters := s.durations.WithLabelValues(name), new([600]atomic.Value) // by status: finding one by its labels is slow
 	s.mux.HandleFunc(pattern, func(inner http.ResponseWriter, r *http.Request) {
 		start, w := time.Now(), &recorder{inner, http.StatusOK}
 		err := s.admit(r, level)
@@ -95,11 +96,10 @@ func (s *Server) route(pattern string, level access, handlers methods) {
 		if err != nil {
 			s.writeProblem(w, r, err)
 		}
-		if w.status == http.StatusOK {
-			answeredOK.Inc()
-		} else {
-			s.requests.WithLabelValues(name, strconv.Itoa(w.status)).Inc()
+		if counters[w.status].Load() == nil {
+			counters[w.status].Store(s.requests.WithLabelValues(name, strconv.Itoa(w.status)))
 		}
+		counters[w.status].Load().(prometheus.Counter).Inc()
 		duration.Observe(time.Since(start).Seconds())
 	})
 }

@@ -9,32 +9,40 @@ import (
 // One serves one commit: it remembers the times that it gave, which the state has yet to see.
 type Stamper struct {
 	state *State
-	given map[Country]Date
+	given map[Country]given
+}
+
+// given is the last time that a stamper gave for a country, and to whom.
+type given struct {
+	time Date
+	to   *Ingestion
 }
 
 // Stamper returns a stamper for the next commit.
-func (s *State) Stamper() Stamper { return Stamper{s, map[Country]Date{}} }
+func (s *State) Stamper() Stamper { return Stamper{s, map[Country]given{}} }
 
 // Stamp makes an ingestion. A figure's time is the stamp, raised if need be just above every time held for its
 // country, so that a write replaces even one from a clock that ran years ahead.
 func (st Stamper) Stamp(id string, content Content, accepted Acceptance) *Ingestion {
 	in := &Ingestion{ID: id, Acceptance: accepted, Content: content}
 	var raised []raise
-	var seen [countryCodes/64 + 1]uint64
+	previous := Country(countryCodes)
 	for i := range in.Len() {
 		country := in.Observation(i).Country
-		if seen[country/64]&(1<<(country%64)) != 0 {
+		if country == previous {
 			continue
 		}
-		seen[country/64] |= 1 << (country % 64)
-		latest := st.given[country]
+		last := st.given[country]
+		if previous = country; last.to == in {
+			continue
+		}
 		if h := st.state.countries[country]; h != nil {
-			latest = max(latest, h.latest)
+			last.time = max(last.time, h.latest)
 		}
-		if latest >= in.Stamp {
-			raised = append(raised, raise{country, latest + 1})
+		if last.time >= in.Stamp {
+			raised = append(raised, raise{country, last.time + 1})
 		}
-		st.given[country] = max(in.Stamp, latest+1)
+		st.given[country] = given{max(in.Stamp, last.time+1), in}
 	}
 	if raised != nil {
 		slices.SortFunc(raised, func(a, b raise) int { return cmp.Compare(a.country, b.country) })

@@ -47,8 +47,8 @@ type decider struct {
 	retracted map[string]gdp.Acceptance
 }
 
-func (r *Replica) decider() decider {
-	return decider{r.state, r.state.Stamper(), map[string]*gdp.Ingestion{}, map[string]gdp.Acceptance{}}
+func (r *Replica) decider(commands int) decider {
+	return decider{r.state, r.state.Stamper(), make(map[string]*gdp.Ingestion, commands), map[string]gdp.Acceptance{}}
 }
 
 func (d decider) decide(c *Command, accepted gdp.Acceptance) {

@@ -6,6 +6,7 @@
 package replica
 
 import (
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -63,7 +64,8 @@ func (r *Replica) Begin(commands []*Command) Batch {
 	if len(commands) == 0 {
 		return b
 	}
-	d := r.decider() // only this goroutine changes the state, so it reads without the lock
+	b.Records = slices.Grow(b.Records, len(commands))
+	d := r.decider(len(commands)) // only this goroutine changes the state, so it reads without the lock
 	for _, c := range commands {
 		next := crdt.Dot{Origin: r.last.Origin, Number: r.last.Number + 1}
 		if d.decide(c, gdp.Acceptance{Dot: next, Stamp: gdp.DateOf(r.clock())}); c.made != nil {
@@ -124,7 +126,7 @@ func (r *Replica) change(apply func()) {
 // Try gives a command the outcome that it would have now, and stores nothing.
 func (r *Replica) Try(c *Command) {
 	r.View(func(state *gdp.State) {
-		if r.decider().decide(c, gdp.Acceptance{Stamp: gdp.DateOf(r.clock())}); c.ingestion != nil {
+		if r.decider(1).decide(c, gdp.Acceptance{Stamp: gdp.DateOf(r.clock())}); c.ingestion != nil {
 			c.Effect = state.Weigh(c.ingestion)
 		}
 	})

@@ -2,9 +2,8 @@
 package wire
 
 import (
-	"crypto/rand"
+	"math/rand/v2"
 	"regexp"
-	"strings"
 	"time"
 )
 
@@ -22,8 +21,14 @@ var idForm = regexp.MustCompile(`^[A-Za-z0-9._:-]{1,128}$`)
 // ValidID reports whether an ingestion may have the id. One or two dots alone cannot be part of a URL's path.
 func ValidID(id string) bool { return idForm.MatchString(id) && id != "." && id != ".." }
 
-// NewID returns an id of 80 random bits.
-func NewID() string { return strings.ToLower(rand.Text()[:16]) }
+// NewID returns an id of 80 random bits. It is unique, but not fit for a secret.
+func NewID() string {
+	var id [16]byte
+	for i := range id {
+		id[i] = "abcdefghijklmnopqrstuvwxyz234567"[rand.Uint32()%32]
+	}
+	return string(id[:])
+}
 
 // A Receipt answers a write.
 type Receipt struct {
