@@ -1,10 +1,15 @@
 package api
 
 import (
+	"bufio"
+	"context"
+	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"gdprank/node"
 	"gdprank/node/wire"
@@ -40,6 +45,25 @@ func TestWithoutATokenWebPagesAndOtherClustersAreKeptOut(t *testing.T) {
 	p.equal(p.status().Ingestions+p.status().Retractions, "0")
 	cluster := p.expect(200, "GET /healthz", "", "Host", "[::1]:7480").Header.Get(wire.ClusterHeader)
 	p.expect(201, "POST /v1/ingestions", figure("USA", 1), "Host", "localhost:7480", "Sec-Fetch-Site", "same-origin", wire.ClusterHeader, cluster)
+}
+
+func TestAClientThatHangsUpGivesBackItsShare(t *testing.T) {
+	p := start(t)
+	conn := must(net.Dial("tcp", strings.TrimPrefix(p.url, "http://")))
+	replies, body := bufio.NewReader(conn), figure("USA", 1)
+	send := func(path string) {
+		must(fmt.Fprintf(conn, "PUT %s HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n%s", path, len(body), body))
+	}
+	send("/v1/ingestions/brief")
+	p.equal(must(replies.ReadString('\n')), "HTTP/1.1 201 Created\r\n")
+	send("/v1/ingestions/long?replicas=2&wait=5m")
+	p.expect(200, "GET /v1/ranking?after=long&wait=1m", "")
+	must(0, conn.Close())
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	if err := p.server.limits.waiting.Acquire(ctx, maxWaiting); err != nil {
+		t.Error("the write still waits for replicas")
+	}
 }
 
 func TestPastEachBoundTheAnswerIs503AndNothingLeaks(t *testing.T) {

@@ -49,7 +49,9 @@ func (s *Server) ingest(w http.ResponseWriter, r *http.Request, id string) error
 		return err
 	}
 	defer s.limits.waiting.Release(1)
-
+	if command.Replicas == 1 && r.ContentLength <= smallBody {
+		expectBrief(r)
+	}
 	receipt, err := s.carryOut(w, r, command, options, dryRun)
 	if err != nil {
 		return err
