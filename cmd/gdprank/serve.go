@@ -100,7 +100,7 @@ func tuneRuntime() (ballast []byte) {
 	if os.Getenv("GOGC") != "" {
 		return nil
 	}
-	debug.SetGCPercent(40)
+	debug.SetGCPercent(50)
 	return make([]byte, 96<<20)
 }
 
