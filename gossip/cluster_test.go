@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"math/rand/v2"
 	"net/netip"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"testing"
@@ -32,6 +33,11 @@ type testNode struct {
 	records    map[crdt.Dot]crdt.Record
 	remembered []Member
 	stopped    bool
+}
+
+func TestMain(m *testing.M) {
+	debug.SetGCPercent(300) // each collection scans the stacks of ten thousand senders
+	m.Run()
 }
 
 func inCluster(t *testing.T, test func(*cluster)) {

@@ -98,7 +98,7 @@ func Start(config Config) (*Gossip, error) {
 		return nil, fmt.Errorf("start gossip on %s: %w; give the address that peers should use with --advertise", config.Bind, err)
 	}
 	close(g.created)
-	g.tasks.Go(g.tick)
+	go g.tick()
 	g.tasks.Go(g.savePeers)
 	go g.rejoin() // not waited for: a join cannot be cancelled
 	return g, nil
@@ -139,7 +139,9 @@ func (g *Gossip) settings() (*memberlist.Config, error) {
 }
 
 func (g *Gossip) tick() {
-	for g.pause(protocol.TickEvery) {
+	ticker := time.NewTicker(protocol.TickEvery)
+	defer ticker.Stop()
+	for ; g.ctx.Err() == nil; <-ticker.C {
 		g.Tick()
 		g.CaughtUp() // so that it is judged by the first peers, however late it is asked
 	}

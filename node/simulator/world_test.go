@@ -2,6 +2,7 @@ package simulator
 
 import (
 	"container/heap"
+	"encoding/binary"
 	"fmt"
 	"hash"
 	"hash/fnv"
@@ -110,7 +111,7 @@ type network struct {
 func (w *world) transmit(l link, message protocol.Outgoing) (busy time.Duration) {
 	encoded := message.Encode()
 	w.require(message.Stream || len(encoded) <= 1200, "a datagram of %d bytes", len(encoded))
-	_, _ = fmt.Fprint(w.trace, w.now, l.to.address, string(encoded))
+	_, _ = w.trace.Write(append(binary.AppendVarint([]byte(l.to.address), int64(w.now)), encoded[:min(len(encoded), 64)]...))
 	w.messages++
 	if message.Stream {
 		busy = 2*w.latency + w.upTo(w.jitter)

@@ -47,7 +47,7 @@ type figure struct {
 	place    int // in its body, with a yearless figure last
 }
 
-func identity(w Write) string { return fmt.Sprintf("%s\x00%x", w.ID, w.Hash()) }
+func identity(w Write) string { return w.ID + "\x00" + string(new(w.Hash())[:]) }
 
 // Counted returns the earliest record of each identity (rule 3).
 func (m Model) Counted() []Write {
