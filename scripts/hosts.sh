@@ -72,7 +72,10 @@ step 0 "behind a firewall that passes only TCP, a write is confirmed" put 2 'tcp
 on 1 nft delete table inet split
 
 cat /dev/zero >disk/filler 2>/dev/null || true
-full() { [[ $(code 3 "/v1/ingestions?source=$(printf 'x%.0s' {1..400})" -d '{"country": "USA", "gdp": 1}') == 507 ]]; }
+for year in {1900..1990}; do # of a former state, which the ranking leaves out
+  printf '{"country": "SUN", "year": %d, "gdp": 1, "source": "%0400d"}\n' "$year" "$year"
+done >bulky.json
+full() { [[ $(code 3 /v1/ingestions --data-binary @bulky.json) == 507 ]]; }
 step 60 "a full disk gives 507" full
 step 0 "while reads go on" ranks 3 "JPN,4 DEU,3 CHN,2 USA,1"
 step 0 "and the other hosts take writes" put 1 'meanwhile?replicas=2' IND 5
