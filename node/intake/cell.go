@@ -66,7 +66,7 @@ func isBlank(cell string) bool {
 		return cell == ""
 	}
 	switch strings.ToLower(strings.Trim(withoutFootnotes(cell), ".:-–—−… ")) {
-	case "", "n/a", "na", "n.a", "#n/a", "no data", "null", "not available":
+	case "", "n/a", "na", "n.a", "#n/a", "nan", "no data", "null", "not available":
 		return true
 	}
 	return false

@@ -64,6 +64,9 @@ func (t *table) checkSeries() *Refusal {
 			lines = union(lines, m.line)
 		}
 	}
+	if t.notes.form != "" && t.layout.others == nil && t.series.others == nil {
+		lines = union(lines, t.notes.form)
+	}
 	saysGDP := header.gdp || kept.gdp
 	if corner := meaningOf(t.layout.corner); !saysGDP && (corner.other || corner.unknown && (corner.gdp || corner.dollars || corner.scale != unscaled)) {
 		lines = union(lines, t.layout.corner)
@@ -89,8 +92,16 @@ var errNoYear = errors.New("the row has no year, though other rows do: fill it i
 
 // complete gives each draft its value and its defaults, and drops those that turn out bad or not to be countries.
 func (t *table) complete(all defaults) (s sizes) {
-	var bad badRows
-	kept := 0
+	var (
+		bad     badRows
+		starred []gdp.Year
+		kept    int
+	)
+	for _, v := range t.layout.values {
+		if t.notes.starAhead && v.year != gdp.NoYear && strings.Contains(v.label, "*") {
+			starred = append(starred, v.year)
+		}
+	}
 	for i, d := range t.drafts {
 		o := t.figures[i]
 		if d.micronesia && t.places.pacific {
@@ -104,6 +115,9 @@ func (t *table) complete(all defaults) (s sizes) {
 		}
 		if !d.dated {
 			o.Year = all.year
+		}
+		if !d.dated && t.notes.yearAhead && slices.Contains(t.notes.years, o.Year) || slices.Contains(starred, o.Year) {
+			o.Claim = cmp.Or(o.Claim, gdp.Projection)
 		}
 		o.AsOf, o.Source = cmp.Or(o.AsOf, all.asOf), cmp.Or(o.Source, all.source)
 		a := d.amount()

@@ -11,7 +11,7 @@ import (
 // A header is the first rows of a table, sorted into titles, the names of the columns and the start of the body.
 type header struct {
 	titles  []row
-	row     row // the main row of names; empty if the table has none
+	row     row // the main row of names; if the table has none, only the width of its narrowest row of figures
 	columns []column
 	body    []row
 }
@@ -43,6 +43,12 @@ func findHeader(head []row) (header, *Refusal) {
 	if at < 0 {
 		start := slices.IndexFunc(head, func(r row) bool { return isData(r) || len(r.filled()) > 1 && hasFigure(r) })
 		h.titles, h.body = head[:start], head[start:]
+		h.row.width = maxColumns
+		for _, r := range h.body {
+			if isData(r) {
+				h.row.width = min(h.row.width, r.width)
+			}
+		}
 		h.name(nil)
 		return h, nil
 	}

@@ -11,9 +11,10 @@ import (
 // A layout says which column holds what. An index of -1 is a column that the table lacks.
 type layout struct {
 	header    row
-	named     int    // the number of columns up to the last with a label
-	corner    string // what stands above the countries of a wide table, if it describes the figures
-	countries []int  // letter codes before names
+	named     int      // the number of columns up to the last with a label
+	corner    string   // what stands above the countries of a wide table, if it describes the figures
+	countries []int    // letter codes before names
+	groups    []string // names of aggregates that stand beside a country's code
 	series    []column
 
 	year, source, asOf, projected, lastActual int
@@ -27,9 +28,10 @@ func (t *table) findLayout(h header) (*layout, *Refusal) {
 	if len(countries) == 0 {
 		return nil, noCountries(t.head)
 	}
-	if refusal := h.checkCodes(countries); refusal != nil {
+	if refusal := h.checkCodes(countries, &t.reading); refusal != nil {
 		return nil, refusal
 	}
+	l.groups = h.groupsWithCodes(countries)
 	for _, c := range countries {
 		if c.role == noRole && c.label != "" {
 			l.corner = c.label
@@ -73,10 +75,19 @@ func (c column) name() string { return cmp.Or(c.label, fmt.Sprintf("column %d", 
 func (h *header) settleRoles() {
 	isYear := func(cell string) bool { return yearOfLabel(cell) != gdp.NoYear }
 	isFigure := func(cell string) bool { _, err := parseClaim(cell); return err != nil && isAmount(cell) }
+	isSeries := func(cell string) bool {
+		if isBlank(cell) {
+			return false
+		}
+		m := meaningOf(cell)
+		return m.gdp && !m.unknown
+	}
 	for i, c := range h.columns {
 		switch {
 		case c.role == projectedRole && h.mostly(c, isFigure):
 			h.columns[i].role = noRole
+		case c.role == noRole && c.label != "" && h.first(seriesRole) < 0 && h.first(seriesCodeRole) < 0 && !h.any(c, isAmount) && h.any(c, isSeries):
+			h.columns[i].role = seriesRole
 		case c.role == noRole && c.label == "" && h.first(yearRole) < 0:
 			if passed, all := h.share(c, isYear); passed > 0 && passed == all {
 				h.columns[i].role = dateRole

@@ -79,6 +79,8 @@ type meaning struct {
 	scaleOf               string // an unknown word that the scale counts: "billions of kronor"
 	years                 []gdp.Year
 	measures              []string // terms with the sense otherMeasure
+	moneys                []string // terms with the sense otherMoney
+	form                  bool     // a term has the sense otherForm
 	subject               bool     // a term has the sense otherSubject
 	other                 bool     // some term rules the figures out
 	unknown               bool     // some word is outside the vocabulary
@@ -89,14 +91,17 @@ type meaning struct {
 // explicit reports whether the text says in full that it is GDP in current US dollars.
 func (m meaning) explicit() bool { return m.gdp && m.dollars && m.current }
 
+// rulesOut returns the terms that rule the figures out wherever they stand.
+func (m meaning) rulesOut() []string { return slices.Concat(m.measures, m.moneys) }
+
 // onlyMoney reports whether the text is a scale, a word for dollars, or both.
 func (m meaning) onlyMoney() bool {
 	return (m.dollars || m.scale != unscaled) && !m.scaleUnclear && !m.unknown && !m.other && !m.filled && !m.gdp && !m.forecast
 }
 
 var (
-	// "2015 US$" and "2015 prices" are how constant prices are written.
-	baseYear = regexp.MustCompile(`(?i)(?:[(,]|\b(?:in|of|at)\b) ?(?:19|20)\d\d (?:US|U\.S|\$|dollars|prices)`)
+	// "2015 US$", "2015 prices" and "2015=100" are how constant prices are written.
+	baseYear = regexp.MustCompile(`(?i)(?:[(,]|\b(?:in|of|at)\b) ?(?:19|20)\d\d (?:US|U\.S|\$|dollars|prices)|\d ?= ?100\b`)
 	// A series code may have a database's name or a country before it, and a frequency after it.
 	embeddedCode = regexp.MustCompile(`(?i)(?:\w+_)?NY[._]GDP[._]MKTP[._]CD\b|\b(?:\w+\.)?(NGDPD|NGDP|PPPGDP)(?:\.A)?\b`)
 	// Any other code of these families is another series.
@@ -138,7 +143,7 @@ func meaningOf(text string) (m meaning) {
 			m.forecast = true
 		case t.sense == yearFiller:
 			m.filled = true
-		case t.sense == otherMeasure && slices.Contains(terms[max(0, i-3):i], term{text: "not"}):
+		case otherMeasure <= t.sense && t.sense <= otherForm && slices.Contains(terms[max(0, i-3):i], term{text: "not"}):
 		case t.sense >= thousandSense && len(t.text) == 1 && len(terms) > 1 &&
 			before.sense != dollarSense && before.sense != gdpSense && after.sense != dollarSense:
 			m.unknown, stem = true, append(stem, t.text) // a lone letter is a scale only beside money
@@ -152,8 +157,12 @@ func meaningOf(text string) (m meaning) {
 		}
 	}
 	if len(m.years) > 0 && !m.current && baseYear.MatchString(text) {
-		m.take(term{"constant", otherMeasure}, false)
+		m.take(term{"constant", otherMoney}, false)
 		stem = append(stem, "constant")
+	}
+	// A billion is 1e12 in German and French, unless it was copied from English.
+	if (slices.Contains(stem, "bip") || slices.Contains(stem, "pib")) && (slices.Contains(stem, "billion") || slices.Contains(stem, "billions")) {
+		m.scaleUnclear = true
 	}
 	m.stem = strings.Join(stem, " ")
 	return m
@@ -173,6 +182,10 @@ func (m *meaning) take(t term, afterNumber bool) {
 		m.current = true
 	case otherMeasure:
 		m.other, m.measures = true, append(m.measures, t.text)
+	case otherMoney:
+		m.other, m.moneys = true, append(m.moneys, t.text)
+	case otherForm:
+		m.other, m.form = true, true
 	case otherSubject:
 		m.other, m.subject = true, true
 	case otherLabel:

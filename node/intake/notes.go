@@ -26,10 +26,13 @@ type notes struct {
 	years       []gdp.Year
 	yearOfGDP   bool // a line that says GDP gives the year
 	yearInTitle bool
+	yearAhead   bool // a line that gives the year calls it a forecast
+	starAhead   bool // a footnote says that * marks a forecast
 	scales      []scale
 
 	series    string // the first line that says GDP and names nothing else
 	subject   string // the first title that names something else
+	form      string // the first title that names a share, a change or a quarter of GDP
 	forecasts string // the first line that speaks of them
 	measures  []notedMeasure
 }
@@ -48,6 +51,7 @@ var (
 		`(?:date de derni\S+ |\S?)(?:` + updatedWords + `)|(?:as of|updated|published|released?|exported|generated)\b)|:$`)
 	// A line that begins like this is about the rows that carry its mark.
 	footnoteStart = regexp.MustCompile(`^(?:[*†‡¹²³⁴-⁹]|\[[\w ]{1,7}\]|\(?(?:[a-z]|\d\d?)[./),] )`)
+	allFigures    = regexp.MustCompile(`(?i)\ball (?:figures|values|amounts|data)\b`)
 
 	updatedLine  = regexp.MustCompile(`(?i)` + updatedWords)
 	releaseLine  = regexp.MustCompile(`(?i)\b(?:updated?|published|publication|released?|as.of|edition|vintage|database|outlook|weo|stand)\b`)
@@ -55,7 +59,7 @@ var (
 	yearLine     = regexp.MustCompile(`(?i)\b(?:year|data for|figures for|are for|refers? to)\b`)
 	scaleLine    = regexp.MustCompile(`(?i)\b(?:in|en) (?:thousand|mill|bill|trill|miles)`)
 	amountInText = regexp.MustCompile(`(?i)(?:\$ ?[\d.,]+|\b\d{1,3}(?:[.,]\d+)*) ?(?:thousand|million|billion|trillion|bn|tn)\b`)
-	oddScale     = regexp.MustCompile(`(?i)(?:\(|\bin |: ?)1[0,]+ (?:thousand|million|billion)`)
+	oddScale     = regexp.MustCompile(`(?i)(?:\(|\bin |: ?)1[0,]+ (?:thousand|million|billion)|\b10\^\d`)
 	daysAtEnd    = regexp.MustCompile(`\b\d{5}(?:\.\d+)?$`)
 )
 
@@ -73,7 +77,8 @@ func (n *notes) read(line string, isTitle bool) {
 	n.count++
 	line = strings.TrimLeft(line[:min(len(line), maxText)], "# ")
 	n.marked = n.marked || isTitle && withoutFootnotes(line) != line
-	if line == "" || !isTitle && !n.marked && footnoteStart.MatchString(line) {
+	n.starAhead = n.starAhead || strings.HasPrefix(line, "*") && meaningOf(line).forecast
+	if line == "" || !isTitle && !n.marked && footnoteStart.MatchString(line) && !allFigures.MatchString(line) {
 		return
 	}
 	// The day of a download says nothing about the figures.
@@ -94,11 +99,12 @@ func (n *notes) read(line string, isTitle bool) {
 		(m.gdp || yearLine.MatchString(text) || !isRelease && !datePattern.MatchString(text) && (isTitle || !m.unknown)) {
 		n.years = union(n.years, m.years...)
 		n.yearOfGDP, n.yearInTitle = n.yearOfGDP || m.gdp && len(m.years) > 0, isTitle && len(n.years) > 0
+		n.yearAhead = n.yearAhead || m.forecast && len(m.years) == 1
 	}
 	if m.scale != unscaled && (m.gdp || !m.subject && (m.dollars || !m.unknown || scaleLine.MatchString(text))) {
 		n.scales = union(n.scales, m.scale)
 		if m.scaleOf != "" && !m.dollars {
-			m.measures = append(m.measures, m.scaleOf)
+			m.moneys = append(m.moneys, m.scaleOf)
 		}
 	}
 	if m.scaleUnclear && m.gdp || oddScale.MatchString(text) {
@@ -110,10 +116,13 @@ func (n *notes) read(line string, isTitle bool) {
 	case m.gdp:
 		n.series = cmp.Or(n.series, line)
 	}
+	if m.form && m.gdp && isTitle && !isSource {
+		n.form = cmp.Or(n.form, line)
+	}
 	if m.forecast {
 		n.forecasts = cmp.Or(n.forecasts, line)
 	}
-	for _, term := range m.measures {
+	for _, term := range m.rulesOut() {
 		n.measures = append(n.measures, notedMeasure{term, line})
 	}
 }

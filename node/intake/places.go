@@ -44,8 +44,8 @@ func (h *header) countryColumns() []column {
 }
 
 // checkCodes refuses codes of another system, such as FIPS, whose GM is Germany and not Gambia.
-// A few names that differ from their codes are only loose names.
-func (h *header) checkCodes(countries []column) *Refusal {
+// A few names that differ from their codes may be only loose names, and get a note.
+func (h *header) checkCodes(countries []column, reading *Reading) *Refusal {
 	codes, names := countries[0].index, countries[len(countries)-1].index
 	agree := map[gdp.Country]bool{}
 	var differ []string
@@ -58,15 +58,33 @@ func (h *header) checkCodes(countries []column) *Refusal {
 		}
 	}
 	if len(differ) < 3 || 10*len(differ) < len(agree) {
+		if differ != nil {
+			reading.note("the code was used where the name is another country's: %s", quoteAll(differ))
+		}
 		return nil
 	}
 	return refuse(Wrong, "the columns %s and %s name different countries (%s): remove the one that is wrong, or not of ISO 3166-1",
 		quote(countries[0].name()), quote(countries[len(countries)-1].name()), quoteAll(differ)).having(foundGDP)
 }
 
+// groupsWithCodes finds the aggregates to which a table gives a country's code, such as NAM for North America.
+func (h *header) groupsWithCodes(countries []column) (groups []string) {
+	codes, names := countries[0], countries[len(countries)-1]
+	for _, r := range h.body {
+		if name := r.cell(names.index); findPlace(name).Kind == gdp.IsAggregate && findPlace(r.cell(codes.index)).Kind == gdp.IsCountry {
+			groups = union(groups, name)
+		}
+	}
+	if groups != nil && !h.mostly(names, isCountry) { // the column gives each country's region
+		return nil
+	}
+	return groups
+}
+
 // A placeFinder tells which place a row is about. It remembers the last row, as long tables repeat each country.
 type placeFinder struct {
 	columns []int
+	groups  []string
 	cells   []string
 	last    rowPlace
 	pacific bool // the table lists Melanesia or Polynesia
@@ -90,6 +108,9 @@ func (f *placeFinder) of(r row) rowPlace {
 		f.cells = append(f.cells, r.cell(column))
 	}
 	for _, cell := range f.cells {
+		if cell != f.cells[len(f.cells)-1] && slices.Contains(f.groups, f.cells[len(f.cells)-1]) {
+			continue
+		}
 		// Beside a name, NA is as likely to be a missing code as Namibia's.
 		if cell == "NA" && slices.ContainsFunc(f.cells, func(other string) bool { return other != "" && other != "NA" }) {
 			continue

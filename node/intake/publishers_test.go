@@ -122,6 +122,8 @@ func TestOtherSeriesAreRefusedWhereverTheTableSaysSo(t *testing.T) {
 		"GDP per capita (current US$)", "GDP, PPP (current international $)", "GDP (constant 2015 US$)", "GDP (2015 US$)",
 		"GDP growth (annual %)", "GDP (current LCU)", "GDP, million euro", "GDP (€ bn)", "Real GDP", "gdpPercap", "GDP (C$ million)",
 		"PIB (US$ a precios constantes de 2010)", "Population", "Exports (current US$)", "GNI (current US$)",
+		"GDP in real US dollars", "GDP, volume", "GDP (2015=100)", "GDP, base year 2015", "Change in GDP", "GDP per cap.", "GDP, Q1",
+		"GDP in naira", "GDP, TRY billion", "GDP in A$ billion", "FDI inflows (US$)", "Agricultural GDP",
 	} {
 		q := `"` + series + `"`
 		for where, body := range map[string]string{
@@ -137,6 +139,10 @@ func TestOtherSeriesAreRefusedWhereverTheTableSaysSo(t *testing.T) {
 		{"footer", "country,gdp\nFrance,3e12\nNote: at purchasing power parity\n", Options{}, "purchasing power", ""},
 		{"starred footer", "country,gdp*\nFrance,3e12\n* at purchasing power parity\n", Options{}, "purchasing power", ""},
 		{"a currency outside the vocabulary", "GDP in billions of kronor\ncountry,gdp\nSweden,6200\n", Options{}, "kronor", ""},
+		{"a numbered note on all figures", "country,gdp\nFrance,3e12\n1. All figures are at PPP\n", Options{}, "PPP", ""},
+		{"a title that holds for two columns", "GDP, PPP\ncountry,GDP,GDP per capita (PPP)\nFrance,4e12,6e4\n", Options{}, "GDP, PPP", ""},
+		{"a title's currency that another column repeats", "In euros\ncountry,GDP,Debt (euros)\nFrance,3e12,3e12\n", Options{}, "In euros", ""},
+		{"series under an unknown header", "country,description,value\nFrance,GDP PPP,4e12\n", Options{}, "GDP PPP", ""},
 		{"a part of GDP", "GDP from agriculture\ncountry,2022,2023\nChad,3e9,3e9\n", Options{}, "agriculture", ""},
 		{"row of units", "country,gdp\n,EUR million\nFrance,3e6\n", Options{}, "EUR million", ""},
 		{"currency column", "country,gdp,currency\nSenegal,2e13,XOF\n", Options{}, "XOF", ""},

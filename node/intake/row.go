@@ -42,7 +42,7 @@ func (t *table) readRow(r row) *Refusal {
 	l, series := t.layout, t.series.of(r)
 	switch {
 	case t.separator != 0 && l.overflows(r):
-		t.reject(r, faultf(r.text(), "has more cells than the header: put quotes round a cell that holds %q", t.separator))
+		t.reject(r, faultf(r.text(), "has more cells than the header or the other rows: put quotes round a cell that holds %q", t.separator))
 		return nil
 	case series.other:
 		t.series.passOver(series)
@@ -69,7 +69,10 @@ func (t *table) readRow(r row) *Refusal {
 // overflows reports whether a separator inside a cell has pushed the cells after it out of their columns.
 // A footnote's letter or digit may stand in a last column that has no name.
 func (l *layout) overflows(r row) bool {
-	if l.header.cells == nil || len(r.cells) <= l.named {
+	if l.header.cells == nil {
+		return len(r.cells) > l.header.width
+	}
+	if len(r.cells) <= l.named {
 		return false
 	}
 	unnamed := r.cell(l.named)

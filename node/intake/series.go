@@ -80,7 +80,7 @@ func (f *seriesFinder) describe(r row) *rowSeries {
 				continue
 			}
 			s.forecast = s.forecast || m.forecast || c.role == remarkRole && cell == "F" // as SDMX marks one
-			if len(m.measures) > 0 || m.stem == "real" {
+			if len(m.rulesOut()) > 0 || m.stem == "real" {
 				all.other, names = true, append(names, cell)
 			}
 			continue

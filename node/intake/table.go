@@ -131,7 +131,8 @@ func (t *table) start() *Refusal {
 	if t.layout, refusal = t.findLayout(h); refusal != nil {
 		return refusal
 	}
-	t.places, t.series = placeFinder{columns: t.layout.countries}, seriesFinder{layout: t.layout, known: map[string]*rowSeries{}}
+	t.places = placeFinder{columns: t.layout.countries, groups: t.layout.groups}
+	t.series = seriesFinder{layout: t.layout, known: map[string]*rowSeries{}}
 	label := t.layout.values[0].label
 	t.notes.marked = withoutFootnotes(label) != label
 	for _, title := range h.titles {

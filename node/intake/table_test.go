@@ -43,6 +43,13 @@ func TestTypedTablesReadLikeTheCleanOne(t *testing.T) {
 		"code before name":      "name,code,year,gdp\nGaul,FRA,2023,3.0309e12\nItaly,???,2023,2.25485e12\n",
 		"title about two":       "GDP and growth\ncountry,year,gdp,growth\nFrance,2023,3.0309e12,1\nItaly,2023,2.25485e12,1\n",
 		"title with a number":   "Economies above $1 trillion (nominal GDP, not PPP)\ncountry,year,gdp\nFrance,2023,3.0309e12\nItaly,2023,2.25485e12\n",
+		"title about a share":   "GDP and share of the world\ncountry,year,gdp,% of world\nFrance,2023,3.0309e12,3\nItaly,2023,2.25485e12,2\n",
+		"title about PPP too":   "GDP, nominal and PPP\ncountry,year,gdp,gdp ppp\nFrance,2023,3.0309e12,4e12\nItaly,2023,2.25485e12,3e12\n",
+		"times a thousand":      "GDP ranking (x1000)\ncountry,year,gdp\nFrance,2023,3030900000\nItaly,2023,2254850000\nChad,2023,NaN\n",
+		"series by its cells":   "country,what,year,value\nFrance,GDP,2023,3.0309e12\nItaly,GDP,2023,2.25485e12\nChad,Exports,2023,4e9\n",
+		"a region's own code":   "name,code,year,gdp\nNorth America,NAM,2023,3e13\nFrance,FRA,2023,3.0309e12\nItaly,ITA,2023,2.25485e12\n",
+		"a column of regions":   "code,area,year,gdp\nFRA,Europe,2023,3.0309e12\nITA,Europe,2023,2.25485e12\n",
+		"words like currencies": "Nominal GDP, not real\ncountry,year,gdp\nFrance,2023,3.0309e12\nItaly,2023,2.25485e12\nWithout Macao SAR: see index.php\n",
 		"a type column":         "country,type,year,gdp\nFrance,Nominal,2023,3.0309e12\nFrance,PPP,2023,4e12\nItaly,Country,2023,2.25485e12\n",
 	} {
 		cases = append(cases, readCase{name, body, Options{}, "FRA 2023 3.0309e+12; ITA 2023 2.25485e+12"})
@@ -69,6 +76,8 @@ func TestTables(t *testing.T) {
 		{"one of two series of years", "country,IMF 2022,UN 2022,IMF 2023,UN 2023\nItaly,1e12,2e12,3e12,4e12\n", Options{Column: "un"}, "ITA 2022 2e+12; ITA 2023 4e+12"},
 		{"one year of several", "country,2022,2023\nItaly,1e12,2e12\n", Options{Column: "2023"}, "ITA 2023 2e+12"},
 		{"forecasts in the header", "country,2024,2026f,2027 (forecast)\nItaly,1e12,2e12,3e12\n", Options{}, "ITA 2024 1e+12; ITA 2026 2e+12 projected; ITA 2027 3e+12 projected"},
+		{"a forecast in the title", "GDP forecast for 2025\ncountry,gdp\nItaly,2e12\n", Options{}, "ITA 2025 2e+12 projected"},
+		{"starred forecasts", "country,2024,2025*\nItaly,1e12,2e12\n* IMF forecast\n", Options{}, "ITA 2024 1e+12; ITA 2025 2e+12 projected"},
 		{"projected column", "country,year,gdp,forecast\nItaly,2030,3e12,YES\nItaly,2020,2e12,0\n", Options{}, "ITA 2030 3e+12 projected; ITA 2020 2e+12 actual"},
 		{"comments", "country,year,gdp,notes\nChad,2024,2e10,IMF forecast\nPeru,2024,6e11,PPP\nItaly,2024,2e12,slow growth\n", Options{},
 			"TCD 2024 2e+10 projected; ITA 2024 2e+12"},
@@ -89,6 +98,9 @@ func TestTableRefusals(t *testing.T) {
 		{"two scales", "GDP in millions\ncountry,gdp\nItaly,2250000\nIn billions\n", Options{}, "one clear scale", "unit"},
 		{"hundreds of millions", "country,GDP (100 million USD)\nItaly,22500\n", Options{Column: "GDP (100 million USD)"}, "one clear scale", "unit"},
 		{"hundreds of millions in a title", "GDP (100 million USD)\ncountry,GDP\nItaly,22500\n", Options{}, "one clear scale", "unit"},
+		{"a power of ten", "GDP (10^6 USD)\ncountry,GDP\nItaly,2254850\n", Options{}, "one clear scale", "unit"},
+		{"a German billion", "Land;BIP (Billion USD)\nItalien;2,25\n", Options{}, "one clear scale", "unit"},
+		{"a name cut at its comma, and no header", "Congo, Dem. Rep.,6.6e10\nItaly,2e12\n", Options{}, "line 1", ""},
 		{"scaled twice", "country,gdp (billions)\nItaly,2.25e12\n", Options{}, "unit=dollars", ""},
 		{"a letter that may be a footnote", "country,gdp (millions)\nGeorgia,\"15,747b\"\n", Options{}, "footnote", ""},
 		{"undated forecasts", "country,2024,2026\nItaly,2e12,3e12\n", Options{}, "as_of=", "as_of"},
@@ -127,6 +139,13 @@ func TestTableRefusals(t *testing.T) {
 		{"open quote", "country,gdp,note\nItaly,2e12,\"big\nChad,1e10,\nPeru,2e11,\"ok\"\n", Options{}, "line 2: a quote", ""},
 		{"cut short", "country,gdp\n\"Italy\",\"2254850000000\"\n\"Chad\",\"131493", Options{}, "line 3: a quote", ""},
 	})
+}
+
+func TestACodeBesideAnotherCountrysNameIsNoted(t *testing.T) {
+	notes := mustRead(t, "name,code,gdp\nChina,CH,1.8e13\nItaly,IT,2e12\n", Options{}).Reading.Notes
+	if len(notes) != 1 || !strings.Contains(notes[0], "CH beside China") {
+		t.Errorf("notes: %q", notes)
+	}
 }
 
 func TestBadRowsAreListedByLine(t *testing.T) {

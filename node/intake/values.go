@@ -94,7 +94,10 @@ func (h *header) chooseValues(wanted string) (choice, *Refusal) {
 		numeric := slices.ContainsFunc(c, func(v valueColumn) bool { return h.any(v.column, hasDigit) })
 		switch {
 		case c[0].other:
-			ch.measures = append(ch.measures, c[0].measures...)
+			// A title's PPP may be about a column of GDP (PPP), but is not only about one of GDP per capita (PPP).
+			if ch.measures = append(ch.measures, c[0].measures...); c[0].measures == nil && !c[0].subject {
+				ch.measures = append(ch.measures, c[0].moneys...)
+			}
 			for _, v := range c {
 				ch.others = append(ch.others, v.index)
 			}

@@ -38,14 +38,16 @@ var roles = index(map[role]string{
 		year of data, latest year, most recent year, année, año, ano, anno, jahr`,
 	dateRole: `date, time, time period, period, time code, observation date, date of information, fecha, période, periodo, datum`,
 	seriesRole: `series, series name, indicator, indicator name, indicator label, subject, subject descriptor, item, variable,
+		indicators, variable name, item name, series description, series title, indicator description,
 		measure, metric, transaction, na item, element, indicateur, nom de l'indicateur, indicador, nombre del indicador, série`,
 	seriesCodeRole: `series code, series id, indicator code, indicator id, weo subject code, subject code, concept code,
 		code de l'indicateur, código del indicador`,
-	unitRole: `unit, units, unit of measure, unit measure, unit measure label, unit name, currency, currency code, price base,
-		prices, price type, frequency, freq, quarter, month, transformation, unité, unidad, einheit, devise, moneda, währung`,
+	unitRole: `unit, units, unit of measure, unit measure, unit measure label, unit name, unit of measurement,
+		currency, currency code, currency unit, ccy, price base, prices, price type, valuation,
+		frequency, freq, quarter, qtr, month, transformation, unité, unidad, einheit, devise, moneda, währung`,
 	scaleRole:      `scale, unit mult, unit multiplier, multiplier, power code, powercode, magnitude`,
 	remarkRole:     `type, kind, basis, status, obs status, observation status, data type, gdp type, scenario`,
-	commentRole:    `note, notes, remark, remarks, comment, comments`,
+	commentRole:    `note, notes, remark, remarks, comment, comments, flag`,
 	sourceRole:     `source, sources, data source, fuente, quelle`,
 	asOfRole:       `as of, asof, published, publication date, release date, last updated, last updated date, vintage`,
 	projectedRole:  `projected, projection, forecast, is projected, is projection, is forecast`,
@@ -66,7 +68,9 @@ const (
 	dollarSense
 	currentSense
 	otherMeasure // rules the figures out wherever it stands, even in a footer
+	otherMoney   // as otherMeasure, and it may hold for every column at once
 	otherSubject // rules them out in a header, and in a title if nothing says GDP
+	otherForm    // rules them out in a header, and in a title of GDP that can mean no other column
 	otherLabel   // rules them out in a header
 	thousandSense
 	millionSense
@@ -88,27 +92,35 @@ var senses = index(map[sense]string{
 	yearFiller:    `year, yr, fy, x, y, e, p, est, estimate, estimates, estimated, actual, provisional`,
 	forecastSense: `forecast, forecasts, projection, projections, projected, proj, prévision, previsión, prognose`,
 
-	thousandSense: `thousand, thousands, 000, k, milliers, miles, tausend, tsd`,
+	thousandSense: `thousand, thousands, 000, 1000, k, milliers, miles, mil dólares, tausend, tsd`,
 	millionSense:  `million, millions, mn, mln, mil, mill, mio, mm, m, usdm, musd, 000 000, millones, milhões, millionen`,
-	billionSense: `billion, billions, bn, bln, bil, bill, b, usdbn, busd, thousand million, milliard, milliards, milliarden, mrd, mds,
+	billionSense: `billion, billions, bn, bln, bil, bill, b, usdbn, busd, thousand million, milliard, milliards, milliarden, mrd, md, mds,
 		mil millones, miles de millones, bilhões`,
-	trillionSense: `trillion, trillions, tn, trn, tril, t, billones, billionen`,
+	trillionSense: `trillion, trillions, tn, trn, tril, t, billón, billones, billionen`,
 
-	otherMeasure: `ppp, ppps, ppa, pps, kkp, purchasing power, pouvoir d'achat, poder adquisitivo, international $, int $, intl,
+	otherMeasure: `capita, percapita, percap, per cap, pcap, gdppc, per person, per head, per inhabitant, per worker, per hour,
+		par habitant, por habitante, pro kopf, quarterly,
+		growth, croissance, crecimiento, wachstum, percent change, % change, annual %, % of gdp, percent of gdp, deflator`,
+	otherMoney: `ppp, ppps, ppa, pps, kkp, purchasing power, pouvoir d'achat, poder adquisitivo, international $, int $, intl,
 		international dollar, international dollars, internationaux, internacionales,
-		capita, percapita, percap, pcap, gdppc, per person, per head, per inhabitant, per worker, per hour, par habitant, por habitante, pro kopf,
-		growth, croissance, crecimiento, wachstum, percent change, % change, annual %, % of gdp, percent of gdp, deflator,
 		constant, constants, constantes, constante, chained, chain linked, real gdp, gdp real, real gross, real terms, rgdp, réel,
-		inflation adjusted, adjusted for inflation, previous year prices, quarterly,
+		real $, real us, real u s, real usd, real dollars, inflation adjusted, adjusted for inflation, previous year prices,
 		lcu, ucl, umn, national currency, local currency, domestic currency, national currencies, monnaie locale, moneda local,
 		€, £, ¥, ₹, ₩, ₽, euro, euros, eur, meur, gbp, jpy, cny, rmb, inr, cad, aud, chf, brl, rub, krw, mxn, sek, nok, dkk, pln, zar,
+		try, idr, thb, myr, vnd, sgd, hkd, twd, nzd, pkr, bdt, lkr, aed, qar, egp, ngn, kes, ghs, xof, xaf,
+		ars, clp, czk, huf, uah, kzt, isk, xdc, sdr, ₦, ₺, ₱, ₫, ฿, ₪, ₴,
+		won, baht, naira, lira, rupiah, ringgit, taka, renminbi, dirhams, dinars, riyals, rials, shekels, shillings,
+		kronor, kroner, zloty, forint, koruna, hryvnia, rupee, peso, franc, rouble, ruble,
 		pounds, sterling, yen, yuan, rupees, francs, pesos, roubles, rubles, reais, crore, lakh,
-		canadian dollars, australian dollars, singapore dollars, zealand dollars, kong dollars, c $, ca $, au $, r $, hk $, nz $, nt $`,
+		canadian dollars, australian dollars, singapore dollars, zealand dollars, kong dollars, taiwan dollars, jamaican dollars,
+		caribbean dollars, a $, s $, c $, ca $, au $, r $, hk $, nz $, nt $`,
 	otherSubject: `population, people, persons, gni, gnp, national income, national product, value added, exports, imports, trade,
 		debt, balance, reserves, investment, consumption, spending, expenditure, revenue, savings, remittances, aid,
-		capitalization, wealth, inflation, unemployment, emissions, agriculture, industry, manufacturing, services`,
-	otherLabel: `%, percent, percentage, pct, pc, per, share, rank, ranking, change, index, ratio, rate, real, volume, log,
-		a $, s $, q, quarter, monthly`,
+		capitalization, wealth, inflation, unemployment, emissions, agriculture, agricultural, industry, manufacturing, services,
+		fdi, inflows, outflows, tourism, receipts, military, defence, defense, budget, deficit, tax, taxes, assets, market cap`,
+	otherForm: `%, percent, percentage, pct, share, change, ratio, real, volume, log, base year, q, quarter, monthly,
+		first half, second half`,
+	otherLabel: `pc, per, rank, ranking, index, rate`,
 })
 
 // seriesCodes spells out what publishers' codes stand for, where a whole cell or the end of one is such a code.
