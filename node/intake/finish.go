@@ -116,7 +116,7 @@ func (t *table) complete(all defaults) (s sizes) {
 		if !d.dated {
 			o.Year = all.year
 		}
-		if !d.dated && t.notes.yearAhead && slices.Contains(t.notes.years, o.Year) || slices.Contains(starred, o.Year) {
+		if !d.dated && o.Year != gdp.NoYear && o.Year == t.notes.yearAhead || slices.Contains(starred, o.Year) {
 			o.Claim = cmp.Or(o.Claim, gdp.Projection)
 		}
 		o.AsOf, o.Source = cmp.Or(o.AsOf, all.asOf), cmp.Or(o.Source, all.source)

@@ -75,24 +75,32 @@ func (c column) name() string { return cmp.Or(c.label, fmt.Sprintf("column %d", 
 func (h *header) settleRoles() {
 	isYear := func(cell string) bool { return yearOfLabel(cell) != gdp.NoYear }
 	isFigure := func(cell string) bool { _, err := parseClaim(cell); return err != nil && isAmount(cell) }
-	isSeries := func(cell string) bool {
-		if isBlank(cell) {
-			return false
-		}
-		m := meaningOf(cell)
-		return m.gdp && !m.unknown
-	}
+	isSeries := knownAs(func(m meaning) bool { return m.gdp })
+	isMoney := knownAs(func(m meaning) bool { return m.scale != unscaled || m.moneys != nil })
 	for i, c := range h.columns {
 		switch {
 		case c.role == projectedRole && h.mostly(c, isFigure):
 			h.columns[i].role = noRole
 		case c.role == noRole && c.label != "" && h.first(seriesRole) < 0 && h.first(seriesCodeRole) < 0 && !h.any(c, isAmount) && h.any(c, isSeries):
 			h.columns[i].role = seriesRole
+		case c.role == noRole && c.label == "" && !h.any(c, isAmount) && h.any(c, isMoney):
+			h.columns[i].role = commentRole
 		case c.role == noRole && c.label == "" && h.first(yearRole) < 0:
 			if passed, all := h.share(c, isYear); passed > 0 && passed == all {
 				h.columns[i].role = dateRole
 			}
 		}
+	}
+}
+
+// knownAs makes a test for a cell whose words are all in the vocabulary, and have the given meaning.
+func knownAs(test func(meaning) bool) func(cell string) bool {
+	return func(cell string) bool {
+		if len(cell) < 2 || isBlank(cell) {
+			return false
+		}
+		m := meaningOf(cell)
+		return !m.unknown && test(m)
 	}
 }
 

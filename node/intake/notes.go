@@ -26,8 +26,8 @@ type notes struct {
 	years       []gdp.Year
 	yearOfGDP   bool // a line that says GDP gives the year
 	yearInTitle bool
-	yearAhead   bool // a line that gives the year calls it a forecast
-	starAhead   bool // a footnote says that * marks a forecast
+	yearAhead   gdp.Year // the year of a line that calls it a forecast
+	starAhead   bool     // a footnote says that * marks a forecast
 	scales      []scale
 
 	series    string // the first line that says GDP and names nothing else
@@ -94,12 +94,14 @@ func (n *notes) read(line string, isTitle bool) {
 		n.monthFirst = n.monthFirst || strings.HasPrefix(strings.ToLower(text), "data from database")
 	}
 	m := meaningOf(amountInText.ReplaceAllString(text, ""))
-	// A footer's years are exceptions once a title has given one.
-	if !isSource && (isTitle || !n.yearInTitle) &&
+	// A footer's years are exceptions once a title has given one, unless it reads like the title of a second table.
+	if !isSource && (isTitle || !n.yearInTitle || !m.unknown && (m.gdp || m.stem == "")) &&
 		(m.gdp || yearLine.MatchString(text) || !isRelease && !datePattern.MatchString(text) && (isTitle || !m.unknown)) {
 		n.years = union(n.years, m.years...)
-		n.yearOfGDP, n.yearInTitle = n.yearOfGDP || m.gdp && len(m.years) > 0, isTitle && len(n.years) > 0
-		n.yearAhead = n.yearAhead || m.forecast && len(m.years) == 1
+		n.yearOfGDP, n.yearInTitle = n.yearOfGDP || m.gdp && len(m.years) > 0, n.yearInTitle || isTitle && len(n.years) > 0
+		if m.forecast && len(m.years) == 1 {
+			n.yearAhead = m.years[0]
+		}
 	}
 	if m.scale != unscaled && (m.gdp || !m.subject && (m.dollars || !m.unknown || scaleLine.MatchString(text))) {
 		n.scales = union(n.scales, m.scale)

@@ -124,6 +124,7 @@ func TestOtherSeriesAreRefusedWhereverTheTableSaysSo(t *testing.T) {
 		"PIB (US$ a precios constantes de 2010)", "Population", "Exports (current US$)", "GNI (current US$)",
 		"GDP in real US dollars", "GDP, volume", "GDP (2015=100)", "GDP, base year 2015", "Change in GDP", "GDP per cap.", "GDP, Q1",
 		"GDP in naira", "GDP, TRY billion", "GDP in A$ billion", "FDI inflows (US$)", "Agricultural GDP",
+		"GDP (million GK$)", "BIP, preisbereinigt", "Potential GDP",
 	} {
 		q := `"` + series + `"`
 		for where, body := range map[string]string{
@@ -143,6 +144,7 @@ func TestOtherSeriesAreRefusedWhereverTheTableSaysSo(t *testing.T) {
 		{"a title that holds for two columns", "GDP, PPP\ncountry,GDP,GDP per capita (PPP)\nFrance,4e12,6e4\n", Options{}, "GDP, PPP", ""},
 		{"a title's currency that another column repeats", "In euros\ncountry,GDP,Debt (euros)\nFrance,3e12,3e12\n", Options{}, "In euros", ""},
 		{"series under an unknown header", "country,description,value\nFrance,GDP PPP,4e12\n", Options{}, "GDP PPP", ""},
+		{"currencies with no header", "Italy,2e12,EUR\nJapan,5.9e14,JPY\n", Options{}, "JPY", ""},
 		{"a part of GDP", "GDP from agriculture\ncountry,2022,2023\nChad,3e9,3e9\n", Options{}, "agriculture", ""},
 		{"row of units", "country,gdp\n,EUR million\nFrance,3e6\n", Options{}, "EUR million", ""},
 		{"currency column", "country,gdp,currency\nSenegal,2e13,XOF\n", Options{}, "XOF", ""},

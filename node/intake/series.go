@@ -79,6 +79,9 @@ func (f *seriesFinder) describe(r row) *rowSeries {
 			if c.role == commentRole && m.unknown {
 				continue
 			}
+			if len(cell) > 1 && m.scale != unscaled && !m.unknown && !m.scaleUnclear { // one letter is a footnote's
+				s.takeScale(cell, m.scale)
+			}
 			s.forecast = s.forecast || m.forecast || c.role == remarkRole && cell == "F" // as SDMX marks one
 			if len(m.rulesOut()) > 0 || m.stem == "real" {
 				all.other, names = true, append(names, cell)

@@ -50,6 +50,8 @@ func TestTypedTablesReadLikeTheCleanOne(t *testing.T) {
 		"a region's own code":   "name,code,year,gdp\nNorth America,NAM,2023,3e13\nFrance,FRA,2023,3.0309e12\nItaly,ITA,2023,2.25485e12\n",
 		"a column of regions":   "code,area,year,gdp\nFRA,Europe,2023,3.0309e12\nITA,Europe,2023,2.25485e12\n",
 		"words like currencies": "Nominal GDP, not real\ncountry,year,gdp\nFrance,2023,3.0309e12\nItaly,2023,2.25485e12\nWithout Macao SAR: see index.php\n",
+		"scale with no header":  "France,2023,3.0309,trillion\nItaly,2023,2254.85,billion\n",
+		"scale in a comment":    "country,Year(s),gdp (billions),note\nFrance,2023,3.0309,in trillions\nItaly,2023,2254.85,m\n",
 		"a type column":         "country,type,year,gdp\nFrance,Nominal,2023,3.0309e12\nFrance,PPP,2023,4e12\nItaly,Country,2023,2.25485e12\n",
 	} {
 		cases = append(cases, readCase{name, body, Options{}, "FRA 2023 3.0309e+12; ITA 2023 2.25485e+12"})
@@ -77,6 +79,7 @@ func TestTables(t *testing.T) {
 		{"one year of several", "country,2022,2023\nItaly,1e12,2e12\n", Options{Column: "2023"}, "ITA 2023 2e+12"},
 		{"forecasts in the header", "country,2024,2026f,2027 (forecast)\nItaly,1e12,2e12,3e12\n", Options{}, "ITA 2024 1e+12; ITA 2026 2e+12 projected; ITA 2027 3e+12 projected"},
 		{"a forecast in the title", "GDP forecast for 2025\ncountry,gdp\nItaly,2e12\n", Options{}, "ITA 2025 2e+12 projected"},
+		{"another year's forecast", "GDP 2023\ncountry,gdp\nItaly,2e12\nForecast 2025\n", Options{Year: 2023}, "ITA 2023 2e+12"},
 		{"starred forecasts", "country,2024,2025*\nItaly,1e12,2e12\n* IMF forecast\n", Options{}, "ITA 2024 1e+12; ITA 2025 2e+12 projected"},
 		{"projected column", "country,year,gdp,forecast\nItaly,2030,3e12,YES\nItaly,2020,2e12,0\n", Options{}, "ITA 2030 3e+12 projected; ITA 2020 2e+12 actual"},
 		{"comments", "country,year,gdp,notes\nChad,2024,2e10,IMF forecast\nPeru,2024,6e11,PPP\nItaly,2024,2e12,slow growth\n", Options{},
@@ -108,6 +111,7 @@ func TestTableRefusals(t *testing.T) {
 		{"date unreadable", "Last updated,45589\ncountry,gdp\nItaly,2e12\n", Options{}, "45589", "as_of"},
 		{"date ahead", "Last updated,2031-01-01\ncountry,gdp\nItaly,2e12\n", Options{}, "future", "as_of"},
 		{"two years", "GDP, 2022 or 2023\ncountry,gdp\nItaly,2e12\n", Options{}, "[2022 2023]", "year"},
+		{"a table for each year", "GDP 2022\ncountry,gdp\nItaly,2e12\nGDP 2023\ncountry,gdp\nChad,1e10\n", Options{}, "[2022 2023]", "year"},
 		{"two columns", "country,GDP (IMF),GDP (UN)\nItaly,2e12,3e12\n", Options{}, `"GDP (IMF)", "GDP (UN)"`, "column"},
 		{"unclear column", "country,GDP of the capital region\nItaly,2e11\n", Options{}, "not clear", "column"},
 		{"currency sign lost in a save", "country,GDP (million \x80)\nItaly,2e6\n", Options{}, "not clear", "column"},
