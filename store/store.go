@@ -11,7 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"strings"
+	"runtime/debug"
 	"syscall"
 	"time"
 
@@ -39,15 +39,17 @@ type DamageError struct {
 }
 
 func (e *DamageError) Error() string {
-	return fmt.Sprintf("%s is damaged (%v), and was left as it is: move its directory aside and start again to refill "+
+	return fmt.Sprintf("%s is damaged (%v), and was left as it is: move its directory aside and start again with --seed to refill "+
 		"from the cluster, or restore a backup with gdprank restore", e.Path, e.Err)
 }
 
 // A Store is an open log.
 type Store struct {
-	db     *bolt.DB
-	file   *os.File // bbolt's own
-	padded int64    // the file has blocks up to here
+	db      *bolt.DB
+	path    string
+	checked time.Time // when the file was last seen at path
+	file    *os.File  // bbolt's own
+	padded  int64     // the file has blocks up to here
 }
 
 // Create makes an empty store in dir. The file appears whole or not at all, so an empty one always means damage.
@@ -64,7 +66,7 @@ func build(dir string, fill func(*Store) error) error {
 			return err
 		})
 		if err == nil {
-			err = fill(&Store{db: db, file: file})
+			err = fill(&Store{db: db, file: file, path: file.Name()})
 		}
 		return errors.Join(err, db.Close())
 	})
@@ -82,7 +84,7 @@ func Open(dir string, load func(crdt.Record)) (*Store, crdt.Vector, error) {
 	if runtime.GOOS != "windows" { // there, the file itself would grow to this size
 		options.InitialMmapSize = 1 << 30 // growing the map waits for every reader
 	}
-	s := new(Store)
+	s := &Store{path: path}
 	options.OpenFile = func(name string, flag int, mode os.FileMode) (_ *os.File, err error) {
 		s.file, err = os.OpenFile(name, flag, mode)
 		return s.file, err
@@ -109,76 +111,18 @@ func openError(path string, err error) error {
 	return &DamageError{path, err}
 }
 
-// Append commits records in one transaction and returns after the fsync. Each must follow the last of its origin.
-// Any error but [ErrFull] leaves it unknown what the disk holds, and the process must stop.
-func (s *Store) Append(records []crdt.Record) error {
-	var count uint64
-	err := s.db.Update(func(tx *bolt.Tx) error {
-		b := tx.Bucket(bucket)
-		b.FillPercent = 1 // keys only ever append
-		keys, size := make([]byte, 0, 16*len(records)), 0
-		for _, record := range records {
-			keys, size = record.Append(keys), size+len(record.Encoded)
-			if err := b.Put(keys[len(keys)-16:], record.Encoded); err != nil {
-				return err
-			}
-		}
-		if size < smallCommit {
-			s.pad(tx.Size())
-		}
-		count = b.Sequence() + uint64(len(records))
-		return b.SetSequence(count)
-	})
-	if err == nil {
-		return nil
+// survive turns into an error the panic or the fault with which bbolt meets a file that was damaged while open.
+func (s *Store) survive(err *error, panicOnFault bool) {
+	debug.SetPanicOnFault(panicOnFault)
+	if recover() != nil {
+		*err = &DamageError{s.path, errors.New("it changed while it was open")}
 	}
-	if noRoom(err) && s.count() != count { // after a failed last fsync, the commit fails and yet is visible
-		return ErrFull
-	}
-	return fmt.Errorf("commit to %s: %w", s.db.Path(), err)
-}
-
-const smallCommit = 32 << 10
-
-var padding [16 * smallCommit]byte
-
-// pad keeps zeros written ahead of the pages in use. A commit that must allocate blocks also commits the file
-// system's journal, which doubles the time of its fsync; this way only one small commit in a hundred does.
-func (s *Store) pad(used int64) {
-	if s.padded = max(s.padded, used); s.padded-used < smallCommit {
-		n, _ := s.file.WriteAt(padding[:], s.padded) // if there is no room, the commit will say so
-		s.padded += int64(n)
-	}
-}
-
-func (s *Store) count() (count uint64) {
-	_ = s.db.View(func(tx *bolt.Tx) error {
-		count = tx.Bucket(bucket).Sequence()
-		return nil
-	})
-	return count
-}
-
-// noRoom goes by the text, since bbolt flattens some errors to that.
-func noRoom(err error) bool {
-	for _, text := range []string{syscall.ENOSPC.Error(), syscall.EDQUOT.Error(), syscall.EFBIG.Error(), "not enough space on the disk"} {
-		if strings.Contains(err.Error(), text) {
-			return true
-		}
-	}
-	return false
-}
-
-// HasRoom reports whether the disk takes another mebibyte.
-func (s *Store) HasRoom() bool {
-	path := s.db.Path() + ".probe"
-	defer func() { _ = os.Remove(path) }()
-	return os.WriteFile(path, make([]byte, 1<<20), 0o600) == nil
 }
 
 // Read returns verified copies of one origin's records, from first to number last, all of which must be held.
 // It stops before the record that would take it over budget bytes, but returns at least one.
 func (s *Store) Read(first crdt.Dot, last uint64, budget int) (records []crdt.Record, err error) {
+	defer s.survive(&err, debug.SetPanicOnFault(true))
 	err = s.db.View(func(tx *bolt.Tx) error {
 		cursor := tx.Bucket(bucket).Cursor()
 		_, value := cursor.Seek(first.Append(nil))
@@ -191,7 +135,7 @@ func (s *Store) Read(first crdt.Dot, last uint64, budget int) (records []crdt.Re
 				err = fmt.Errorf("record %d of origin %s is missing", want.Number, want.Origin)
 			}
 			if err != nil {
-				return &DamageError{s.db.Path(), err}
+				return &DamageError{s.path, err}
 			}
 			records = append(records, record)
 			_, value = cursor.Next()

@@ -2,11 +2,16 @@ package main
 
 import (
 	"fmt"
+	"io"
+	"os"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
 
 	"golang.org/x/sys/unix"
+
+	"gdprank/store"
 )
 
 // wideTable is 10,000 figures, about 120 kB as a record.
@@ -60,5 +65,26 @@ func TestAFullDiskRefusesWritesServesReadsAndRecovers(t *testing.T) {
 	p.expect(201, "PUT /v1/ingestions/table", wideTable())
 	if p.kill(); p.start().status().Observations != 10_001 {
 		t.Errorf("after a restart: %+v", p.status())
+	}
+}
+
+func TestDamageUnderARunningNodeStopsItWithOneLine(t *testing.T) {
+	t.Parallel()
+	cut := func(path string) error { return os.Truncate(path, 2*int64(os.Getpagesize())) }
+	for _, c := range []struct {
+		damage       func(string) error
+		method, path string
+	}{{cut, "POST", "/v1/ingestions"}, {cut, "GET", "/v1/backup"}, {os.Remove, "POST", "/v1/ingestions"}} {
+		p := newProcess(t).start()
+		p.expect(201, "POST /v1/ingestions", wideTable())
+		p.kill()
+		p.start().check(c.damage(filepath.Join(p.data, store.FileName)))
+		if status, reply := p.request(p.URL+c.path, c.method, oneFigure); status != 0 && status != 500 {
+			t.Fatalf("%s gave %d: %s", c.path, status, reply)
+		}
+		said, _ := io.ReadAll(p.log)
+		if _ = p.cmd.Wait(); p.cmd.ProcessState.ExitCode() != 1 || strings.Count(string(said), "\n") != 1 || !strings.Contains(string(said), "is damaged") {
+			t.Errorf("after %s: exit %d, %.500s", c.path, p.cmd.ProcessState.ExitCode(), said)
+		}
 	}
 }
