@@ -23,19 +23,30 @@ stop() {
 trap stop EXIT
 trap 'exit 0' INT TERM
 
+answers() { (exec 3<>"/dev/tcp/127.0.0.1/$1") 2>/dev/null; }
+
 go build -C "$(dirname "$0")/.." -o "$scratch/gdprank" ./cmd/gdprank
+for ((i = 0; i < count; i++)); do
+  for port in $((http + i)) $((gossip + i)); do
+    if answers "$port"; then
+      echo "port $port is in use: stop what has it, or set HTTP_PORT and GOSSIP_PORT" >&2
+      exit 1
+    fi
+  done
+done
 set -m # Ctrl-C reaches only this script, so each node gets one signal and stops in good order
 for ((i = 1; i <= count; i++)); do
-  "$scratch/gdprank" serve --name "node-$i" --data "$data/node-$i" --log-level warn \
+  "$scratch/gdprank" serve --name "node-$i" --data "$data/node-$i" --cluster local --log-level warn \
     --http "127.0.0.1:$((http + i - 1))" --gossip "127.0.0.1:$((gossip + i - 1))" --seed "127.0.0.1:$gossip" </dev/null &
   pids+=($!)
-  until (exec 3<>"/dev/tcp/127.0.0.1/$((gossip + i - 1))") 2>/dev/null || ! kill -0 $! 2>/dev/null; do sleep 0.05; done
+  until answers $((gossip + i - 1)); do
+    kill -0 $! 2>/dev/null || exit 1 # it has said why
+    sleep 0.05
+  done
 done
 set +m
-sleep 0.5 # a node whose port is taken has said so and ended by now
-for pid in "${pids[@]}"; do kill -0 "$pid" 2>/dev/null || exit 1; done
 for ((i = 1; i <= count; i++)); do
   echo "node-$i  http://127.0.0.1:$((http + i - 1))  gossip 127.0.0.1:$((gossip + i - 1))  pid ${pids[i - 1]}"
 done
-echo "Ctrl-C stops them." >&2
+echo "Another node joins with --cluster local --seed 127.0.0.1:$gossip. Ctrl-C stops them all." >&2
 wait
