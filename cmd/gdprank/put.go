@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"strconv"
 	"strings"
 
 	"gdprank/node/client"
@@ -49,5 +50,8 @@ func (c *putCommand) Run(ctx context.Context) error {
 		return c.explainSend(err)
 	}
 	defer c.remind()
+	if dollars, err := strconv.ParseFloat(c.GDP, 64); err == nil && dollars < 1e6 && c.Unit == "" {
+		defer notice("%s was read as plain dollars. For another scale, send it again with --unit, or as \"%[1]s trillion\".", c.GDP)
+	}
 	return c.show(receipt, func(p *page) { p.receipt(label, receipt, &c.nodeFlags) })
 }

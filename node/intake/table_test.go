@@ -81,6 +81,7 @@ func TestTables(t *testing.T) {
 		{"a forecast in the title", "GDP forecast for 2025\ncountry,gdp\nItaly,2e12\n", Options{}, "ITA 2025 2e+12 projected"},
 		{"another year's forecast", "GDP 2023\ncountry,gdp\nItaly,2e12\nForecast 2025\n", Options{Year: 2023}, "ITA 2023 2e+12"},
 		{"starred forecasts", "country,2024,2025*\nItaly,1e12,2e12\n* IMF forecast\n", Options{}, "ITA 2024 1e+12; ITA 2025 2e+12 projected"},
+		{"estimate column", "country,year,gdp,is_estimate\nItaly,2020,2e12,true\n", Options{}, "ITA 2020 2e+12 projected"},
 		{"projected column", "country,year,gdp,forecast\nItaly,2030,3e12,YES\nItaly,2020,2e12,0\n", Options{}, "ITA 2030 3e+12 projected; ITA 2020 2e+12 actual"},
 		{"comments", "country,year,gdp,notes\nChad,2024,2e10,IMF forecast\nPeru,2024,6e11,PPP\nItaly,2024,2e12,slow growth\n", Options{},
 			"TCD 2024 2e+10 projected; ITA 2024 2e+12"},

@@ -51,7 +51,7 @@ var roles = index(map[role]string{
 	commentRole:    `note, notes, remark, remarks, comment, comments, flag`,
 	sourceRole:     `source, sources, data source, fuente, quelle`,
 	asOfRole:       `as of, asof, published, publication date, release date, last updated, last updated date, vintage`,
-	projectedRole:  `projected, projection, forecast, is projected, is projection, is forecast`,
+	projectedRole:  `projected, projection, forecast, is projected, is projection, is forecast, is estimate`,
 	lastActualRole: `estimates start after, estimates start year, latest actual annual data, last actual date, last actual year`,
 	ignoredRole: `rank, ranking, no, number, index, id, ingestion, footnotes, value footnotes,
 		region, continent, decimal, decimals, base year, weo country code, m49 code, flags`,
