@@ -44,11 +44,12 @@ func (g *Gossip) joined(node *memberlist.Node) {
 		t.self.Self = true
 		return
 	}
-	if member.Address == t.self.Address || t.alive[id] != nil {
-		return // an earlier run of this node
+	if member.Address == t.self.Address { // an earlier run of this node, which is soon lost, or a wrong --advertise
+		t.rivals[id] = time.Now()
+		return
 	}
 	ctx, cancel := context.WithCancel(g.ctx)
-	p, wake := &process{Member: member, node: *node, cancel: cancel}, make(chan struct{}, 1)
+	p, wake := &process{Member: member, node: *node, joined: time.Now(), cancel: cancel}, make(chan struct{}, 1)
 	if t.add(id, p) && member.Directory != t.self.Directory {
 		g.config.Logger.Info("peer joined", "name", member.Name, "address", member.Address)
 	}
@@ -60,7 +61,9 @@ func (g *Gossip) joined(node *memberlist.Node) {
 func (g *Gossip) lost(node *memberlist.Node) {
 	g.members.mu.Lock()
 	defer g.members.mu.Unlock()
-	if member, gone := g.members.remove(idOf(node), Failed); gone {
+	delete(g.members.rivals, idOf(node))
+	// A peer that this node has said goodbye to says none back.
+	if member, gone := g.members.remove(idOf(node), Failed); gone && g.members.leaving.IsZero() {
 		g.config.Logger.Warn("peer failed", "name", member.Name, "address", member.Address)
 	}
 	g.Leave(idOf(node))
@@ -70,24 +73,13 @@ func (g *Gossip) heardFrom(id protocol.ID, goodbye bool) {
 	t := &g.members
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	p := t.alive[id]
-	switch {
-	case p == nil:
-		return
-	case goodbye:
+	if p := t.alive[id]; p != nil {
+		p.heard = time.Now()
+	}
+	if goodbye {
 		if member, gone := t.remove(id, Left); gone {
 			g.config.Logger.Info("peer left", "name", member.Name, "address", member.Address)
 		}
 		g.Leave(id)
-	case p.Directory == t.self.Directory && !p.Twin:
-		p.Twin = true
-		g.config.Logger.Warn(p.TwinWarning())
 	}
-	p.heard = time.Now()
-}
-
-// TwinWarning explains [Member.Twin].
-func (m Member) TwinWarning() string {
-	return "the node at " + m.Address + " runs on a copy of this node's data directory, so the two count as one replica: " +
-		"stop one of them, delete its node.json, and start it with --seed"
 }

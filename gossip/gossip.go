@@ -58,6 +58,7 @@ type Gossip struct {
 	list     *memberlist.Memberlist
 	created  chan struct{} // closed once list is set: memberlist calls back before it returns
 	members  members
+	joiner   *joiner
 	searched atomic.Bool // every seed and remembered peer has been tried once
 	ctx      context.Context
 	stop     context.CancelFunc
@@ -87,6 +88,7 @@ func Start(config Config) (*Gossip, error) {
 		Self: protocol.ID(rand.Uint64()), Directory: config.Directory, Log: config.Log, Held: config.Held,
 		Rand: rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64())), Clock: config.Clock, Arrived: config.Arrived,
 	})
+	g.joiner = &joiner{g: g, busy: map[string]bool{}, reasons: map[string]string{}}
 	g.members.remember(config.Remembered)
 	settings, err := g.settings()
 	if err != nil {
@@ -99,6 +101,7 @@ func Start(config Config) (*Gossip, error) {
 	}
 	close(g.created)
 	go g.tick()
+	go g.warn()
 	g.tasks.Go(g.savePeers)
 	go g.rejoin() // not waited for: a join cannot be cancelled
 	return g, nil

@@ -134,10 +134,12 @@ func TestASeedThatStartsLastIsFoundAndMissedOnce(t *testing.T) {
 		early := c.start(1)
 		early.commit(10)
 		c.within(5*time.Second, "it finds nobody to ask", early.CaughtUp)
-		c.pass(time.Minute)
+		if c.pass(time.Minute); len(early.Warnings()) != 1 {
+			c.Errorf("alone, it warns %q", early.Warnings())
+		}
 		seed := c.start(0)
 		c.within(5*time.Second, "they meet", func() bool { return together(early, seed) })
-		if log := early.log.String() + seed.log.String(); strings.Count(log, "cannot reach a seed") != 1 {
+		if log := early.log.String() + seed.log.String(); strings.Count(log, "cannot reach a seed") != 1 || len(early.Warnings()) > 0 {
 			c.Errorf("want one line about the seed:\n%s", log)
 		}
 	})
@@ -176,12 +178,24 @@ func TestCopiesOfADirectoryCountOnceAndDrawAWarning(t *testing.T) {
 		c.within(5*time.Second, "they agree", func() bool { return together(first, twin) })
 		ctx, cancel := context.WithTimeout(context.Background(), 3*time.Second)
 		defer cancel()
-		if first.HandOver(ctx) || !first.Members()[1].Twin || !strings.Contains(twin.log.String(), "copy of this node's data directory") {
+		if first.HandOver(ctx) || !strings.Contains(twin.log.String(), "copies of one data directory") {
 			c.Errorf("the twin counted, or drew no warning:\n%s", twin.log.String())
 		}
 		other := c.start(2)
 		if c.within(5*time.Second, "a third joins", func() bool { return together(first, twin, other) }); !first.HandOver(context.Background()) {
 			c.Error("another directory did not count")
+		}
+		c.within(10*time.Second, "every node warns", func() bool { return len(first.Warnings()) == 1 && len(other.Warnings()) == 1 })
+	})
+}
+
+func TestAWrongAdvertisedAddressDrawsAWarning(t *testing.T) {
+	inCluster(t, func(c *cluster) {
+		c.start(0)
+		for host, want := range map[int]string{1: "another node has this node's address", 2: "does not answer"} {
+			n := c.start(host, func(config *Config) { config.Advertise = addressOf(9 * (host - 1)) })
+			c.within(time.Minute, want, func() bool { return strings.Contains(n.log.String(), want) && len(n.Warnings()) > 0 })
+			n.crash()
 		}
 	})
 }

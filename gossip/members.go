@@ -36,7 +36,6 @@ type Member struct {
 
 	State    string            `json:"-"`
 	Self     bool              `json:"-"`
-	Twin     bool              `json:"-"` // it runs on a copy of this node's data directory
 	Standing protocol.Standing `json:"-"`
 }
 
@@ -45,7 +44,8 @@ type members struct {
 	mu      sync.Mutex
 	self    Member
 	alive   map[protocol.ID]*process
-	gone    []Member // oldest first
+	rivals  map[protocol.ID]time.Time // processes at this node's own address, and since when
+	gone    []Member                  // oldest first
 	changed chan struct{}
 	leaving time.Time // when this node began to leave
 }
@@ -53,9 +53,9 @@ type members struct {
 // A process is one run of a peer. After a crash and a quick restart, two runs of it are alive for some seconds.
 type process struct {
 	Member
-	node   memberlist.Node
-	heard  time.Time
-	cancel context.CancelFunc
+	node          memberlist.Node
+	joined, heard time.Time
+	cancel        context.CancelFunc
 }
 
 // sameNode reports whether one member takes the other's place.
@@ -64,7 +64,7 @@ func (m Member) sameNode(other Member) bool {
 }
 
 func (t *members) remember(peers []Member) {
-	t.alive, t.changed = map[protocol.ID]*process{}, make(chan struct{}, 1)
+	t.alive, t.rivals, t.changed = map[protocol.ID]*process{}, map[protocol.ID]time.Time{}, make(chan struct{}, 1)
 	for _, peer := range peers {
 		peer.State, peer.GoneSince = Failed, cmp.Or(peer.GoneSince, time.Now())
 		t.gone = append(t.gone, peer)
@@ -89,10 +89,10 @@ func (t *members) remove(id protocol.ID, state string) (Member, bool) {
 	p.cancel()
 	delete(t.alive, id)
 	signal(t.changed)
-	if t.anyAlive(p.sameNode) || p.sameNode(t.self) && !p.Twin {
+	if t.anyAlive(p.sameNode) || p.sameNode(t.self) && p.heard.IsZero() {
 		return Member{}, false
 	}
-	p.State, p.GoneSince, p.Twin = state, time.Now(), false
+	p.State, p.GoneSince = state, time.Now()
 	t.gone = append(t.gone[max(len(t.gone)+1-maxGone, 0):], p.Member)
 	return p.Member, true
 }
@@ -117,11 +117,11 @@ func (t *members) leave() (nodes []*memberlist.Node) {
 	return nodes
 }
 
-// reached reports whether this node, or a live peer, is at the address.
+// reached reports whether a live peer is at the address.
 func (t *members) reached(address string) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return address == t.self.Address || t.anyAlive(func(m Member) bool { return m.Address == address })
+	return t.anyAlive(func(m Member) bool { return m.Address == address })
 }
 
 func (t *members) failedAddresses() (addresses []string) {

@@ -55,7 +55,10 @@ func (p *port) route(address string) *port {
 	return to
 }
 
-func (p *port) FinalAdvertiseAddr(string, int) (net.IP, int, error) {
+func (p *port) FinalAdvertiseAddr(ip string, port int) (net.IP, int, error) {
+	if ip != "" {
+		return net.ParseIP(ip).To4(), port, nil
+	}
 	return p.address.Addr().AsSlice(), int(p.address.Port()), nil
 }
 

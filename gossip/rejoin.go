@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -22,7 +23,7 @@ const (
 
 // rejoin tries the seeds and the lost peers for ever, because memberlist heals no split by itself.
 func (g *Gossip) rejoin() {
-	j := &joiner{g: g, busy: map[string]bool{}, reasons: map[string]string{}}
+	j := g.joiner
 	var first sync.WaitGroup
 	j.round(&first, g.members.failedAddresses())
 	timeout := time.AfterFunc(firstRound, func() { g.searched.Store(true) })
@@ -43,6 +44,17 @@ type joiner struct {
 	mu      sync.Mutex
 	busy    map[string]bool
 	reasons map[string]string // why each target last failed, so that it is logged once
+	tried   atomic.Bool       // this node's own address
+}
+
+// missesASeed reports whether the last try of some seed failed, or its first is still under way.
+func (j *joiner) missesASeed() bool {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return slices.ContainsFunc(j.g.config.Seeds, func(seed string) bool {
+		reason, tried := j.reasons[seed]
+		return !tried || reason != ""
+	})
 }
 
 // round starts a join to each seed and lost peer that has none under way.
@@ -84,7 +96,11 @@ func (j *joiner) join(target string) (joined bool, err error) {
 	}
 	var found bool
 	for _, host := range hosts {
-		if address := net.JoinHostPort(host, port); j.g.members.reached(address) {
+		if address := net.JoinHostPort(host, port); address == j.g.members.self.Address {
+			if found = true; !j.tried.Swap(true) {
+				_, _ = j.g.list.Join([]string{address}) // to see whether another node is there
+			}
+		} else if j.g.members.reached(address) {
 			found = true
 		} else if _, failure := j.g.list.Join([]string{address}); failure == nil {
 			found, joined = true, true

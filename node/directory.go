@@ -75,7 +75,8 @@ func (d *directory) prepare(name, cluster string) (err error) {
 		return err
 	}
 	if d.ID != "" && d.Cluster != cluster {
-		return fmt.Errorf("%s belongs to the cluster %q, not %q: start with --cluster %[2]q, or give this node another --data", d.path, d.Cluster, cluster)
+		return fmt.Errorf("%s belongs to the cluster %q, not %q: start with --cluster %[2]q, or give this node another --data; "+
+			"to bring its figures into %[3]q, delete its %s", d.path, d.Cluster, cluster, identityFile)
 	}
 	storePath := filepath.Join(d.path, store.FileName)
 	if _, err := os.Stat(storePath); errors.Is(err, fs.ErrNotExist) {

@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"math/rand/v2"
 	"net/netip"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -111,7 +112,8 @@ func (n *Node) Close() (err error) {
 	n.close.Do(func() {
 		ctx, cancel := context.WithTimeout(context.Background(), handOverTime)
 		defer cancel()
-		if !n.gossip.HandOver(ctx) && len(n.gossip.Standings()) > 0 {
+		expected := func(m gossip.Member) bool { return !m.Self && m.State != gossip.Left }
+		if !n.gossip.HandOver(ctx) && slices.ContainsFunc(n.gossip.Members(), expected) {
 			n.config.Logger.Warn("stopping before any peer confirmed all records; they will spread when this node is back")
 		}
 		n.writer.stop() // only now, since a peer that stops at the same time is handing over to this node

@@ -43,11 +43,7 @@ func (n *Node) Status() Status {
 	if s.Unapplied > 0 {
 		s.Warnings = append(s.Warnings, UnappliedWarning)
 	}
-	for _, member := range s.Members {
-		if member.Twin {
-			s.Warnings = append(s.Warnings, member.TwinWarning())
-		}
-	}
+	s.Warnings = append(s.Warnings, n.gossip.Warnings()...)
 	return s
 }
 

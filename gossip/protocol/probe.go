@@ -1,6 +1,7 @@
 package protocol
 
 import (
+	"maps"
 	"slices"
 	"time"
 
@@ -11,6 +12,8 @@ const (
 	// streamSpell is how long a peer is spoken to over TCP alone after two probes in a row went unanswered.
 	// Where a firewall passes only TCP, memberlist still finds the peer alive, and the two must not stay apart.
 	streamSpell = 10 * second
+	// muteAfter unanswered probes, over UDP and TCP, a peer that is still thought alive cannot be merely slow.
+	muteAfter = 15
 	// A report that took longer than slowestReport says nothing about clocks.
 	slowestReport = 5 * time.Second
 	// A clock that moves by more than clockJump may be this node's, so every peer is compared again.
@@ -23,6 +26,8 @@ var emptyDigest = crdt.Vector{}.Digest()
 type Standing struct {
 	// Answered is false until the peer first answers, and while a survey waits for it.
 	Answered bool
+	// Mute is true while it has long left every probe unanswered.
+	Mute bool
 	// Behind counts records that it lacked; Ahead, records that only it had.
 	Behind, Ahead uint64
 	// Offset is its clock less this node's, if Timed.
@@ -36,6 +41,7 @@ type contact struct {
 	heard          bool        // it has answered at least once
 	goal           crdt.Vector // what it held then
 	probeDeadline  int         // 0 unless a probe is unanswered
+	unanswered     int         // probes in a row
 	strikes        int
 	askByStream    int // ticks until which TCP is used
 	answerByStream int
@@ -61,7 +67,8 @@ func (m *Machine) tickProbes() {
 			if p.strikes++; p.strikes >= 2 {
 				p.askByStream = m.now + streamSpell
 			}
-			p.probeDeadline, p.Answered = 0, false
+			p.unanswered++
+			p.probeDeadline, p.Answered, p.Mute = 0, false, p.unanswered >= muteAfter
 			m.probe(p)
 		}
 	}
@@ -79,7 +86,8 @@ func (m *Machine) onProbe(p *peer, probe Message) {
 }
 
 func (m *Machine) onReport(p *peer, report Message) {
-	p.Answered, p.probeDeadline, p.Behind, p.Ahead = true, 0, 0, 0
+	p.Answered, p.Mute, p.Behind, p.Ahead = true, false, 0, 0
+	p.probeDeadline, p.unanswered = 0, 0
 	if m.now >= p.askByStream {
 		p.strikes = 0
 	}
@@ -156,16 +164,20 @@ func (m *Machine) Standings() map[ID]Standing {
 func (m *Machine) Skew(limit time.Duration) (ahead time.Duration, skewed bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	var timed, far int
+	if !slices.ContainsFunc(m.peers, func(p *peer) bool { return p.Offset.Abs() > limit }) {
+		return 0, false
+	}
+	offsets := map[string]time.Duration{} // by directory: a restarted or copied node has one vote, that of its newest run
 	for _, p := range m.peers {
 		if p.Timed {
-			timed++
-		}
-		if p.Offset.Abs() > limit {
-			far, ahead = far+1, -p.Offset
+			offsets[p.Directory] = p.Offset
 		}
 	}
-	return ahead, timed >= 2 && 2*far > timed
+	far := slices.DeleteFunc(slices.Sorted(maps.Values(offsets)), func(offset time.Duration) bool { return offset.Abs() <= limit })
+	if len(offsets) < 2 || 2*len(far) <= len(offsets) {
+		return 0, false
+	}
+	return -far[len(far)/2], true
 }
 
 // CaughtUp reports whether the node has no peers, or holds all that those that have answered held when they first did.

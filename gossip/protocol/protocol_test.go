@@ -119,6 +119,19 @@ func TestTheBacklogIsBounded(t *testing.T) {
 	}
 }
 
+func TestTwoRunsOfOnePeerHaveOneVoteOnTheClock(t *testing.T) {
+	a, _ := pair(nil, nil)
+	now := a.Clock().UnixMicro()
+	a.Receive(Message{Kind: Report, From: 2, Clock: now, Echo: now})
+	for id, directory := range []string{"odd", "odd", "other"} {
+		a.Join(Peer{ID: ID(10 + id), Directory: directory, Wake: func() {}})
+		a.Receive(Message{Kind: Report, From: ID(10 + id), Clock: now + time.Hour.Microseconds(), Echo: now})
+		if ahead, skewed := a.Skew(time.Minute); skewed != (directory == "other") || skewed && ahead != -time.Hour {
+			t.Errorf("with %d runs an hour ahead: %v, %v", id+1, ahead, skewed)
+		}
+	}
+}
+
 func FuzzDecode(f *testing.F) {
 	f.Add(Message{Kind: Push, From: 1, Behind: 1, Spans: []Span{{7, 1, 2}}, Records: []crdt.Record{record(7, 1), record(7, 2)}}.Encode())
 	f.Add(Message{Kind: Report, From: 1, Streams: true, Clock: -1, Echo: 1e15, Spans: []Span{{7, 1, 1 << 62}}}.Encode())

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
 	"net/http"
@@ -13,6 +14,7 @@ import (
 	"sync"
 	"time"
 
+	"gdprank/node"
 	"gdprank/node/gdp"
 	"gdprank/node/wire"
 )
@@ -132,7 +134,9 @@ func (s *Server) await(ctx context.Context, id string, wait time.Duration) error
 	defer s.limits.waiting.Release(1)
 	ctx, cancel := context.WithTimeout(ctx, wait)
 	defer cancel()
-	if s.node.Await(ctx, id) != nil {
+	if err := s.node.Await(ctx, id); errors.Is(err, context.Canceled) { // or the client is gone, and hears nothing
+		return node.ErrStopping
+	} else if err != nil {
 		return problem(http.StatusGatewayTimeout, "the ingestion %q has not reached this node: check the id, wait longer, or ask the node that took it", id)
 	}
 	return nil
