@@ -24,6 +24,7 @@ const (
 	queueTime    = 5 * time.Second
 	requestTime  = 15 * time.Second // for the headers and a small body to arrive
 	bodyTime     = 2 * time.Minute
+	idleTime     = 2 * time.Minute // between two requests on a connection
 	lingerTime   = 2 * time.Second // for which the rest of a refused body is read and dropped
 )
 

@@ -143,7 +143,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	server := &http.Server{
 		Handler:        s,
 		ReadTimeout:    requestTime, // a large body gets longer
-		IdleTimeout:    2 * time.Minute,
+		IdleTimeout:    idleTime,
 		MaxHeaderBytes: 32 << 10,
 		ErrorLog:       slog.NewLogLogger(s.config.Logger.Handler(), slog.LevelDebug),
 		ConnContext:    withConn,
