@@ -112,7 +112,7 @@ func (c *cluster) startAll(count int) []*testNode {
 	for host := range count {
 		c.start(host)
 	}
-	c.within(30*time.Second, "all join", func() bool { return together(c.nodes...) })
+	c.within(15*time.Second, "all join", func() bool { return together(c.nodes...) })
 	return slices.Clone(c.nodes)
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"math/rand/v2"
 	"slices"
 	"sync"
 	"time"
@@ -25,6 +26,8 @@ const (
 	listedFor = 72 * time.Hour
 	// maxGone bounds the members that are kept though gone; the longest gone are dropped.
 	maxGone = 256
+	// settleTime is how long after a join the member list is checked against peers' lists.
+	settleTime = 4 * time.Second
 )
 
 // A Member is a node of the cluster. The fields with JSON names are remembered from one run to the next.
@@ -41,13 +44,14 @@ type Member struct {
 
 // members is the member table, kept from memberlist's events: its own list hands out pointers that race.
 type members struct {
-	mu      sync.Mutex
-	self    Member
-	alive   map[protocol.ID]*process
-	rivals  map[protocol.ID]time.Time // processes at this node's own address, and since when
-	gone    []Member                  // oldest first
-	changed chan struct{}
-	leaving time.Time // when this node began to leave
+	mu       sync.Mutex
+	self     Member
+	alive    map[protocol.ID]*process
+	rivals   map[protocol.ID]time.Time // processes at this node's own address, and since when
+	gone     []Member                  // oldest first
+	changed  chan struct{}
+	lastJoin time.Time
+	leaving  time.Time // when this node began to leave
 }
 
 // A process is one run of a peer. After a crash and a quick restart, two runs of it are alive for some seconds.
@@ -74,7 +78,7 @@ func (t *members) remember(peers []Member) {
 // add reports whether the process is news, and not a restart that nobody missed.
 func (t *members) add(id protocol.ID, p *process) bool {
 	news := !t.anyAlive(func(m Member) bool { return m.Address == p.Address })
-	t.alive[id] = p
+	t.alive[id], t.lastJoin = p, p.joined
 	t.gone = slices.DeleteFunc(t.gone, p.sameNode)
 	signal(t.changed)
 	return news
@@ -122,6 +126,17 @@ func (t *members) reached(address string) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return t.anyAlive(func(m Member) bool { return m.Address == address })
+}
+
+// unsettled reports whether a peer joined just now, and if so returns the address of any live one. When many join at
+// once, memberlist's gossip misses some, and in a large cluster its own exchange of lists comes only twice a minute.
+func (t *members) unsettled() (address string, unsettled bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if time.Since(t.lastJoin) > settleTime || len(t.alive) == 0 {
+		return "", false
+	}
+	return slices.Collect(maps.Values(t.alive))[rand.IntN(len(t.alive))].Address, true
 }
 
 func (t *members) failedAddresses() (addresses []string) {

@@ -36,6 +36,9 @@ func (g *Gossip) rejoin() {
 		lost := g.members.failedAddresses()
 		rand.Shuffle(len(lost), func(a, b int) { lost[a], lost[b] = lost[b], lost[a] })
 		j.round(new(sync.WaitGroup), lost[:min(len(lost), lostPerRound)])
+		if address, unsettled := g.members.unsettled(); unsettled {
+			go func() { _, _ = g.list.Join([]string{address}) }() // to trade member lists
+		}
 	}
 }
 
