@@ -121,9 +121,8 @@ func (j *joiner) join(target string) (joined bool, err error) {
 func (j *joiner) explain(target string, seed bool, err error) {
 	var reason, cause string
 	if err != nil {
-		text := strings.TrimSpace(err.Error())
-		cause = strings.TrimSpace(text[strings.LastIndex(text, ": ")+1:])
-		if !strings.Contains(text, unreachableMark) && !strings.Contains(cause, "timeout") {
+		cause = causeOf(err)
+		if !strings.Contains(err.Error(), unreachableMark) && !strings.Contains(cause, "timeout") {
 			reason = "a node answers but refuses to join: its --cluster name or its key differs from this node's, " +
 				"or the address is not a gossip port"
 		} else if seed {

@@ -31,8 +31,13 @@ func listen(address netip.AddrPort, logger *log.Logger) (transport memberlist.Tr
 			return transport, nil
 		}
 	}
-	cause := err.Error()[strings.LastIndex(err.Error(), ": ")+1:]
-	return nil, fmt.Errorf("cannot listen for gossip on %s:%s; choose another address with --gossip", address, cause)
+	return nil, fmt.Errorf("cannot listen for gossip on %s: %s; choose another address with --gossip", address, causeOf(err))
+}
+
+// causeOf returns the innermost part of an error that memberlist has flattened to text.
+func causeOf(err error) string {
+	text := strings.TrimSpace(err.Error())
+	return strings.TrimSpace(text[strings.LastIndex(text, ": ")+1:])
 }
 
 // deadlined gives up on a peer that accepts no connection or reads no bytes. memberlist would write for ever.

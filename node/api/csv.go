@@ -27,8 +27,8 @@ func (s *Server) getExport(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *Server) startDownload(r *http.Request) error {
-	if q := parseQuery(r); q.err() != nil {
-		return q.err()
+	if err := noOptions(r); err != nil {
+		return err
 	}
 	return s.limits.downloads.take(r.Context(), 1)
 }

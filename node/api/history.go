@@ -10,8 +10,8 @@ import (
 )
 
 func (s *Server) getYears(w http.ResponseWriter, r *http.Request) error {
-	if q := parseQuery(r); q.err() != nil {
-		return q.err()
+	if err := noOptions(r); err != nil {
+		return err
 	}
 	reply := wire.Years{Years: []int{}}
 	s.node.View(func(state *gdp.State) {
@@ -95,8 +95,8 @@ func (s *Server) getIngestion(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	if q := parseQuery(r); q.err() != nil {
-		return q.err()
+	if err := noOptions(r); err != nil {
+		return err
 	}
 	var reply wire.Ingestion
 	s.node.View(func(state *gdp.State) { reply = summary(state, id, state.Ingestions(id)...) })

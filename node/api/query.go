@@ -47,6 +47,12 @@ func parseQuery(r *http.Request, known ...string) query {
 	return q
 }
 
+// noOptions refuses any query, for a route that takes none.
+func noOptions(r *http.Request) error {
+	q := parseQuery(r)
+	return q.err()
+}
+
 func (q *query) err() error {
 	if len(q.faults) == 0 {
 		return nil
@@ -117,5 +123,5 @@ func parseID(id string) (string, error) {
 	if !wire.ValidID(id) {
 		return "", problem(http.StatusBadRequest, "%q is not an id: %s", clip(id), wire.IDRule)
 	}
-	return id, nil
+	return strings.Clone(id), nil // or the state would keep the whole request line
 }

@@ -30,7 +30,7 @@ func (s *Server) putIngestion(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	return s.ingest(w, r, strings.Clone(id)) // or the state would keep the whole request line
+	return s.ingest(w, r, id)
 }
 
 func (s *Server) ingest(w http.ResponseWriter, r *http.Request, id string) error {
@@ -133,7 +133,7 @@ func (s *Server) deleteIngestion(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	q := parseQuery(r, "replicas", "wait")
-	command, wait := &replica.Command{ID: strings.Clone(id), Replicas: q.number("replicas", 1, 1, maxReplicas)}, q.wait()
+	command, wait := &replica.Command{ID: id, Replicas: q.number("replicas", 1, 1, maxReplicas)}, q.wait()
 	if err := q.err(); err != nil {
 		return err
 	}
