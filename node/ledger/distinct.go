@@ -6,6 +6,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"gdprank/crdt"
+	"gdprank/node/event"
 	"gdprank/node/gdp"
 )
 
@@ -18,7 +19,7 @@ func (l *Ledger) DistinctFigures() int {
 	return min(sketch.Estimate(), l.Counts().Observations)
 }
 
-func (l *Ledger) countDistinct(ingestions unlogged) {
+func (l *Ledger) countDistinct(ingestions []*event.Ingestion) {
 	l.sketchMu.Lock()
 	defer l.sketchMu.Unlock()
 	for _, in := range ingestions {

@@ -21,8 +21,8 @@ type dossier struct {
 	withdrawnAt map[event.Register]gdp.Date
 }
 
-// unlogged are ingestions whose records are not yet in the log.
-type unlogged map[crdt.Dot]*event.Ingestion
+// unlogged are ingestions whose records are not yet in the log, in order of number.
+type unlogged map[crdt.Origin][]*event.Ingestion
 
 // dossier reads an ingestion's records. If they cannot be read, the snapshot has an error.
 func (s *Snapshot) dossier(id string, held Held, v Variant) (d dossier, ok bool) {
@@ -44,8 +44,9 @@ func (s *Snapshot) dossier(id string, held Held, v Variant) (d dossier, ok bool)
 }
 
 func (s *Snapshot) ingestionAt(dot crdt.Dot) (*event.Ingestion, error) {
-	if in := s.unlogged[dot]; in != nil {
-		return in, nil
+	byNumber := func(in *event.Ingestion, dot crdt.Dot) int { return in.Dot.Compare(dot) }
+	if place, found := slices.BinarySearchFunc(s.unlogged[dot.Origin], dot, byNumber); found {
+		return s.unlogged[dot.Origin][place], nil
 	}
 	records, err := s.log.Read(dot, dot.Number, 0)
 	if err != nil {

@@ -42,10 +42,11 @@ func (d *Draft) Work() int { return d.work }
 
 // Commit makes a draft the ledger's state. Its records must be in the log, and its Err must be nil.
 func (l *Ledger) Commit(d *Draft) {
-	l.countDistinct(d.unlogged)
+	for _, ingestions := range d.unlogged {
+		l.countDistinct(ingestions)
+	}
 	l.covered.Join(d.applied)
 	l.moved.Join(d.applied)
-	d.changes.Sort() // so that no reader waits for it
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.index.Commit(d.changes)
@@ -79,7 +80,7 @@ func (d *Draft) count(accepted event.Acceptance) {
 // Ingest is Apply for a caller that has already looked up the id, split the ingestion and held its contests.
 func (d *Draft) Ingest(in *event.Ingestion, held Held, strands []ranking.Strand, contests []ranking.Contest) {
 	d.count(in.Acceptance)
-	d.unlogged[in.Dot] = in
+	d.unlogged[in.Dot.Origin] = append(d.unlogged[in.Dot.Origin], in)
 	d.work += in.Len() / 10
 	if _, isCopy := held.Variant(in.Hash); !isCopy {
 		d.counts.Ingestions++
@@ -94,7 +95,7 @@ func (d *Draft) Ingest(in *event.Ingestion, held Held, strands []ranking.Strand,
 	for _, contest := range contests {
 		d.setCountry(in.Board.ID, contest.After)
 	}
-	d.putHeld(in.ID, Held{Variants: []Variant{{in.Hash, in.Stamp}}})
+	d.put(Held{Variants: []Variant{{in.Hash, in.Stamp}}}.entry(in.ID))
 }
 
 // ingestAgain takes in an ingestion under an id that is already known.
@@ -116,7 +117,7 @@ func (d *Draft) ingestAgain(in *event.Ingestion, held Held, strands []ranking.St
 	held.Variants = slices.DeleteFunc(held.Variants, func(v Variant) bool { return v.Hash == in.Hash })
 	held.Variants = append(held.Variants, Variant{in.Hash, after.ingestion.Stamp})
 	slices.SortFunc(held.Variants, func(a, b Variant) int { return bytes.Compare(a.Hash[:], b.Hash[:]) })
-	d.putHeld(in.ID, held)
+	d.put(held.entry(in.ID))
 }
 
 func (d *Draft) retract(retraction event.Retraction) {
@@ -159,7 +160,7 @@ func (d *Draft) undo(id string, held Held, dossiers []dossier) {
 		after.setUndoings(d.Snapshot, held)
 		d.refile(before, after)
 	}
-	d.putHeld(id, held)
+	d.put(held.entry(id))
 }
 
 // refile replaces the entries of one dossier, which may be empty, by those of another of the same ingestion, and brings
@@ -234,8 +235,6 @@ func (d *Draft) setCountry(id string, country *ranking.Country) {
 	board.Set(country)
 	d.boards[id] = board
 }
-
-func (d *Draft) putHeld(id string, held Held) { d.put(index.Entry{Key: idKey(id), Value: held.pack()}) }
 
 // put sets an entry or, if its value is empty, deletes it.
 func (d *Draft) put(entry index.Entry) {

@@ -50,8 +50,11 @@ func pieces(strand ranking.Strand) iter.Seq[ranking.Strand] {
 	}
 }
 
-// figureSize is the bytes of one figure in an entry's value: its own value, and its place in its ingestion.
-const figureSize = 12
+// The bytes that an entry's value takes for a figure's own value, and for its place in its ingestion.
+const (
+	valueSize = 8
+	placeSize = 4
+)
 
 func historyEntry(board string, strand ranking.Strand) index.Entry {
 	undone := byte(0)
@@ -61,12 +64,37 @@ func historyEntry(board string, strand ranking.Strand) index.Entry {
 	key := countryPrefix(board, strand.Country).byte(undone).byte(byte(strand.Lane)).byte(byte(gdp.PublisherOf(strand.Source)))
 	key = packOrder(packYears(key, strand.Marks), strand.Provenance)
 
-	value := slices.Grow(newValue(), figureSize*len(strand.Marks))
+	value := slices.Grow(newValue(), valueSize*len(strand.Marks))
 	value = value.date(strand.Stamp).count(int(strand.UndoneAt)).text(strand.Source)
+	value = packPlaces(value, strand.Marks)
 	for _, m := range strand.Marks {
-		value = value.float(m.Value).uint32(m.Place)
+		value = value.float(m.Value)
 	}
-	return index.Entry{Key: string(key), Value: string(value)}
+	return entryOf(key, value)
+}
+
+// packPlaces leaves out the last places as far as they go on in equal steps. In a file's row, all but two do.
+func packPlaces(value packer, marks ranking.Marks) packer {
+	stepTo := func(i int) uint32 { return marks[i].Place - marks[i-1].Place }
+	needed := len(marks)
+	for needed > 2 && stepTo(needed-1) == stepTo(needed-2) {
+		needed--
+	}
+	value = value.count(placeSize * needed)
+	for _, m := range marks[:needed] {
+		value = value.uint32(m.Place)
+	}
+	return value
+}
+
+// placeAt reads what packPlaces wrote.
+func placeAt(places string, i int) uint32 {
+	stored := func(i int) uint32 { return new(unpacker{places[i*placeSize:]}).uint32() }
+	last := len(places)/placeSize - 1
+	if i <= last {
+		return stored(i)
+	}
+	return stored(last) + uint32(i-last)*(stored(last)-stored(last-1))
 }
 
 func packYears(key packer, marks ranking.Marks) packer {
@@ -121,9 +149,9 @@ func (g group) nearest() gdp.Year {
 // A filed strand is an entry of history, read as far as its provenance.
 type filed struct {
 	ranking.Provenance
-	group   group
-	key     string
-	figures string
+	group          group
+	key            string
+	places, values string
 }
 
 func unpackFiled(entry index.Entry) (f filed) {
@@ -136,13 +164,14 @@ func unpackFiled(entry index.Entry) (f filed) {
 
 	value := unpacker{entry.Value}
 	f.Stamp, f.UndoneAt, f.Source = value.date(), gdp.Date(value.count()), value.text()
-	f.key, f.figures = entry.Key, value.rest
+	f.places = value.text()
+	f.key, f.values = entry.Key, value.rest
 	return f
 }
 
 // strand reads all the figures.
 func (f *filed) strand() ranking.Strand {
-	strand := ranking.Strand{Provenance: new(f.Provenance), Marks: make(ranking.Marks, 0, len(f.figures)/figureSize)}
+	strand := ranking.Strand{Provenance: new(f.Provenance), Marks: make(ranking.Marks, 0, len(f.values)/valueSize)}
 	for first, last := range f.group.stretches() {
 		for year := first; year <= last; year++ {
 			strand.Marks = append(strand.Marks, f.mark(strand.Provenance, len(strand.Marks), year))
@@ -163,8 +192,8 @@ func (f *filed) part(years ...gdp.Year) ranking.Strand {
 }
 
 func (f *filed) mark(provenance *ranking.Provenance, i int, year gdp.Year) ranking.Mark {
-	figure := unpacker{f.figures[i*figureSize:]}
-	return ranking.Mark{Provenance: provenance, Value: figure.float(), Place: figure.uint32(), Year: year}
+	value := unpacker{f.values[i*valueSize:]}
+	return ranking.Mark{Provenance: provenance, Value: value.float(), Place: placeAt(f.places, i), Year: year}
 }
 
 // before returns the last strand with a prefix whose key is less than a bound.

@@ -41,9 +41,9 @@ func (h Held) Variant(hash event.Hash) (Variant, bool) {
 	return h.Variants[i], true
 }
 
-func idKey(id string) string { return string(newKey(keyID).raw(id)) }
+func idKey(id string) packer { return newKey(keyID).raw(id) }
 
-func (h Held) pack() string {
+func (h Held) entry(id string) index.Entry {
 	value := newValue().count(h.Withdrawals).count(len(h.Variants))
 	for _, variant := range h.Variants {
 		value = value.hash(variant.Hash).date(variant.Stamp)
@@ -51,12 +51,12 @@ func (h Held) pack() string {
 	if retraction, retracted := h.Retraction.Get(); retracted {
 		value = value.acceptance(retraction)
 	}
-	return string(value)
+	return entryOf(idKey(id), value)
 }
 
 // Lookup returns what is held under an id.
 func (s *Snapshot) Lookup(id string) (h Held) {
-	value, found := s.view.Get(idKey(id))
+	value, found := s.view.Get(string(idKey(id)))
 	if !found {
 		return h
 	}
@@ -113,8 +113,8 @@ func summaryOf(in *event.Ingestion, copies []crdt.Dot, strands []ranking.Strand)
 	return sum
 }
 
-func listingKey(id string, v Variant) string {
-	return string(newKey(keyListing).date(v.Stamp).identity(id, v.Hash))
+func listingKey(id string, v Variant) packer {
+	return newKey(keyListing).date(v.Stamp).identity(id, v.Hash)
 }
 
 func (sum *Summary) entry() index.Entry {
@@ -125,7 +125,7 @@ func (sum *Summary) entry() index.Entry {
 	for _, dot := range sum.Copies {
 		value = value.dot(dot)
 	}
-	return index.Entry{Key: listingKey(sum.ID, sum.Variant), Value: string(value)}
+	return entryOf(listingKey(sum.ID, sum.Variant), value)
 }
 
 func unpackSummary(entry index.Entry) (sum Summary) {
@@ -146,7 +146,7 @@ func unpackSummary(entry index.Entry) (sum Summary) {
 
 // Summary describes an ingestion that Lookup gave. If it cannot be read, the snapshot has an error.
 func (s *Snapshot) Summary(id string, v Variant) (Summary, bool) {
-	key := listingKey(id, v)
+	key := string(listingKey(id, v))
 	value, found := s.view.Get(key)
 	if !found {
 		s.fail(fmt.Errorf("%w: it lacks the ingestion %q", index.ErrDamaged, id))

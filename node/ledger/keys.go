@@ -7,11 +7,12 @@ import (
 
 	"gdprank/node/event"
 	"gdprank/node/gdp"
+	"gdprank/store/index"
 )
 
 // indexVersion must change with anything in this package's keys or values, and with any rule that decides what they
 // hold. An index of another version is rebuilt.
-const indexVersion = 1
+const indexVersion = 2
 
 // The first byte of each kind of key. An identity is an id, a zero byte and a hash, which sorts as rule 1 breaks ties.
 const (
@@ -43,11 +44,17 @@ func (p packer) name(id string) packer                   { return p.raw(id).byte
 func (p packer) hash(h event.Hash) packer                { return append(p, h[:]...) }
 func (p packer) identity(id string, h event.Hash) packer { return p.name(id).hash(h) }
 
-// newKey starts a key, with room for most.
-func newKey(kind byte) packer { return append(make(packer, 0, 128), kind) }
+// newKey starts a key, with room for most keys and their values.
+func newKey(kind byte) packer { return append(make(packer, 0, 256), kind) }
 
 // newValue starts a value, with room for most.
 func newValue() packer { return make(packer, 0, 128) }
+
+// entryOf makes one allocation for both, since every write makes several entries.
+func entryOf(key, value packer) index.Entry {
+	both := string(append(key, value...))
+	return index.Entry{Key: both[:len(key)], Value: both[len(key):]}
+}
 
 // An unpacker reads what a packer wrote. The index has verified the bytes, so it checks nothing.
 type unpacker struct{ rest string }

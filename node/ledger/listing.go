@@ -17,7 +17,7 @@ var cursorEncoding = base64.RawURLEncoding
 
 // Cursor is the ingestion's place in [Snapshot.Newest].
 func (sum *Summary) Cursor() string {
-	return cursorEncoding.EncodeToString([]byte(listingKey(sum.ID, sum.Variant)))
+	return cursorEncoding.EncodeToString(listingKey(sum.ID, sum.Variant))
 }
 
 // Newest yields the ingestions, latest stamp first, starting after a cursor or, if that is empty, at the top.

@@ -3,8 +3,6 @@ package index
 import (
 	"encoding/binary"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/cespare/xxhash/v2"
 )
@@ -26,11 +24,6 @@ const (
 )
 
 func (b *block) covers(key string) bool { return b.lower < key && key <= b.upper }
-
-// search returns the number of entries that are less than a key, and whether the next one has that key.
-func (b *block) search(key string) (int, bool) {
-	return slices.BinarySearchFunc(b.entries, key, func(entry Entry, key string) int { return strings.Compare(entry.Key, key) })
-}
 
 // encode takes the number of bytes that the entries will need.
 func (b *block) encode(size int) []byte {
@@ -113,7 +106,7 @@ func (b *blocks) get(key string) string {
 	if !b.move(key) {
 		return ""
 	}
-	if i, found := b.last.search(key); found {
+	if i, found := search(b.last.entries, key); found {
 		return b.last.entries[i].Value
 	}
 	return ""
@@ -122,7 +115,7 @@ func (b *blocks) get(key string) string {
 // before returns the entry with the greatest key that is less than a bound, or the zero entry.
 func (b *blocks) before(bound string) Entry {
 	for key := bound; key != "" && b.move(key); key = b.last.lower {
-		if less, _ := b.last.search(bound); less > 0 {
+		if less, _ := search(b.last.entries, bound); less > 0 {
 			return b.last.entries[less-1]
 		}
 	}

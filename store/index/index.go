@@ -1,6 +1,6 @@
 // Package index is an ordered map that lives on a disk, takes its changes in memory, and notices damage.
 //
-// Changes gather in sorted runs in memory, which [Index.Freeze] sets aside and [Index.Save] writes in the background.
+// Changes gather in memory, which [Index.Freeze] sets aside and [Index.Save] writes in the background.
 // A [View] sees memory and disk as they were when it began, and holds no lock. On disk, entries lie in checksummed
 // blocks that tile the space of keys, so a block that is missing is noticed as surely as one that is changed.
 // One that has gone back to an earlier state is noticed only by [Index.Check].
@@ -53,13 +53,14 @@ const entryOverhead = 64
 
 // An Index is an open index.
 type Index struct {
-	disk Disk
+	disk  Disk
+	piles piles // only the draft under way uses them
 
 	mu      sync.Mutex
-	recent  runs // the changes since the last Freeze
-	size    int  // the memory that recent takes
-	frozen  runs // the changes that are on their way to the disk
-	written bool // the disk has blocks
+	recent  changes // since the last Freeze
+	size    int     // the memory that recent takes
+	frozen  changes // on their way to the disk
+	written bool    // the disk has blocks
 }
 
 // New returns an index over a disk, on which either Load or Clear must be called first.
@@ -79,8 +80,16 @@ func (x *Index) Load() error {
 	x.written = true
 	view := View{blocks: blocks{from: reader}}
 	rest, _ := view.Get(restKey)
-	x.recent = x.recent.with(readEntries(nil, rest))
-	return view.Err()
+	if view.Err() != nil {
+		return view.Err()
+	}
+	draft := x.Draft()
+	defer draft.Close()
+	for _, entry := range readEntries(nil, rest) {
+		draft.Put(entry.Key, entry.Value)
+	}
+	x.Commit(draft)
+	return nil
 }
 
 // Clear empties the index. No Save may be under way.
@@ -101,33 +110,6 @@ func (x *Index) View() *View {
 		view.blocks.from = view.reader
 	}
 	return view
-}
-
-// A Draft is a view that can be changed. Nobody else sees the changes until they are committed.
-type Draft struct {
-	*View
-	size int
-}
-
-// Draft starts a draft, which the caller must close, before or after Commit. Only one may be under way.
-func (x *Index) Draft() *Draft { return &Draft{View: x.View()} }
-
-// Put sets a key's value. An empty one deletes the key.
-func (d *Draft) Put(key, value string) {
-	d.unsorted.add(Entry{key, value})
-	d.size += len(key) + len(value) + entryOverhead
-}
-
-// Sort does most of the work of Commit, for a caller that will hold a lock during that.
-func (d *Draft) Sort() { d.sort() }
-
-// Commit makes a draft's changes visible.
-func (x *Index) Commit(d *Draft) {
-	d.sort()
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	x.recent = d.recent
-	x.size += d.size
 }
 
 // Backlog returns about how many bytes of memory the changes since the last Freeze take.

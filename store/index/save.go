@@ -21,7 +21,7 @@ func (x *Index) Save() error {
 	x.mu.Lock()
 	frozen, written := x.frozen, x.written
 	x.mu.Unlock()
-	changes := frozen.asOne()
+	changes := frozen.inOrder()
 	for first := true; len(changes) > 0; first = false {
 		err := x.disk.Write(func(w Writer) error {
 			e, err := newEditor(w, written)

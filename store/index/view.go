@@ -8,8 +8,8 @@ import (
 // A View is the index at one moment, for one goroutine. After a fault it finds nothing more on the disk, so whatever
 // was read from it is good only if Err then returns nil.
 type View struct {
-	unsorted       unsorted // a draft's changes that are not yet in recent
-	recent, frozen runs
+	piles          *piles // of a draft: its changes that are not yet in recent
+	recent, frozen changes
 	blocks         blocks
 	reader         Reader
 }
@@ -27,11 +27,13 @@ func (v *View) Close() {
 
 // Get returns a key's value.
 func (v *View) Get(key string) (value string, found bool) {
-	if value, changed := v.unsorted.get(key); changed {
-		return value, value != ""
+	if v.piles != nil {
+		if value, changed := v.piles.of(key).get(key); changed {
+			return value, value != ""
+		}
 	}
-	for _, changes := range [...]runs{v.recent, v.frozen} {
-		if value, changed := changes.get(key); changed {
+	for _, changes := range [...]changes{v.recent, v.frozen} {
+		if value, changed := changes[key[0]].get(key); changed {
 			return value, value != ""
 		}
 	}
@@ -39,12 +41,14 @@ func (v *View) Get(key string) (value string, found bool) {
 	return value, value != ""
 }
 
-// Before returns the entry with the greatest key that has a prefix and is less than a bound.
+// Before returns the entry with the greatest key that has a prefix, which is not empty, and is less than a bound.
 func (v *View) Before(prefix, bound string) (Entry, bool) {
-	v.sort()
+	if v.piles != nil {
+		v.piles.of(prefix).moveTo(v.recent)
+	}
 	for {
 		last := v.blocks.before(bound)
-		for _, changes := range [...]runs{v.frozen, v.recent} { // of equal keys, the newer counts
+		for _, changes := range [...]runs{v.frozen[prefix[0]], v.recent[prefix[0]]} { // of equal keys, the newer counts
 			if changed := changes.before(bound); changed.Key >= last.Key {
 				last = changed
 			}
@@ -56,12 +60,6 @@ func (v *View) Before(prefix, bound string) (Entry, bool) {
 			return last, true
 		}
 		bound = last.Key
-	}
-}
-
-func (v *View) sort() {
-	if v.unsorted != nil {
-		v.recent, v.unsorted = v.recent.with(v.unsorted.sorted()), nil
 	}
 }
 

@@ -1,0 +1,134 @@
+package index
+
+import (
+	"maps"
+	"slices"
+	"sync"
+)
+
+// A Draft is a view that can be changed. Nobody else sees the changes until they are committed.
+type Draft struct {
+	*View
+	size int
+}
+
+// Draft starts a draft, which the caller must close, before or after Commit. Only one may be under way.
+func (x *Index) Draft() *Draft {
+	view := x.View()
+	own := changes{}
+	maps.Copy(own, view.recent)
+	view.recent, view.piles = own, &x.piles
+	for _, p := range x.piles { // a draft that was dropped may have left some
+		p.empty()
+	}
+	return &Draft{View: view}
+}
+
+// Put sets a key's value. An empty one deletes the key.
+func (d *Draft) Put(key, value string) {
+	d.piles.of(key).add(Entry{key, value})
+	d.size += len(key) + len(value) + entryOverhead
+}
+
+// Commit makes a draft's changes visible.
+func (x *Index) Commit(d *Draft) {
+	for _, p := range x.piles {
+		p.moveTo(d.recent)
+	}
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	x.recent = d.recent
+	x.size += d.size
+}
+
+// A pile is a draft's latest changes to keys of one kind. Those often come in order, and then need neither sorting
+// nor hashing.
+type pile struct {
+	kind     byte
+	entries  []Entry // in the order in which they were made
+	greatest string
+	mixed    bool // that is not the order of their keys
+
+	places map[string]int // of a mixed pile, once it is searched: the last entry with each key
+	hashed int            // how many of the entries places has seen
+}
+
+// piles are kept from one draft to the next, for their room.
+type piles []*pile
+
+func (all *piles) of(key string) *pile {
+	for _, p := range *all {
+		if p.kind == key[0] {
+			return p
+		}
+	}
+	p := &pile{kind: key[0]}
+	*all = append(*all, p)
+	return p
+}
+
+func (p *pile) add(entry Entry) {
+	if entry.Key > p.greatest {
+		p.greatest = entry.Key
+	} else {
+		p.mixed = true
+	}
+	p.entries = append(p.entries, entry)
+}
+
+// get returns the last change to a key.
+func (p *pile) get(key string) (value string, changed bool) {
+	if key > p.greatest {
+		return "", false
+	}
+	place, changed := p.find(key)
+	if !changed {
+		return "", false
+	}
+	return p.entries[place].Value, true
+}
+
+func (p *pile) find(key string) (place int, found bool) {
+	if !p.mixed {
+		return search(p.entries, key)
+	}
+	if p.places == nil {
+		p.places = map[string]int{}
+	}
+	for ; p.hashed < len(p.entries); p.hashed++ {
+		p.places[p.entries[p.hashed].Key] = p.hashed
+	}
+	place, found = p.places[key]
+	return place, found
+}
+
+// moveTo makes a run of the pile, and empties it.
+func (p *pile) moveTo(recent changes) {
+	if len(p.entries) == 0 {
+		return
+	}
+	entries := slices.Clone(p.entries)
+	inOrder := func() []Entry { return entries }
+	if p.mixed {
+		inOrder = sync.OnceValue(func() []Entry { return sorted(entries) })
+	}
+	recent[p.kind] = recent[p.kind].with(run{inOrder, len(entries), p.greatest})
+	p.empty()
+}
+
+func (p *pile) empty() {
+	clear(p.entries)
+	*p = pile{kind: p.kind, entries: p.entries[:0]}
+}
+
+// sorted orders changes in their place. Of those to one key, the last counts.
+func sorted(entries []Entry) []Entry {
+	slices.SortStableFunc(entries, compareKeys)
+	kept := entries[:0]
+	for i, entry := range entries {
+		if i == len(entries)-1 || entry.Key != entries[i+1].Key {
+			kept = append(kept, entry)
+		}
+	}
+	return kept
+}
