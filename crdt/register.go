@@ -7,6 +7,14 @@ type Ordered[T any] interface {
 	Compare(other T) int
 }
 
+// Greater is the join of two values, as a [Register] makes it.
+func Greater[T Ordered[T]](a, b T) T {
+	if b.Compare(a) > 0 {
+		return b
+	}
+	return a
+}
+
 // A Register keeps the greatest value that it was given. Ordered by time, it is last-writer-wins.
 // The zero T stands for no value.
 type Register[T Ordered[T]] struct{ value T }
@@ -20,7 +28,7 @@ func (r Register[T]) Get() (T, bool) {
 // Offer gives the register a value, and reports whether it took it.
 func (r *Register[T]) Offer(value T) bool {
 	var none T
-	if value == none || r.value != none && value.Compare(r.value) <= 0 {
+	if value == none || r.value != none && Greater(r.value, value) == r.value {
 		return false
 	}
 	r.value = value

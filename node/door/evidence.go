@@ -37,7 +37,12 @@ func (c Comparison) ratio() float64 { return c.Sent.Value / c.Held.Value }
 // Off is how many times the two differ, whichever is greater.
 func (c Comparison) Off() float64 { return timesOff(c.ratio()) }
 
-func timesOff(ratio float64) float64 { return max(ratio, 1/ratio) }
+func timesOff(ratio float64) float64 {
+	if ratio < 1 {
+		return 1 / ratio
+	}
+	return ratio
+}
 
 // A Match is how some figures compare with the evidence: the winners among the figures that came in tables.
 type Match struct {
@@ -94,7 +99,12 @@ func (m *Match) addCountry(evidence ranking.Standing, strands []ranking.Strand, 
 func (m *Match) add(c Comparison, tolerance Tolerance) {
 	m.Shared++
 	ratio := c.ratio()
-	m.least, m.greatest = min(m.least, ratio), max(m.greatest, ratio)
+	if ratio < m.least {
+		m.least = ratio
+	}
+	if ratio > m.greatest {
+		m.greatest = ratio
+	}
 	if timesOff(ratio) <= tolerance.Table {
 		m.Close++
 		return

@@ -21,29 +21,32 @@ func (marks Marks) At(year gdp.Year) Mark {
 	if guess >= 0 && guess < len(marks) && marks[guess].Year == year {
 		return marks[guess]
 	}
-	i, found := slices.BinarySearchFunc(marks, year, func(m Mark, year gdp.Year) int { return int(m.Year) - int(year) })
+	i, found := marks.search(year)
 	if !found {
 		return Mark{}
 	}
 	return marks[i]
 }
 
-// joined returns the better figure of each year, in a new list.
+func (marks Marks) search(year gdp.Year) (place int, found bool) {
+	return slices.BinarySearchFunc(marks, year, func(m Mark, year gdp.Year) int { return int(m.Year) - int(year) })
+}
+
+// joined returns the better figure of each year, in a new list. The other has at least one.
 func (marks Marks) joined(other Marks) Marks {
 	all := make(Marks, 0, max(len(marks), len(other)))
+	unopposed, _ := marks.search(other[0].Year)
+	all, marks = append(all, marks[:unopposed]...), marks[unopposed:]
 	for len(marks) > 0 && len(other) > 0 {
-		year := min(marks[0].Year, other[0].Year)
-		var register crdt.Register[Mark]
-		if marks[0].Year == year {
-			register.Offer(marks[0])
-			marks = marks[1:]
+		switch {
+		case marks[0].Year < other[0].Year:
+			all, marks = append(all, marks[0]), marks[1:]
+		case other[0].Year < marks[0].Year:
+			all, other = append(all, other[0]), other[1:]
+		default:
+			all = append(all, crdt.Greater(marks[0], other[0]))
+			marks, other = marks[1:], other[1:]
 		}
-		if other[0].Year == year {
-			register.Offer(other[0])
-			other = other[1:]
-		}
-		best, _ := register.Get()
-		all = append(all, best)
 	}
 	all = append(all, marks...)
 	return append(all, other...)
@@ -55,17 +58,19 @@ type Standing [Lanes]Marks
 
 // Add lets a strand's figures compete.
 func (s *Standing) Add(strand Strand) {
-	var alone Standing
-	alone[strand.Lane] = strand.Marks
-	s.Join(alone)
+	s.joinLane(strand.Lane, strand.Marks)
 }
 
 // Join implements [crdt.Lattice].
 func (s *Standing) Join(other Standing) {
 	for lane, marks := range other {
-		if len(marks) > 0 {
-			s[lane] = s[lane].joined(marks)
-		}
+		s.joinLane(Lane(lane), marks)
+	}
+}
+
+func (s *Standing) joinLane(lane Lane, marks Marks) {
+	if len(marks) > 0 {
+		s[lane] = s[lane].joined(marks)
 	}
 }
 

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"iter"
 	"slices"
 
 	"gdprank/node/intake/meaning"
@@ -15,22 +16,33 @@ type sample struct {
 	body    []sheet.Row
 }
 
+// verdicts yields whether each of a column's cells passes a test, but for those that say nothing.
+func (t *sample) verdicts(c Column, test func(cell string) bool) iter.Seq[bool] {
+	return func(yield func(bool) bool) {
+		last, lastPassed := "", false // long tables repeat a cell many times over
+		for i := range t.body {
+			row := &t.body[i]
+			cell := row.Cell(c.Index)
+			isBlank := meaning.IsBlank(cell) && cell != "NA" // NA may be Namibia
+			isHeading := len(row.Cells) == 1 && len(t.body) > 1
+			if isBlank || isHeading {
+				continue
+			}
+			if cell != last {
+				last, lastPassed = cell, test(cell)
+			}
+			if !yield(lastPassed) {
+				return
+			}
+		}
+	}
+}
+
 // share returns how many of a column's cells pass a test, and how many were tested.
 func (t *sample) share(c Column, test func(cell string) bool) (passed, tested int) {
-	last, lastPassed := "", false // long tables repeat a cell many times over
-	for i := range t.body {
-		row := &t.body[i]
-		cell := row.Cell(c.Index)
-		isBlank := meaning.IsBlank(cell) && cell != "NA" // NA may be Namibia
-		isHeading := len(row.Cells) == 1 && len(t.body) > 1
-		if isBlank || isHeading {
-			continue
-		}
-		if cell != last {
-			last, lastPassed = cell, test(cell)
-		}
+	for passes := range t.verdicts(c, test) {
 		tested++
-		if lastPassed {
+		if passes {
 			passed++
 		}
 	}
@@ -44,9 +56,14 @@ func (t *sample) mostly(c Column, test func(cell string) bool) bool {
 }
 
 // only reports whether a column has cells, and all of them pass a test.
-func (t *sample) only(c Column, test func(cell string) bool) bool {
-	passed, tested := t.share(c, test)
-	return passed > 0 && passed == tested
+func (t *sample) only(c Column, test func(cell string) bool) (hasCells bool) {
+	for passes := range t.verdicts(c, test) {
+		if !passes {
+			return false
+		}
+		hasCells = true
+	}
+	return hasCells
 }
 
 // any reports whether some cell of a column passes a test.
