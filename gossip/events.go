@@ -51,9 +51,12 @@ func (g *Gossip) joined(node *memberlist.Node) {
 	if t.add(id, p) && member.Directory != t.self.Directory {
 		g.config.Logger.Info("peer joined", "name", member.Name, "address", member.Address)
 	}
-	wake := make(chan struct{}, 1)
-	g.machine.Join(protocol.Peer{ID: id, Address: member.Address, Directory: member.Directory, Wake: func() { signal(wake) }})
-	g.tasks.Go(func() { g.send(ctx, id, &p.node, wake) })
+	wake, nudge := make(chan struct{}, 1), make(chan struct{}, 1)
+	g.machine.Join(protocol.Peer{
+		ID: id, Address: member.Address, Directory: member.Directory, Loopback: node.Addr.IsLoopback(),
+		Wake: func() { signal(wake) }, Nudge: func() { signal(nudge) },
+	})
+	g.tasks.Go(func() { g.send(ctx, id, &p.node, wake, nudge) })
 }
 
 // lost is called with memberlist locked. It cannot tell a failure from a goodbye, which comes first if there is one.

@@ -9,6 +9,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"gdprank/gossip/protocol"
 )
 
 func TestAHundredNodesHealAfterATenMinuteSplit(t *testing.T) {
@@ -75,6 +77,28 @@ func TestFullLoadOpensFewConnections(t *testing.T) {
 			c.Error("want under 100")
 		}
 		c.within(time.Second, "the peer keeps up", func() bool { return together(nodes...) })
+	})
+}
+
+func TestRecordsGatherUnderLoadAndALoneOneGoesAtOnce(t *testing.T) {
+	inCluster(t, func(c *cluster) {
+		nodes := c.startAll(2)
+		c.pass(time.Minute)
+		arrived := func() bool { return nodes[1].Held().Covers(nodes[0].own) }
+		nodes[0].commit(10)
+		c.pass(protocol.PushEvery / 2)
+		if !arrived() {
+			c.Error("a lone record waited")
+		}
+		before := nodes[0].Traffic().Sent.Messages.Load()
+		for range 1000 {
+			nodes[0].commit(10)
+			c.pass(time.Millisecond)
+		}
+		c.pass(protocol.PushEvery + protocol.PushEvery/2)
+		if sent := nodes[0].Traffic().Sent.Messages.Load() - before; sent > 120 || !arrived() {
+			c.Errorf("a second of commits took %d messages; the last has arrived: %v", sent, arrived())
+		}
 	})
 }
 

@@ -3,6 +3,7 @@ package gossip
 import (
 	"context"
 	"sync/atomic"
+	"time"
 
 	"github.com/hashicorp/memberlist"
 	"golang.org/x/time/rate"
@@ -36,15 +37,25 @@ func (g *Gossip) Traffic() *Traffic { return &g.traffic }
 
 // send carries what the machine owes one peer, one message at a time, until ctx ends.
 // A failed send is dropped: only a peer's answer counts, and repair makes up for the rest.
-func (g *Gossip) send(ctx context.Context, id protocol.ID, node *memberlist.Node, wake <-chan struct{}) {
+func (g *Gossip) send(ctx context.Context, id protocol.ID, node *memberlist.Node, wake, nudge <-chan struct{}) {
 	streams := rate.NewLimiter(streamsPerSecond, streamBurst)
 	select {
 	case <-g.created:
 	case <-ctx.Done():
 	}
+	var rested <-chan time.Time // nil unless nudges must wait
 	for {
+		heeded := nudge
+		if rested != nil {
+			heeded = nil
+		}
 		select {
 		case <-wake:
+		case <-heeded:
+			rested = time.After(protocol.PushEvery)
+		case <-rested:
+			rested = nil
+			continue
 		case <-ctx.Done():
 		}
 		if ctx.Err() != nil {

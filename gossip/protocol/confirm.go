@@ -31,13 +31,14 @@ func (w *Waiter) Done() <-chan struct{} { return w.done }
 func (m *Machine) End(w *Waiter) int {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if w.short() {
+	if w.lacks() > 0 {
 		m.waiters = slices.DeleteFunc(m.waiters, func(other *Waiter) bool { return other == w })
 	}
 	return 1 + len(w.confirmed)
 }
 
-func (w *Waiter) short() bool { return 1+len(w.confirmed) < w.need }
+// lacks returns how many more peers must confirm.
+func (w *Waiter) lacks() int { return w.need - 1 - len(w.confirmed) }
 
 // adds reports whether a confirmation from the peer would be from one more directory.
 func (m *Machine) adds(w *Waiter, p *peer) bool {
@@ -45,14 +46,29 @@ func (m *Machine) adds(w *Waiter, p *peer) bool {
 	return !counted && p.Directory != m.config.Directory
 }
 
+// ask asks every peer, but hurries only as many as are needed: those that were the last to be in time. If one of them
+// is slow, another answers within [PushEvery] of its usual time, and takes its place.
 func (m *Machine) ask(w *Waiter) {
 	w.asked = m.now
+	needed := w.lacks()
 	for _, p := range m.peers {
-		if m.adds(w, p) {
-			p.owed.asks.add(Span{w.dot.Origin, w.dot.Number, w.dot.Number})
-			p.Wake()
+		if !m.adds(w, p) {
+			continue
 		}
+		p.owed.asks.add(Span{w.dot.Origin, w.dot.Number, w.dot.Number})
+		if needed > 0 {
+			p.Wake()
+		} else {
+			p.Nudge()
+		}
+		needed--
 	}
+}
+
+// prefer moves a peer to the front.
+func (m *Machine) prefer(p *peer) {
+	copy(m.peers[1:], m.peers[:slices.Index(m.peers, p)])
+	m.peers[0] = p
 }
 
 func (m *Machine) askAgain() {
@@ -72,7 +88,8 @@ func (m *Machine) onConfirm(p *peer, held []Span) {
 		// Another process at the same address has ended, perhaps to have its disk wiped.
 		w.confirmed = slices.DeleteFunc(w.confirmed, func(c *peer) bool { return c.Address == p.Address })
 		w.confirmed = append(w.confirmed, p)
-		if w.short() {
+		m.prefer(p)
+		if w.lacks() > 0 {
 			return false
 		}
 		close(w.done)

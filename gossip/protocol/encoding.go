@@ -22,6 +22,8 @@ const (
 	// datagramSize is the largest message that goes as one UDP packet. With memberlist's label and encryption
 	// it still fits an Ethernet frame.
 	datagramSize = 1200
+	// loopbackSize is the same for a peer on this machine. No frame bounds that, but macOS takes only 9 KiB.
+	loopbackSize = 8192
 	// envelopeSize is the most that a message takes beside its spans, sections, records and part.
 	envelopeSize = 104
 	tripleSize   = 24 // a span or a section

@@ -1,7 +1,7 @@
 // Package protocol spreads records between nodes. It is a state machine with no network, timer or goroutine:
 // messages, ticks and the outcome of commits go in, and messages and records to commit come out.
 //
-//   - Push: a node sends its new records to every peer, once, right after its fsync.
+//   - Push: a node sends its new records to every peer, once, after its fsync.
 //   - Repair: about once a second it probes one peer with a digest. If theirs differs, it compares the two vectors
 //     and pulls what it lacks, at the pace of the link. Repair alone is enough to converge; pushes only make it quick.
 //   - Confirmation: a node that is asked says which records it has on disk.
@@ -59,7 +59,7 @@ type Machine struct {
 	held holdings // what is on disk
 	own  crdt.Dot // the last record that this process made
 
-	peers []*peer // in order of joining, so that a seed replays a run
+	peers []*peer // the one whose confirmation last counted is first; no map, so that a seed replays a run
 	byID  map[ID]*peer
 
 	inbox     inbox
@@ -199,10 +199,9 @@ func (m *Machine) Committed(records []crdt.Record, own crdt.Dot, waiters []*Wait
 	}
 	for _, p := range m.peers {
 		if made {
-			p.Wake()
-		} else {
-			m.wakeToConfirm(p)
+			p.Nudge()
 		}
+		m.wakeToConfirm(p)
 	}
 	m.repairAll()
 	m.judgeReadiness()

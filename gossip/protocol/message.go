@@ -40,7 +40,7 @@ type Message struct {
 	From ID
 	// Streams asks for answers over TCP, because the sender's datagrams go unanswered.
 	Streams bool
-	// Behind counts the records sent just before these in other datagrams, which these may well overtake.
+	// Behind counts the records before these that are in other datagrams of the same burst, and may yet arrive.
 	Behind      uint64
 	Clock, Echo int64 // microseconds since 1970: the sender's clock, and the probe's
 	Digest      crdt.Digest

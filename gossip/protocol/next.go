@@ -2,7 +2,8 @@ package protocol
 
 import "gdprank/crdt"
 
-// maxBurst is the most datagrams that a push is split into. Streams are dear: each uses up a port for a minute.
+// maxBurst is the most datagrams of the usual size that a push is split into.
+// Streams are dear: each uses up a port for a minute.
 const maxBurst = 16
 
 // An Outgoing is a message to send.
@@ -11,8 +12,8 @@ type Outgoing struct {
 	Stream bool // over TCP, not UDP
 }
 
-// Next returns all that a peer is owed right now, reading the records from the log. Call it after the peer's Wake,
-// once the previous messages are sent, and from one goroutine per peer. An error means that the log is damaged.
+// Next returns all that a peer is owed right now, reading the records from the log. Call it after the peer's Wake or
+// Nudge, once the previous messages are sent, and from one goroutine per peer. An error means that the log is damaged.
 func (m *Machine) Next(id ID) ([]Outgoing, error) {
 	d := m.collect(id)
 	// The log is read with the machine unlocked: records on disk never change.
@@ -29,7 +30,7 @@ func (m *Machine) Next(id ID) ([]Outgoing, error) {
 		for _, message := range messages {
 			message.From, message.Streams = m.config.Self, d.askForStreams
 			message.Budget, message.Stage = d.budget, d.stage
-			out = append(out, Outgoing{Message: message, Stream: d.stream || message.size() > datagramSize})
+			out = append(out, Outgoing{Message: message, Stream: d.stream || message.size() > d.datagramSize})
 		}
 	}
 	return out, nil
@@ -46,6 +47,7 @@ type debt struct {
 
 	// What goes with every message.
 	stream, askForStreams bool
+	datagramSize          int
 	budget                int
 	stage                 Stage
 }
@@ -66,10 +68,14 @@ func (m *Machine) collect(id ID) debt {
 		pushLimit:     p.link.pushLimit(),
 		asks:          due.asks,
 		askForStreams: m.now < p.contact.askByStream,
+		datagramSize:  datagramSize,
 		budget:        p.link.budget,
 		stage:         m.Stage(),
 	}
 	d.stream = d.askForStreams || m.now < p.contact.answerByStream
+	if p.Loopback {
+		d.datagramSize = loopbackSize
+	}
 	if m.linkBusy() {
 		d.budget = leastBudget // so that peers push no more streams into it
 	}
@@ -193,7 +199,7 @@ func (d debt) readPush(log Log) (messages []Message, _ error) {
 	}
 	switch {
 	case len(push.Records) > 0 && !d.stream:
-		messages = append(messages, burst(push)...)
+		messages = append(messages, burst(push, d.datagramSize)...)
 	case len(push.Records) > 0 || len(push.Spans) > 0:
 		messages = append(messages, push)
 	}
@@ -201,7 +207,8 @@ func (d debt) readPush(log Log) (messages []Message, _ error) {
 }
 
 // burst splits a push into datagrams if a few are enough, and otherwise leaves it whole, for a stream.
-func burst(whole Message) []Message {
+// The first records go last. The peer can commit none before them, so it commits all with one fsync.
+func burst(whole Message, most int) []Message {
 	if whole.size() > maxBurst*datagramSize {
 		return []Message{whole}
 	}
@@ -209,14 +216,15 @@ func burst(whole Message) []Message {
 	datagram := Message{Kind: Push, Spans: whole.Spans}
 	for i := range whole.Records {
 		record := whole.Records[i : i+1]
-		if len(datagram.Records) > 0 && datagram.size()+sizeOf(record) > datagramSize {
+		if len(datagram.Records) > 0 && datagram.size()+sizeOf(record) > most {
 			datagrams = append(datagrams, datagram)
 			datagram = Message{Kind: Push, Behind: uint64(i)}
 		}
 		datagram.Records = whole.Records[datagram.Behind : i+1]
-		if datagram.size() > datagramSize {
+		if datagram.size() > most {
 			return []Message{whole}
 		}
 	}
-	return append(datagrams, datagram)
+	datagrams = append(datagrams, datagram)
+	return append(datagrams[1:], datagrams[0])
 }

@@ -33,7 +33,7 @@ func pair(heldByA, heldByB crdt.Vector) (a, b *Machine) {
 	machine := func(self, peer ID, held crdt.Vector) *Machine {
 		m := New(Config{Self: self, Directory: string(rune('a' + self)), Log: madeUp{}, Held: held, Rand: rand.New(rand.NewPCG(1, 1)),
 			Clock: func() time.Time { return time.Unix(1e9, 0) }, Arrived: func() {}})
-		m.Join(Peer{ID: peer, Directory: string(rune('a' + peer)), Wake: func() {}})
+		m.Join(Peer{ID: peer, Directory: string(rune('a' + peer)), Wake: func() {}, Nudge: func() {}})
 		return m
 	}
 	return machine(1, 2, heldByA), machine(2, 1, heldByB)
@@ -114,7 +114,7 @@ func TestAHandOverAsksEachPeerOnce(t *testing.T) {
 	}
 	a, _ := pair(held, nil)
 	for id := range ID(1000) {
-		a.Join(Peer{ID: 10 + id, Directory: fmt.Sprint(id), Wake: func() {}})
+		a.Join(Peer{ID: 10 + id, Directory: fmt.Sprint(id), Wake: func() {}, Nudge: func() {}})
 	}
 	now := a.config.Clock().UnixMicro()
 	done := a.HandOver()
@@ -204,7 +204,7 @@ func TestTwoRunsOfOnePeerHaveOneVoteOnTheClock(t *testing.T) {
 	now := a.config.Clock().UnixMicro()
 	a.Receive(Message{Kind: Report, From: 2, Clock: now, Echo: now})
 	for id, directory := range []string{"odd", "odd", "other"} {
-		a.Join(Peer{ID: ID(10 + id), Directory: directory, Wake: func() {}})
+		a.Join(Peer{ID: ID(10 + id), Directory: directory, Wake: func() {}, Nudge: func() {}})
 		a.Receive(Message{Kind: Report, From: ID(10 + id), Clock: now + time.Hour.Microseconds(), Echo: now})
 		if ahead, skewed := a.Skew(time.Minute); skewed != (directory == "other") || skewed && ahead != -time.Hour {
 			t.Errorf("with %d runs an hour ahead: %v, %v", id+1, ahead, skewed)
@@ -233,4 +233,54 @@ func FuzzDecode(f *testing.F) {
 		b.Receive(message)
 		next(b, a)
 	})
+}
+
+func TestOnlyThePeersThatAWriteCountsOnAreHurried(t *testing.T) {
+	a, _ := pair(nil, nil)
+	a.Leave(2)
+	var woken, nudged []ID
+	for id := ID(10); id < 13; id++ {
+		a.Join(Peer{
+			ID: id, Address: fmt.Sprint(id), Directory: fmt.Sprint(id),
+			Wake: func() { woken = append(woken, id) }, Nudge: func() { nudged = append(nudged, id) },
+		})
+	}
+	number := uint64(0)
+	expect := func(replicas int, confirming ID, want ...ID) {
+		t.Helper()
+		number++
+		woken, nudged = nil, nil
+		var waiters []*Waiter
+		if replicas > 1 {
+			waiters = append(waiters, NewWaiter(crdt.Dot{Origin: 7, Number: number}, replicas))
+		}
+		write(a, number, number, waiters...)
+		if !slices.Equal(woken, want) || len(slices.Compact(slices.Sorted(slices.Values(nudged)))) != 3 {
+			t.Errorf("write %d wakes %v and nudges %v, want %v and all", number, woken, nudged, want)
+		}
+		a.Receive(Message{Kind: Confirm, From: confirming, Spans: []Span{{7, 1, number}}})
+	}
+	expect(1, 11)
+	expect(2, 12, 10) // the one that was hurried is slow, and another takes its place
+	expect(2, 12, 12)
+	expect(3, 12, 12, 10)
+}
+
+func TestABurstIsCommittedWholeAndIsShorterOnLoopback(t *testing.T) {
+	for loopback, want := range map[bool]int{false: 9, true: 2} {
+		a, b := pair(nil, nil)
+		a.peers[0].Loopback = loopback
+		settle(a, b)
+		write(a, 1, 100)
+		datagrams := next(a, b)
+		for i, datagram := range datagrams {
+			if taken := b.Take(); len(taken) > 0 || datagram.Stream {
+				t.Errorf("%d records can be committed before datagram %d, or it is a stream", len(taken), i)
+			}
+			b.Receive(datagram.Message)
+		}
+		if taken := b.Take(); len(datagrams) != want || len(taken) != 100 || len(next(b, a)) > 0 {
+			t.Errorf("%d datagrams, want %d, bring %d records, or are answered by a pull", len(datagrams), want, len(taken))
+		}
+	}
 }

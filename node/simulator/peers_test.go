@@ -47,10 +47,27 @@ func (p *process) tick() {
 			continue
 		}
 		p.peers[other.id] = other
-		p.machine.Join(protocol.Peer{ID: other.id, Address: h.address, Directory: h.disk.directory, Wake: p.sender(other)})
+		wake := p.sender(other)
+		p.machine.Join(protocol.Peer{ID: other.id, Address: h.address, Directory: h.disk.directory, Wake: wake, Nudge: p.paced(wake)})
 	}
 	p.machine.Searched(protocol.Search{Done: foundAll, Independent: true})
 	p.after(protocol.TickEvery, p.tick)
+}
+
+// paced calls wake at once, but at most once in PushEvery.
+func (p *process) paced(wake func()) (nudge func()) {
+	var due bool
+	var rested time.Duration
+	return func() {
+		if due {
+			return
+		}
+		due = true
+		p.after(max(rested-p.w.now, 0), func() {
+			due, rested = false, p.w.now+protocol.PushEvery
+			wake()
+		})
+	}
 }
 
 func (p *process) sender(to *process) (wake func()) {
