@@ -1,6 +1,7 @@
 package node
 
 import (
+	"context"
 	"errors"
 	"sync"
 	"time"
@@ -41,6 +42,7 @@ type queue struct {
 
 	mu       sync.Mutex
 	waiting  [lines][]*ticket
+	lastDone [lines]chan struct{} // of the ticket that came last; nil before the first
 	stopping bool
 	blocked  time.Time // since when the writer has waited for the disk; zero while it does not
 	hung     bool
@@ -88,11 +90,28 @@ func (q *queue) submit(request replica.Request) (replica.Result, error) {
 		q.mu.Unlock()
 		return replica.Result{}, err
 	}
-	q.waiting[line] = append(q.waiting[line], t)
+	q.waiting[line], q.lastDone[line] = append(q.waiting[line], t), t.done
 	q.mu.Unlock()
 	q.wake()
 	<-t.done
 	return t.result, t.err
+}
+
+// awaitServed waits until the requests that were submitted before the call have ended, or for a time at most.
+func (q *queue) awaitServed(patience time.Duration) {
+	q.mu.Lock()
+	lastDone := q.lastDone
+	q.mu.Unlock()
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	for _, done := range lastDone {
+		if done != nil {
+			select {
+			case <-done:
+			case <-ctx.Done():
+			}
+		}
+	}
 }
 
 // next takes the first ticket of a line, if it has one. The caller must close its done.

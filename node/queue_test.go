@@ -33,3 +33,23 @@ func TestAHungDiskRefusesNewWritesUntilItAnswers(t *testing.T) {
 		}
 	})
 }
+
+func TestAStatusComesAfterTheWritesBeforeItUnlessTheyHang(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		q := newQueue(func(bool) {})
+		waited := func() time.Duration {
+			start := time.Now()
+			q.awaitServed(time.Second)
+			return time.Since(start)
+		}
+		idle := waited()
+		go func() { _, _ = q.submit(replica.Request{}) }()
+		synctest.Wait()
+		inRound := q.next(lightLine)
+		hung := waited()
+		time.AfterFunc(time.Millisecond, func() { close(inRound.done) })
+		if slow := waited(); idle != 0 || hung != time.Second || slow != time.Millisecond || waited() != 0 {
+			t.Errorf("it waits %v when idle, %v for a hung write, and %v for one of a millisecond", idle, hung, slow)
+		}
+	})
+}

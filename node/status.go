@@ -1,6 +1,8 @@
 package node
 
 import (
+	"time"
+
 	"gdprank/crdt"
 	"gdprank/gossip"
 	"gdprank/node/ledger"
@@ -19,8 +21,15 @@ type Status struct {
 	Warnings        []string
 }
 
+// statusPatience is how long a status waits for the writes under way.
+const statusPatience = 250 * time.Millisecond
+
 // Status returns the node's status. What it says of a peer is as old as their last exchange of digests.
+//
+// A write goes on even if its client hangs up. So that the status of a node whose clients have all stopped is
+// final, it comes after the writes that were queued before it.
 func (n *Node) Status() Status {
+	n.queue.awaitServed(statusPatience)
 	s := Status{Digest: n.Vector().Digest(), Members: n.gossip.Members()}
 	s.Counts, s.Figures, s.DistinctFigures = n.ledger.Counts(), n.ledger.Figures(), n.ledger.DistinctFigures()
 	if err := n.Ready(); err != nil {
