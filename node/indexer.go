@@ -9,8 +9,8 @@ import (
 // and the next start's replay stay bounded, writes wait while maxBacklog bytes gather behind a save.
 const (
 	saveEvery   = time.Second
-	saveBacklog = 4 << 20
-	maxBacklog  = 16 << 20
+	saveBacklog = 12 << 20
+	maxBacklog  = 24 << 20
 )
 
 // An indexer is the writer's part in keeping the index. Each save runs in a goroutine of its own, one at a time.
