@@ -33,15 +33,15 @@ type Record struct {
 
 // Seal makes a record.
 func Seal(dot Dot, kind Kind, payload []byte) Record {
-	encoded := pack.Write(len(payload)+32, func(w *pack.Writer) {
-		w.Array(6)
-		w.Uint(envelopeVersion)
-		w.Uint(uint64(dot.Origin))
-		w.Uint(dot.Number)
-		w.Uint(uint64(kind))
-		w.Bytes(payload)
-		w.Text("\x00\x00\x00\x00")
-	})
+	w := pack.NewWriter(len(payload)+32)
+	w.Array(6)
+	w.Uint(envelopeVersion)
+	w.Uint(uint64(dot.Origin))
+	w.Uint(dot.Number)
+	w.Uint(uint64(kind))
+	w.Bytes(payload)
+	w.Text("\x00\x00\x00\x00")
+	encoded := w.Packed()
 	end := len(encoded) - checksumSize
 	binary.BigEndian.PutUint32(encoded[end:], crc32.Checksum(encoded[:end], castagnoli))
 	end -= 2 // the checksum's msgpack header
@@ -55,21 +55,20 @@ func Unseal(encoded []byte) (Record, error) {
 		return Record{}, errors.New("a record's checksum is wrong")
 	}
 	record := Record{Encoded: encoded}
-	err := pack.Read(encoded, func(r *pack.Reader) {
-		r.Fields(6)
-		if version := r.Uint(math.MaxUint64); version != envelopeVersion {
-			r.Fail(fmt.Errorf("its format version is %d, and this release reads %d", version, envelopeVersion))
-		}
-		record.Origin = Origin(r.Uint(math.MaxUint64))
-		record.Number = r.Uint(math.MaxInt64)
-		record.Kind = Kind(r.Uint(math.MaxUint8))
-		record.Payload = r.Bytes()
-		if len(r.Bytes()) != checksumSize || record.Number == 0 {
-			r.Fail(errors.New("it lacks a number or a checksum"))
-		}
-		r.End()
-	})
-	if err != nil {
+	r := pack.NewReader(encoded)
+	r.Fields(6)
+	if version := r.Uint(math.MaxUint64); version != envelopeVersion {
+		r.Fail(fmt.Errorf("its format version is %d, and this release reads %d", version, envelopeVersion))
+	}
+	record.Origin = Origin(r.Uint(math.MaxUint64))
+	record.Number = r.Uint(math.MaxInt64)
+	record.Kind = Kind(r.Uint(math.MaxUint8))
+	record.Payload = r.Bytes()
+	if len(r.Bytes()) != checksumSize || record.Number == 0 {
+		r.Fail(errors.New("it lacks a number or a checksum"))
+	}
+	r.End()
+	if err := r.Err(); err != nil {
 		return Record{}, fmt.Errorf("a record is unreadable: %w", err)
 	}
 	return record, nil

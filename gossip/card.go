@@ -24,30 +24,29 @@ const maxVersion = 128
 // meta is what memberlist tells peers about this node: the msgpack array [name, directory, started, version].
 // The first release leaves out the last two.
 func (g *Gossip) meta() []byte {
-	return pack.Write(0, func(w *pack.Writer) {
-		w.Array(4)
-		w.Text(g.config.Name)
-		w.Text(g.config.Directory)
-		w.Uint(uint64(g.started.UnixMicro()))
-		w.Text(g.config.Version[:min(len(g.config.Version), maxVersion)])
-	})
+	w := pack.NewWriter(0)
+	w.Array(4)
+	w.Text(g.config.Name)
+	w.Text(g.config.Directory)
+	w.Uint(uint64(g.started.UnixMicro()))
+	w.Text(g.config.Version[:min(len(g.config.Version), maxVersion)])
+	return w.Packed()
 }
 
 // memberOf reads a node's meta, and reports whether it is a gdprank node.
 func memberOf(node *memberlist.Node) (Member, bool) {
 	member := Member{Address: node.Address(), State: Alive}
-	err := pack.Read(node.Meta, func(r *pack.Reader) {
-		fields := r.Array(1)
-		member.Name = string(r.Bytes())
-		member.Directory = string(r.Bytes())
-		if fields > 2 {
-			member.Started = int64(r.Uint(math.MaxUint64))
-		}
-		if fields > 3 {
-			member.Version = string(r.Bytes())
-		}
-	})
-	return member, err == nil
+	r := pack.NewReader(node.Meta)
+	fields := r.Array(1)
+	member.Name = string(r.Bytes())
+	member.Directory = string(r.Bytes())
+	if fields > 2 {
+		member.Started = int64(r.Uint(math.MaxUint64))
+	}
+	if fields > 3 {
+		member.Version = string(r.Bytes())
+	}
+	return member, r.Err() == nil
 }
 
 // maxDepartures bounds a card, which goes both ways with every exchange of member lists.
@@ -95,42 +94,41 @@ func (c card) encode() []byte {
 	if c.apart {
 		apart = 1
 	}
-	return pack.Write(0, func(w *pack.Writer) {
-		w.Array(4)
-		w.Uint(uint64(c.run))
-		w.Text(c.address)
-		w.Uint(apart)
-		w.Array(len(c.left))
-		for _, d := range c.left {
-			w.Array(5)
-			w.Text(d.name)
-			w.Text(d.address)
-			w.Text(d.directory)
-			w.Uint(uint64(d.started))
-			w.Uint(uint64(d.ago / time.Second))
-		}
-	})
+	w := pack.NewWriter(0)
+	w.Array(4)
+	w.Uint(uint64(c.run))
+	w.Text(c.address)
+	w.Uint(apart)
+	w.Array(len(c.left))
+	for _, d := range c.left {
+		w.Array(5)
+		w.Text(d.name)
+		w.Text(d.address)
+		w.Text(d.directory)
+		w.Uint(uint64(d.started))
+		w.Uint(uint64(d.ago / time.Second))
+	}
+	return w.Packed()
 }
 
 // decodeCard returns a blank card for bytes that it cannot read.
 func decodeCard(encoded []byte) (c card) {
-	err := pack.Read(encoded, func(r *pack.Reader) {
-		r.Fields(4)
-		c.run = protocol.ID(r.Uint(math.MaxUint64))
-		c.address = string(r.Bytes())
-		c.apart = r.Uint(1) == 1
-		for range min(r.Array(1), maxGone) {
-			var d departure
-			r.Fields(5)
-			d.name = string(r.Bytes())
-			d.address = string(r.Bytes())
-			d.directory = string(r.Bytes())
-			d.started = int64(r.Uint(math.MaxUint64))
-			d.ago = time.Duration(r.Uint(math.MaxUint32)) * time.Second
-			c.left = append(c.left, d)
-		}
-	})
-	if err != nil {
+	r := pack.NewReader(encoded)
+	r.Fields(4)
+	c.run = protocol.ID(r.Uint(math.MaxUint64))
+	c.address = string(r.Bytes())
+	c.apart = r.Uint(1) == 1
+	for range min(r.Array(1), maxGone) {
+		var d departure
+		r.Fields(5)
+		d.name = string(r.Bytes())
+		d.address = string(r.Bytes())
+		d.directory = string(r.Bytes())
+		d.started = int64(r.Uint(math.MaxUint64))
+		d.ago = time.Duration(r.Uint(math.MaxUint32)) * time.Second
+		c.left = append(c.left, d)
+	}
+	if r.Err() != nil {
 		return card{}
 	}
 	return c

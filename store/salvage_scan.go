@@ -137,18 +137,18 @@ func (s *scanner) holds(offset int64, want []byte) bool {
 // readHead returns the dot and the size that the start of a record declares. The size is 0 if it is no such start.
 func readHead(head []byte) (dot crdt.Dot, size int64) {
 	var kind uint64
-	err := pack.Read(head[len(recordStart):], func(r *pack.Reader) {
-		dot = crdt.Dot{Origin: crdt.Origin(r.Uint(math.MaxUint64)), Number: r.Uint(math.MaxInt64)}
-		kind = r.Uint(math.MaxUint8)
-	})
+	r := pack.NewReader(head[len(recordStart):])
+	dot = crdt.Dot{Origin: crdt.Origin(r.Uint(math.MaxUint64)), Number: r.Uint(math.MaxInt64)}
+	kind = r.Uint(math.MaxUint8)
+	err := r.Err()
 	if err != nil || dot.Number == 0 {
 		return dot, 0
 	}
-	fields := pack.Write(longestHead, func(w *pack.Writer) {
-		w.Uint(uint64(dot.Origin))
-		w.Uint(dot.Number)
-		w.Uint(kind)
-	})
+	w := pack.NewWriter(longestHead)
+	w.Uint(uint64(dot.Origin))
+	w.Uint(dot.Number)
+	w.Uint(kind)
+	fields := w.Packed()
 	rest, ok := bytes.CutPrefix(head[len(recordStart):], fields)
 	if !ok || len(rest) < trailerSize {
 		return dot, 0

@@ -13,12 +13,11 @@ import (
 // A Writer builds one msgpack value.
 type Writer struct{ packed []byte }
 
-// Write returns what fill writes, in a buffer that starts at the given size.
-func Write(size int, fill func(*Writer)) []byte {
-	w := Writer{make([]byte, 0, size)}
-	fill(&w)
-	return w.packed
-}
+// NewWriter returns a writer whose buffer starts at the given size.
+func NewWriter(size int) *Writer { return &Writer{make([]byte, 0, size)} }
+
+// Packed returns what has been written.
+func (w *Writer) Packed() []byte { return w.packed }
 
 // Array starts an array of n values.
 func (w *Writer) Array(n int) { w.packed = msgp.AppendArrayHeader(w.packed, uint32(n)) }
@@ -42,12 +41,11 @@ type Reader struct {
 	err  error
 }
 
-// Read calls take on the input, and returns the first error that it met.
-func Read(input []byte, take func(*Reader)) error {
-	r := Reader{rest: input}
-	take(&r)
-	return r.err
-}
+// NewReader returns a reader at the start of the input.
+func NewReader(input []byte) *Reader { return &Reader{rest: input} }
+
+// Err returns the first error that the reader met.
+func (r *Reader) Err() error { return r.err }
 
 // Fail records an error, unless there is one already.
 func (r *Reader) Fail(err error) {

@@ -57,60 +57,59 @@ func (m Message) Encode() []byte {
 	for _, s := range m.Sections {
 		sections = appendTriple(sections, uint64(s.First), uint64(s.Last), s.Sum)
 	}
-	return pack.Write(m.size(), func(w *pack.Writer) {
-		w.Array(allFields)
-		w.Uint(messageVersion)
-		w.Uint(uint64(m.Kind))
-		w.Uint(uint64(m.From))
-		w.Uint(streams)
-		w.Uint(m.Behind)
-		w.Uint(uint64(m.Clock))
-		w.Uint(uint64(m.Echo))
-		w.Bytes(m.Digest[:])
-		w.Bytes(spans)
-		w.Array(len(m.Records))
-		for _, record := range m.Records {
-			w.Bytes(record.Encoded)
-		}
-		w.Uint(uint64(m.Budget))
-		w.Uint(uint64(m.Stage))
-		w.Uint(m.Serial)
-		w.Bytes(sections)
-		w.Uint(uint64(m.Part.Offset))
-		w.Uint(uint64(m.Part.Size))
-		w.Bytes(m.Part.Bytes)
-	})
+	w := pack.NewWriter(m.size())
+	w.Array(allFields)
+	w.Uint(messageVersion)
+	w.Uint(uint64(m.Kind))
+	w.Uint(uint64(m.From))
+	w.Uint(streams)
+	w.Uint(m.Behind)
+	w.Uint(uint64(m.Clock))
+	w.Uint(uint64(m.Echo))
+	w.Bytes(m.Digest[:])
+	w.Bytes(spans)
+	w.Array(len(m.Records))
+	for _, record := range m.Records {
+		w.Bytes(record.Encoded)
+	}
+	w.Uint(uint64(m.Budget))
+	w.Uint(uint64(m.Stage))
+	w.Uint(m.Serial)
+	w.Bytes(sections)
+	w.Uint(uint64(m.Part.Offset))
+	w.Uint(uint64(m.Part.Size))
+	w.Bytes(m.Part.Bytes)
+	return w.Packed()
 }
 
 // Decode reads a message and verifies its records, which then share the given bytes.
 func Decode(encoded []byte) (m Message, err error) {
-	err = pack.Read(encoded, func(r *pack.Reader) {
-		fields := r.Array(1)
-		if fields < plainFields {
-			r.Fail(fmt.Errorf("%d fields, where %d are needed", fields, plainFields))
-		}
-		if version := r.Uint(math.MaxUint64); version != messageVersion {
-			r.Fail(fmt.Errorf("its format version is %d, and this release reads %d", version, messageVersion))
-		}
-		m.Kind = Kind(r.Uint(math.MaxUint8))
-		m.From = ID(r.Uint(math.MaxUint64))
-		m.Streams = r.Uint(1) == 1
-		m.Behind = r.Uint(math.MaxUint32)
-		m.Clock = int64(r.Uint(math.MaxUint64))
-		m.Echo = int64(r.Uint(math.MaxUint64))
-		copy(m.Digest[:], r.Bytes())
-		m.Spans = readSpans(r)
-		m.Records = readRecords(r)
-		if fields < allFields {
-			return
-		}
-		m.Budget = int(r.Uint(math.MaxInt32))
-		m.Stage = Stage(r.Uint(math.MaxUint8))
-		m.Serial = r.Uint(math.MaxUint64)
-		m.Sections = readSections(r)
-		m.Part = readPart(r)
-	})
-	return m, err
+	r := pack.NewReader(encoded)
+	fields := r.Array(1)
+	if fields < plainFields {
+		r.Fail(fmt.Errorf("%d fields, where %d are needed", fields, plainFields))
+	}
+	if version := r.Uint(math.MaxUint64); version != messageVersion {
+		r.Fail(fmt.Errorf("its format version is %d, and this release reads %d", version, messageVersion))
+	}
+	m.Kind = Kind(r.Uint(math.MaxUint8))
+	m.From = ID(r.Uint(math.MaxUint64))
+	m.Streams = r.Uint(1) == 1
+	m.Behind = r.Uint(math.MaxUint32)
+	m.Clock = int64(r.Uint(math.MaxUint64))
+	m.Echo = int64(r.Uint(math.MaxUint64))
+	copy(m.Digest[:], r.Bytes())
+	m.Spans = readSpans(r)
+	m.Records = readRecords(r)
+	if fields < allFields {
+		return m, r.Err()
+	}
+	m.Budget = int(r.Uint(math.MaxInt32))
+	m.Stage = Stage(r.Uint(math.MaxUint8))
+	m.Serial = r.Uint(math.MaxUint64)
+	m.Sections = readSections(r)
+	m.Part = readPart(r)
+	return m, r.Err()
 }
 
 func appendTriple(to []byte, a, b, c uint64) []byte {

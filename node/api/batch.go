@@ -7,6 +7,7 @@ import (
 	"errors"
 	"net/http"
 	"strconv"
+	"time"
 
 	"gdprank/node/api/options"
 	"gdprank/node/gdp"
@@ -72,8 +73,9 @@ func (s *Server) parseBatch(ctx context.Context, body []byte) ([]line, error) {
 		return nil, err
 	}
 	lines, figures, badRows := make([]line, len(envelopes)), 0, 0
+	now := s.node.Now()
 	for i := range envelopes {
-		lines[i].write, lines[i].err = s.parseLine(ctx, &envelopes[i])
+		lines[i].write, lines[i].err = s.parseLine(ctx, &envelopes[i], now)
 		if lines[i].err == nil {
 			figures += lines[i].command.Content.Len()
 			badRows += len(lines[i].receipt.Errors)
@@ -90,12 +92,12 @@ func (s *Server) parseBatch(ctx context.Context, body []byte) ([]line, error) {
 	return lines, ctx.Err()
 }
 
-func (s *Server) parseLine(ctx context.Context, e *options.Envelope) (*write, error) {
+func (s *Server) parseLine(ctx context.Context, e *options.Envelope, now time.Time) (*write, error) {
 	if e.Err != nil {
 		return nil, e.Err
 	}
 	q := e.Query(writeOptions)
-	w := s.newWrite(e.ID, &q)
+	w := s.newWrite(e.ID, &q, now)
 	if err := q.Err(); err != nil {
 		return nil, err
 	}
@@ -128,15 +130,16 @@ func (s *Server) doBatch(ctx context.Context, lines []line, asked replication) (
 func (s *Server) answerBatch(lines []line, spread replicated) []byte {
 	const usualLine = 384
 	reply := bytes.NewBuffer(make([]byte, 0, usualLine*len(lines)))
-	encoder := json.NewEncoder(reply)
+	var answer wire.BatchReceipt
 	for _, l := range lines {
 		if l.err == nil && !l.command.DryRun {
 			l.receipt.Replicas, l.err = spread.of(l.outcome)
 		}
 		if l.err != nil {
-			_ = encoder.Encode(s.asProblem(l.err)) // neither shape can fail to encode
+			_ = json.NewEncoder(reply).Encode(s.asProblem(l.err)) // it cannot fail to encode
 		} else {
-			_ = encoder.Encode(wire.BatchReceipt{Status: l.status, Receipt: &l.receipt})
+			answer = wire.BatchReceipt{Status: l.status, Receipt: &l.receipt}
+			encodeReceipt(reply, &answer)
 		}
 		l.recycle()
 	}

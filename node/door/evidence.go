@@ -31,11 +31,8 @@ type Tolerance struct {
 // A Comparison is a figure that was sent, beside one that is held.
 type Comparison struct{ Sent, Held ranking.Mark }
 
-// ratio is the sent value over the held one.
-func (c Comparison) ratio() float64 { return c.Sent.Value / c.Held.Value }
-
 // Off is how many times the two differ, whichever is greater.
-func (c Comparison) Off() float64 { return timesOff(c.ratio()) }
+func (c Comparison) Off() float64 { return timesOff(c.Sent.Value / c.Held.Value) }
 
 func timesOff(ratio float64) float64 {
 	if ratio < 1 {
@@ -86,8 +83,16 @@ func (m *Match) addCountry(evidence ranking.Standing, strands []ranking.Strand, 
 	sharedBefore := m.Shared
 	for _, strand := range strands {
 		for _, sent := range strand.Marks {
-			if held := pick(&evidence, sent); held.Exists() && held.Value > 0 && sent.Value > 0 {
-				m.add(Comparison{sent, held}, tolerance)
+			held := pick(&evidence, sent)
+			if !held.Exists() || held.Value <= 0 || sent.Value <= 0 {
+				continue
+			}
+			ratio := sent.Value / held.Value
+			m.addRatio(ratio)
+			if timesOff(ratio) <= tolerance.Table {
+				m.Close++
+			} else {
+				m.addApart(Comparison{sent, held}, tolerance)
 			}
 		}
 	}
@@ -96,19 +101,18 @@ func (m *Match) addCountry(evidence ranking.Standing, strands []ranking.Strand, 
 	}
 }
 
-func (m *Match) add(c Comparison, tolerance Tolerance) {
+func (m *Match) addRatio(ratio float64) {
 	m.Shared++
-	ratio := c.ratio()
-	if ratio < m.least {
+	if ratio < m.least { // min and max take longer, for the sake of NaN
 		m.least = ratio
 	}
 	if ratio > m.greatest {
 		m.greatest = ratio
 	}
-	if timesOff(ratio) <= tolerance.Table {
-		m.Close++
-		return
-	}
+}
+
+// addApart takes figures that are not close.
+func (m *Match) addApart(c Comparison, tolerance Tolerance) {
 	if c.Off() > tolerance.Many {
 		m.Distant++
 	}
@@ -141,14 +145,17 @@ func evidenceFor(evidence *ranking.Standing, sent ranking.Mark) ranking.Mark {
 // compareNewYears holds figures against their country's latest, if they follow it closely and their own year has no
 // evidence. They are the ones that would take over the ranking.
 func compareNewYears(board ranking.Board, strands []ranking.Strand, tolerance Tolerance) Match {
-	var latest ranking.Mark
-	var latestOf gdp.Country
-	return compare(board, strands, tolerance, func(evidence *ranking.Standing, sent ranking.Mark) ranking.Mark {
-		if sent.Country != latestOf {
-			latest, latestOf = evidence.Current(), sent.Country
+	var newer []ranking.Strand
+	for _, strand := range strands {
+		evidence := board.Country(strand.Country).Standing.Evidence()
+		strand.Marks = strand.Marks.After(evidence.Current().Year)
+		if len(strand.Marks) > 0 {
+			newer = append(newer, strand)
 		}
-		follows := latest.Year < sent.Year && sent.Year <= latest.Year+nearLatest
-		if !follows || evidence.Winner(sent.Year).Exists() {
+	}
+	return compare(board, newer, tolerance, func(evidence *ranking.Standing, sent ranking.Mark) ranking.Mark {
+		latest := evidence.Current()
+		if sent.Year > latest.Year+nearLatest || evidence.Winner(sent.Year).Exists() {
 			return ranking.Mark{}
 		}
 		return latest

@@ -23,17 +23,16 @@ const maxName = 128
 // Record seals the ingestion.
 func (in *Ingestion) Record() crdt.Record {
 	kind := kindIngestion
-	payload := pack.Write(len(in.ID)+len(in.figures)+96, func(w *pack.Writer) {
-		if in.Board.ID != gdp.DefaultBoard {
-			kind = kindBoardIngestion
-			w.Array(4)
-			w.Text(in.Board.ID)
-			w.Text(in.Board.Title)
-			w.Text(in.Board.Unit)
-		}
-		in.write(w)
-	})
-	return crdt.Seal(in.Dot, kind, payload)
+	w := pack.NewWriter(len(in.ID)+len(in.figures)+96)
+	if in.Board.ID != gdp.DefaultBoard {
+		kind = kindBoardIngestion
+		w.Array(4)
+		w.Text(in.Board.ID)
+		w.Text(in.Board.Title)
+		w.Text(in.Board.Unit)
+	}
+	in.write(w)
+	return crdt.Seal(in.Dot, kind, w.Packed())
 }
 
 func (in *Ingestion) write(w *pack.Writer) {
@@ -59,46 +58,45 @@ func (in *Ingestion) write(w *pack.Writer) {
 
 // Record seals the retraction.
 func (re Retraction) Record() crdt.Record {
-	return crdt.Seal(re.Dot, kindRetraction, pack.Write(len(re.ID)+16, func(w *pack.Writer) {
-		w.Array(2)
-		w.Text(re.ID)
-		w.Uint(uint64(re.Stamp))
-	}))
+	w := pack.NewWriter(len(re.ID)+16)
+	w.Array(2)
+	w.Text(re.ID)
+	w.Uint(uint64(re.Stamp))
+	return crdt.Seal(re.Dot, kindRetraction, w.Packed())
 }
 
 // Record seals the withdrawal.
 func (wi Withdrawal) Record() crdt.Record {
-	return crdt.Seal(wi.Dot, kindWithdrawal, pack.Write(len(wi.ID)+24, func(w *pack.Writer) {
-		w.Array(4)
-		w.Text(wi.ID)
-		w.Uint(uint64(wi.Stamp))
-		w.Uint(uint64(wi.Country))
-		w.Uint(uint64(wi.Year))
-	}))
+	w := pack.NewWriter(len(wi.ID)+24)
+	w.Array(4)
+	w.Text(wi.ID)
+	w.Uint(uint64(wi.Stamp))
+	w.Uint(uint64(wi.Country))
+	w.Uint(uint64(wi.Year))
+	return crdt.Seal(wi.Dot, kindWithdrawal, w.Packed())
 }
 
 // Decode gives a record its meaning, and never refuses one. The event shares no memory with the record.
 func Decode(record crdt.Record) Event {
 	var event Event
-	err := pack.Read(record.Payload, func(r *pack.Reader) {
-		switch record.Kind {
-		case kindIngestion:
-			event = readIngestion(r, record.Dot, Board{ID: gdp.DefaultBoard})
-		case kindBoardIngestion:
-			r.Fields(4)
-			board := Board{readName(r), string(r.Bytes()), string(r.Bytes())}
-			if board.ID != gdp.DefaultBoard {
-				event = readIngestion(r, record.Dot, board)
-			}
-		case kindRetraction:
-			r.Fields(2)
-			event = Retraction{readName(r), Acceptance{record.Dot, readDate(r)}}
-		case kindWithdrawal:
-			r.Fields(4)
-			event = Withdrawal{readName(r), Acceptance{record.Dot, readDate(r)}, Register{readCountry(r), gdp.Year(r.Uint(uint64(gdp.LastYear)))}}
+	r := pack.NewReader(record.Payload)
+	switch record.Kind {
+	case kindIngestion:
+		event = readIngestion(r, record.Dot, Board{ID: gdp.DefaultBoard})
+	case kindBoardIngestion:
+		r.Fields(4)
+		board := Board{readName(r), string(r.Bytes()), string(r.Bytes())}
+		if board.ID != gdp.DefaultBoard {
+			event = readIngestion(r, record.Dot, board)
 		}
-	})
-	if event == nil || err != nil {
+	case kindRetraction:
+		r.Fields(2)
+		event = Retraction{readName(r), Acceptance{record.Dot, readDate(r)}}
+	case kindWithdrawal:
+		r.Fields(4)
+		event = Withdrawal{readName(r), Acceptance{record.Dot, readDate(r)}, Register{readCountry(r), gdp.Year(r.Uint(uint64(gdp.LastYear)))}}
+	}
+	if event == nil || r.Err() != nil {
 		return Unapplied{Acceptance{Dot: record.Dot}}
 	}
 	return event

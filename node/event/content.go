@@ -63,13 +63,13 @@ func Pack(board Board, observations []gdp.Observation) (Content, error) {
 			packed = binary.LittleEndian.AppendUint32(packed, labelOf[i])
 		}
 	}
-	hashed := pack.Write(len(packed)+64, func(w *pack.Writer) {
-		writeLabels(w, labels)
-		w.Bytes(packed)
-		if board.ID != gdp.DefaultBoard {
-			w.Text(board.ID)
-		}
-	})
+	w := pack.NewWriter(len(packed)+64)
+	writeLabels(w, labels)
+	w.Bytes(packed)
+	if board.ID != gdp.DefaultBoard {
+		w.Text(board.ID)
+	}
+	hashed := w.Packed()
 	if len(observations) > gdp.MaxFigures || len(hashed) > gdp.MaxEncoded {
 		return Content{}, ErrTooLarge
 	}
@@ -159,18 +159,6 @@ func (c *Content) Observation(i int) gdp.Observation {
 	f := c.Figure(i)
 	label := c.Labels[f.Label]
 	return gdp.Observation{Country: f.Country, Year: f.Year, Claim: f.Claim, Value: f.Value, AsOf: label.AsOf, Source: label.Source}
-}
-
-// Countries returns the countries that have a figure, in order.
-func (c *Content) Countries() (countries []gdp.Country) {
-	for i := range c.Len() {
-		country := c.Figure(i).Country
-		if i == 0 || country != countries[len(countries)-1] {
-			countries = append(countries, country)
-		}
-	}
-	slices.Sort(countries)
-	return slices.Compact(countries)
 }
 
 // Dated reports whether every figure has a date of publication.

@@ -2,7 +2,6 @@ package ledger
 
 import (
 	"iter"
-	"slices"
 
 	"gdprank/node/gdp"
 	"gdprank/node/ranking"
@@ -64,8 +63,8 @@ func historyEntry(board string, strand ranking.Strand) index.Entry {
 	key := countryPrefix(board, strand.Country).byte(undone).byte(byte(strand.Lane)).byte(byte(gdp.PublisherOf(strand.Source)))
 	key = packOrder(packYears(key, strand.Marks), strand.Provenance)
 
-	value := slices.Grow(newValue(), valueSize*len(strand.Marks))
-	value = value.date(strand.Stamp).count(int(strand.UndoneAt)).text(strand.Source)
+	const room = 768 // for a row of eighty years
+	value := make(packer, 0, room).date(strand.Stamp).count(int(strand.UndoneAt)).text(strand.Source)
 	value = packPlaces(value, strand.Marks)
 	for _, m := range strand.Marks {
 		value = value.float(m.Value)

@@ -44,16 +44,19 @@ func (p packer) name(id string) packer                   { return p.raw(id).byte
 func (p packer) hash(h event.Hash) packer                { return append(p, h[:]...) }
 func (p packer) identity(id string, h event.Hash) packer { return p.name(id).hash(h) }
 
-// newKey starts a key, with room for most keys and their values.
-func newKey(kind byte) packer { return append(make(packer, 0, 256), kind) }
+// newKey starts a key, with room for most.
+func newKey(kind byte) packer { return append(make(packer, 0, 128), kind) }
 
 // newValue starts a value, with room for most.
 func newValue() packer { return make(packer, 0, 128) }
 
 // entryOf makes one allocation for both, since every write makes several entries.
 func entryOf(key, value packer) index.Entry {
-	both := string(append(key, value...))
-	return index.Entry{Key: both[:len(key)], Value: both[len(key):]}
+	var both strings.Builder
+	both.Grow(len(key) + len(value))
+	both.Write(key)
+	both.Write(value)
+	return index.Entry{Key: both.String()[:len(key)], Value: both.String()[len(key):]}
 }
 
 // An unpacker reads what a packer wrote. The index has verified the bytes, so it checks nothing.

@@ -78,7 +78,7 @@ func (n *node) board(f Filter) (board ranking.Board) {
 // ingestion is what a node makes of a body.
 func (n *node) ingestion(id string, board event.Board, body []gdp.Observation, accepted event.Acceptance) *event.Ingestion {
 	in := &event.Ingestion{ID: id, Acceptance: accepted, Content: must(event.Pack(board, body))}
-	in.Raised = n.board(Filter{Board: board.ID}).Raises(&in.Content, in.Stamp)
+	n.board(Filter{Board: board.ID}).Time(in, ranking.Split(in))
 	return in
 }
 

@@ -61,15 +61,16 @@ func (b *Board) Set(country *Country) {
 	}
 }
 
-// Raises is rule 2. A figure's time is its stamp, raised if need be just above every time held for its country,
-// so that a write replaces even one from a clock that ran years ahead.
-func (b Board) Raises(content *event.Content, stamp gdp.Date) (raises []event.Raise) {
-	for _, code := range content.Countries() {
-		if latest := b.Country(code).Latest; latest >= stamp {
-			raises = append(raises, event.Raise{Country: code, Time: latest + 1})
+// Time is rule 2, for a new ingestion and its strands. A figure's time is its stamp, raised if need be just above every
+// time held for its country, so that a write replaces even one from a clock that ran years ahead.
+func (b Board) Time(in *event.Ingestion, strands []Strand) {
+	for _, strand := range strands {
+		if latest := b.Country(strand.Country).Latest; latest >= in.Stamp {
+			strand.Time = latest + 1
+			in.Raised = append(in.Raised, event.Raise{Country: strand.Country, Time: strand.Time})
 		}
 	}
-	return raises
+	in.Raised = slices.Compact(in.Raised) // a country may have several strands
 }
 
 // A Contest is one country before and after the figures of an ingestion.

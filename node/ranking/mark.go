@@ -46,7 +46,7 @@ type Provenance struct {
 
 // SameIngestion reports whether two provenances have one identity.
 func (p *Provenance) SameIngestion(other *Provenance) bool {
-	return p.Hash == other.Hash && p.ID == other.ID
+	return p == other || p.Hash == other.Hash && p.ID == other.ID
 }
 
 // A Mark is one figure, with all that decides whether it wins. The zero Mark is no figure.

@@ -13,23 +13,29 @@ type Marks []Mark
 
 // At returns the figure of a year.
 func (marks Marks) At(year gdp.Year) Mark {
+	if place, found := marks.search(year); found {
+		return marks[place]
+	}
+	return Mark{}
+}
+
+// search returns how many figures come before a year, and whether the next is of that year.
+func (marks Marks) search(year gdp.Year) (place int, found bool) {
 	if len(marks) == 0 {
-		return Mark{}
+		return 0, false
 	}
 	// Most series have no gaps, and then the year's place can be counted back from the end.
 	guess := len(marks) - 1 - int(marks[len(marks)-1].Year) + int(year)
 	if guess >= 0 && guess < len(marks) && marks[guess].Year == year {
-		return marks[guess]
+		return guess, true
 	}
-	i, found := marks.search(year)
-	if !found {
-		return Mark{}
-	}
-	return marks[i]
+	return slices.BinarySearchFunc(marks, year, func(m Mark, year gdp.Year) int { return int(m.Year) - int(year) })
 }
 
-func (marks Marks) search(year gdp.Year) (place int, found bool) {
-	return slices.BinarySearchFunc(marks, year, func(m Mark, year gdp.Year) int { return int(m.Year) - int(year) })
+// After returns the figures of the years after one.
+func (marks Marks) After(year gdp.Year) Marks {
+	place, _ := marks.search(year + 1)
+	return marks[place:]
 }
 
 // joined returns the better figure of each year, in a new list. The other has at least one.

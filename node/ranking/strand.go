@@ -100,6 +100,13 @@ func provenanceOf(in *event.Ingestion, key strandKey) *Provenance {
 
 // inOrder sorts figures by year. Of two for one year, which no node accepts, it keeps the later.
 func inOrder(marks Marks) Marks {
+	rising := 1
+	for rising < len(marks) && marks[rising-1].Year < marks[rising].Year {
+		rising++
+	}
+	if rising == len(marks) { // as most are
+		return marks
+	}
 	slices.SortFunc(marks, func(a, b Mark) int {
 		if a.Year != b.Year {
 			return cmp.Compare(a.Year, b.Year)

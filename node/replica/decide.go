@@ -30,8 +30,8 @@ func (c *Ingest) decide(d decider, accepted event.Acceptance) (Outcome, change) 
 
 	board := d.Board(ledger.Filter{Board: c.Content.Board.ID})
 	in := &event.Ingestion{ID: c.ID, Acceptance: accepted, Content: c.Content, Note: c.Note}
-	in.Raised = board.Raises(&in.Content, in.Stamp)
 	strands := ranking.Split(in)
+	board.Time(in, strands)
 	if ledger.IsRelease(in, strands) {
 		if id, found := d.Release(in.Hash); found {
 			return d.sameRelease(c, id), nil

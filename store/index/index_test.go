@@ -167,3 +167,45 @@ func TestABlockThatHasGoneBackIsNoticedByACheck(t *testing.T) {
 		t.Errorf("it holds %q, and a check gives %v", value, x.Check(t.Context()))
 	}
 }
+
+func TestADraftReadsItsOwnChangesOfEachKindAndADroppedOneLeavesNone(t *testing.T) {
+	for seed := range uint64(30) {
+		r := rand.New(rand.NewPCG(seed, 1))
+		x, committed, next := open(new(indextest.Disk)), map[string]string{}, 0
+		for range 100 {
+			draft, want := x.Draft(), maps.Clone(committed)
+			for range r.IntN(12) {
+				next++
+				keys := []string{fmt.Sprint("k", r.IntN(40)), fmt.Sprint("a", r.IntN(40)), fmt.Sprintf("z%05d", next-r.IntN(2)*r.IntN(9))}
+				key := keys[r.IntN(len(keys))]
+				want[key] = []string{"", fmt.Sprint(next), "v"}[r.IntN(3)]
+				draft.Put(key, want[key])
+				for _, key := range keys {
+					if value, _ := draft.Get(key); value != want[key] {
+						t.Fatalf("seed %d: %s is %q, want %q", seed, key, value, want[key])
+					}
+				}
+				if r.IntN(3) > 0 { // a search by order ends the pile, so most changes have none
+					continue
+				}
+				if last, _ := draft.Before(key[:1], key+"\x00"); (last.Key == key) != (want[key] != "") {
+					t.Fatalf("seed %d: the last up to %s is %s", seed, key, last.Key)
+				}
+			}
+			if r.IntN(4) > 0 {
+				x.Commit(draft)
+				committed = want
+			}
+			draft.Close()
+			if r.IntN(30) == 0 {
+				x.Freeze()
+				must(0, x.Save())
+			}
+		}
+		for key, want := range committed {
+			if value, _ := x.View().Get(key); value != want {
+				t.Fatalf("seed %d: in the end %s is %q, want %q", seed, key, value, want)
+			}
+		}
+	}
+}

@@ -130,10 +130,7 @@ func (s *splitter) split() (done bool, err error) {
 			lineEnds += breaks
 			cell, quotedEnd = quoted, len(text)-len(rest)
 		}
-		end := quotedEnd
-		for end < len(text) && !endsCell(text[end], separator) {
-			end++
-		}
+		end := quotedEnd + cellLength(text[quotedEnd:], separator)
 		// A \r at the end of the text may be the first half of \r\n.
 		if end == len(text) || text[end] == '\r' && end+1 == len(text) {
 			return false, nil
@@ -156,6 +153,16 @@ func (s *splitter) split() (done bool, err error) {
 }
 
 func endsCell(b, separator byte) bool { return b == separator || b == '\n' || b == '\r' }
+
+// cellLength returns how many bytes come before the first that ends a cell.
+func cellLength(text string, separator byte) int {
+	for i := range len(text) {
+		if b := text[i]; b == separator || b <= '\r' && endsCell(b, separator) { // most bytes need just two tests
+			return i
+		}
+	}
+	return len(text)
+}
 
 func trimSpaces(text string) string {
 	for text != "" && text[0] == ' ' {
