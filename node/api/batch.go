@@ -7,6 +7,7 @@ import (
 	"errors"
 	"net/http"
 	"strconv"
+	"sync"
 	"time"
 
 	"gdprank/node/api/options"
@@ -21,12 +22,14 @@ const maxBadRows = wire.MaxBatch
 
 var linesType = []string{"application/x-ndjson"}
 
+var spareReplies = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
 // A line is one write of a batch, and what has come of it so far.
 type line struct {
 	*write
 	err     error
 	status  int
-	outcome replica.Outcome
+	outcome *replica.Outcome
 }
 
 func (s *Server) postBatch(w http.ResponseWriter, r *http.Request) error {
@@ -59,10 +62,14 @@ func (s *Server) postBatch(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	reply := s.answerBatch(lines, s.replicate(ctx, result, asked))
+	spread := s.replicate(ctx, result, asked)
+	reply := spareReplies.Get().(*bytes.Buffer)
+	defer spareReplies.Put(reply)
+	reply.Reset()
+	s.answerBatch(reply, lines, spread)
 	w.Header()["Content-Type"] = linesType
-	w.Header().Set("Content-Length", strconv.Itoa(len(reply)))
-	_, _ = w.Write(reply)
+	w.Header().Set("Content-Length", strconv.Itoa(reply.Len()))
+	_, _ = w.Write(reply.Bytes())
 	return nil
 }
 
@@ -120,20 +127,18 @@ func (s *Server) doBatch(ctx context.Context, lines []line, asked replication) (
 	outcomes := result.Outcomes
 	for i := range lines {
 		if l := &lines[i]; l.err == nil {
-			l.outcome, outcomes = outcomes[0], outcomes[1:]
-			l.status, l.err = s.settle(ctx, l.write, l.outcome)
+			l.outcome, outcomes = &outcomes[0], outcomes[1:]
+			l.status, l.err = s.settle(ctx, l.write, *l.outcome)
 		}
 	}
 	return result, nil
 }
 
-func (s *Server) answerBatch(lines []line, spread replicated) []byte {
-	const usualLine = 384
-	reply := bytes.NewBuffer(make([]byte, 0, usualLine*len(lines)))
+func (s *Server) answerBatch(reply *bytes.Buffer, lines []line, spread replicated) {
 	var answer wire.BatchReceipt
 	for _, l := range lines {
 		if l.err == nil && !l.command.DryRun {
-			l.receipt.Replicas, l.err = spread.of(l.outcome)
+			l.receipt.Replicas, l.err = spread.of(*l.outcome)
 		}
 		if l.err != nil {
 			_ = json.NewEncoder(reply).Encode(s.asProblem(l.err)) // it cannot fail to encode
@@ -143,5 +148,4 @@ func (s *Server) answerBatch(lines []line, spread replicated) []byte {
 		}
 		l.recycle()
 	}
-	return reply.Bytes()
 }

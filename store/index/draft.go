@@ -3,7 +3,6 @@ package index
 import (
 	"maps"
 	"slices"
-	"sync"
 )
 
 // A Draft is a view that can be changed. Nobody else sees the changes until they are committed.
@@ -107,28 +106,12 @@ func (p *pile) moveTo(recent changes) {
 	if len(p.entries) == 0 {
 		return
 	}
-	entries := slices.Clone(p.entries)
-	inOrder := func() []Entry { return entries }
-	if p.mixed {
-		inOrder = sync.OnceValue(func() []Entry { return sorted(entries) })
-	}
-	recent[p.kind] = recent[p.kind].with(run{inOrder, len(entries), p.greatest})
+	newest := &run{size: len(p.entries), greatest: p.greatest, entries: slices.Clone(p.entries), inOrder: !p.mixed}
+	recent[p.kind] = recent[p.kind].with(newest)
 	p.empty()
 }
 
 func (p *pile) empty() {
 	clear(p.entries)
 	*p = pile{kind: p.kind, entries: p.entries[:0]}
-}
-
-// sorted orders changes in their place. Of those to one key, the last counts.
-func sorted(entries []Entry) []Entry {
-	slices.SortStableFunc(entries, compareKeys)
-	kept := entries[:0]
-	for i, entry := range entries {
-		if i == len(entries)-1 || entry.Key != entries[i+1].Key {
-			kept = append(kept, entry)
-		}
-	}
-	return kept
 }

@@ -25,6 +25,7 @@ type Envelope struct {
 // as they do after curl -d.
 func ReadEnvelopes(batch []byte) (envelopes []Envelope, err error) {
 	var r envelopeReader
+	envelopes = make([]Envelope, 0, min(bytes.Count(batch, []byte("\n"))+1, wire.MaxBatch))
 	for text := range bytes.Lines(bytes.TrimPrefix(batch, []byte("\ufeff"))) {
 		for text = bytes.TrimSpace(text); len(text) > 0; text = bytes.TrimSpace(text) {
 			if len(envelopes) == wire.MaxBatch {
