@@ -40,8 +40,16 @@ func (c *Country) Saw(p *Provenance) {
 // A Board is the countries that have had a figure of one series, in order of code.
 type Board []*Country
 
-func (b Board) search(code gdp.Country) (int, bool) {
-	return slices.BinarySearchFunc(b, code, func(c *Country, code gdp.Country) int { return cmp.Compare(c.Code, code) })
+// search is a binary search, written out since each write makes several.
+func (b Board) search(code gdp.Country) (place int, found bool) {
+	for end := len(b); place < end; {
+		if middle := (place + end) / 2; b[middle].Code < code {
+			place = middle + 1
+		} else {
+			end = middle
+		}
+	}
+	return place, place < len(b) && b[place].Code == code
 }
 
 // Country returns a country, which is empty if the board lacks it.

@@ -21,7 +21,7 @@ func (marks Marks) At(year gdp.Year) Mark {
 
 // search returns how many figures come before a year, and whether the next is of that year.
 func (marks Marks) search(year gdp.Year) (place int, found bool) {
-	if len(marks) == 0 {
+	if len(marks) == 0 || year < marks[0].Year {
 		return 0, false
 	}
 	// Most series have no gaps, and then the year's place can be counted back from the end.
