@@ -6,6 +6,7 @@ import (
 
 	"gdprank/node/gdp"
 	"gdprank/node/ranking"
+	"gdprank/store/index"
 )
 
 // A Filter picks the figures that a view counts. With only a board, it counts all that are not undone.
@@ -60,7 +61,7 @@ func (s *Snapshot) Board(f Filter) ranking.Board {
 	var board ranking.Board
 	for _, held := range s.countries(f) {
 		country := &ranking.Country{Code: held.Code}
-		country.Stand(fold.standing(held, (*filed).strand))
+		country.Stand(fold.standing(held, everything{}))
 		board = append(board, country)
 	}
 	return board
@@ -99,21 +100,41 @@ func (s *Snapshot) newFold(f Filter) fold {
 // skips reports whether a group is of another publisher than the filter's.
 func (f fold) skips(g group) bool { return f.onePublisher && g.publisher != f.publisher }
 
-// standing lets the best strand of each group that the filter admits compete, with the figures that read gives.
-func (f fold) standing(country *ranking.Country, read func(*filed) ranking.Strand) (standing ranking.Standing) {
-	prefix := countryPrefix(f.filter.Board, country.Code)
+// A reading is the part of history that a caller needs.
+type reading interface {
+	// reaches reports whether a group can change what is needed of a standing. If not, no earlier one on its shelf can.
+	reaches(g group, standing *ranking.Standing) bool
+	// needed returns the figures of a strand that can.
+	needed(strand *filed) ranking.Strand
+}
+
+// everything is the reading of whole standings.
+type everything struct{}
+
+func (everything) reaches(group, *ranking.Standing) bool { return true }
+func (everything) needed(strand *filed) ranking.Strand   { return strand.strand() }
+
+// standing lets the best strand of each group that the filter admits compete.
+func (f fold) standing(country *ranking.Country, read reading) (standing ranking.Standing) {
+	packed := countryPrefix(f.filter.Board, country.Code)
 	if f.filter.KnownAt == 0 {
-		prefix = prefix.byte(0) // no undone figure can count
+		packed = packed.byte(0) // no undone figure can count
 	}
-	for head := range f.snapshot.heads(string(prefix)) {
-		if f.skips(head.group) {
+	prefix := string(packed)
+	for bound := index.End(prefix); ; {
+		head, found := f.snapshot.before(prefix, bound)
+		if !found {
+			return standing
+		}
+		if f.skips(head.group) || !read.reaches(head.group, &standing) {
+			bound = head.group.shelf
 			continue
 		}
 		if best, found := f.best(head, country.Lead, f.filter.admits); found {
-			standing.Add(read(&best))
+			standing.Add(read.needed(&best))
 		}
+		bound = head.group.prefix
 	}
-	return standing
 }
 
 // best returns the last strand of a group that passes a test, starting at head. It jumps over those that are too late

@@ -57,12 +57,27 @@ func (f *Follower) catchUp(s *Snapshot) {
 		if f.countries[country.Code].from == country {
 			continue
 		}
-		standing, rows := fold.standing(country, f.needed), make([]ranking.Mark, len(f.Years))
+		standing, rows := fold.standing(country, f), make([]ranking.Mark, len(f.Years))
 		for i, year := range f.Years {
 			rows[i] = standing.Row(year)
 		}
 		f.countries[country.Code] = followed{country, rows}
 	}
+}
+
+// reaches implements reading. Once the default ranking has an actual figure, earlier years cannot change it.
+func (f *Follower) reaches(g group, standing *ranking.Standing) bool {
+	for _, year := range f.Years {
+		if year == gdp.NoYear {
+			if current := standing.Current(); current.Exists() && !current.Projected() {
+				year = current.Year
+			}
+		}
+		if g.reach >= year {
+			return true
+		}
+	}
+	return false
 }
 
 // needed reads only the figures of a strand that can be in one of the follower's rankings.

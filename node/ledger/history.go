@@ -10,17 +10,21 @@ import (
 
 // History has one entry for each strand. Its key is
 //
-//	board, country, undone, lane, publisher, years | as_of, time, identity
+//	board, country, undone, lane, publisher, reach, years | as_of, time, identity
 //
 // The part before the bar is the strand's group. Within a group the keys sort as the strands compete, and every
 // strand has the same years, so the last one that a view admits beats all before it. A view therefore reads one
 // entry of each group, however long the history is. Groups are as many as the shapes of what was sent.
+//
+// The groups of one lane and publisher are a shelf. Read from the end, a shelf gives the latest years first.
 type group struct {
 	prefix    string
+	shelf     string // the prefix of the shelf
 	undone    bool
 	lane      ranking.Lane
 	publisher gdp.Publisher
-	years     string // the first and last year of each unbroken stretch, as two bytes each
+	reach     gdp.Year // its last year, or beyond all if it has a yearless figure, which may compete with any
+	years     string   // the first and last year of each unbroken stretch, as two bytes each
 }
 
 func countryPrefix(board string, country gdp.Country) packer {
@@ -97,6 +101,10 @@ func placeAt(places string, i int) uint32 {
 }
 
 func packYears(key packer, marks ranking.Marks) packer {
+	reach := marks[len(marks)-1].Year
+	if marks[0].Year == gdp.NoYear {
+		reach = gdp.LastYear + 1
+	}
 	stretches := newValue()
 	for i, m := range marks {
 		if i == 0 || marks[i-1].Year+1 != m.Year {
@@ -106,7 +114,7 @@ func packYears(key packer, marks ranking.Marks) packer {
 			stretches = stretches.uint16(uint16(m.Year))
 		}
 	}
-	return append(key.count(len(stretches)), stretches...)
+	return append(key.uint16(uint16(reach)).count(len(stretches)), stretches...)
 }
 
 // packOrder adds the part of a key that orders the strands of a group.
@@ -157,7 +165,9 @@ func unpackFiled(entry index.Entry) (f filed) {
 	key := unpacker{entry.Key[1:]}
 	key.name() // the board
 	f.Country = gdp.Country(key.uint16())
-	f.group = group{undone: key.byte() == 1, lane: ranking.Lane(key.byte()), publisher: gdp.Publisher(key.byte()), years: key.text()}
+	f.group = group{undone: key.byte() == 1, lane: ranking.Lane(key.byte()), publisher: gdp.Publisher(key.byte())}
+	f.group.shelf = entry.Key[:len(entry.Key)-len(key.rest)]
+	f.group.reach, f.group.years = gdp.Year(key.uint16()), key.text()
 	f.group.prefix = entry.Key[:len(entry.Key)-len(key.rest)]
 	f.Lane, f.AsOf, f.Time, f.ID, f.Hash = f.group.lane, key.date(), key.date(), key.name(), key.hash()
 

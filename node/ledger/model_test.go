@@ -226,7 +226,8 @@ func TestAFollowerKeepsUpWithEveryChange(t *testing.T) {
 		r := rand.New(rand.NewPCG(seed, 4))
 		h, n := newHistory(r, 30), newNode()
 		year := naive.Years[r.IntN(3)]
-		follower := Follower{Filter: h.model.Filter(r), Years: []gdp.Year{year}}
+		years := []gdp.Year{year, naive.Years[r.IntN(len(naive.Years))]}
+		follower := Follower{Filter: h.model.Filter(r), Years: slices.Compact(years)}
 		for i, record := range h.shuffled(r) {
 			n.commit(record)
 			must(0, n.Read(func(s *Snapshot) {
