@@ -9,6 +9,8 @@ import (
 const (
 	// maxBacklog bounds the bytes of records that wait for the disk. Past it they are dropped, and pulled later.
 	maxBacklog = 32 << 20
+	// recordOverhead is what a waiting record takes beside its bytes, in a list that grows. A small one has fewer bytes.
+	recordOverhead = 160
 	// maxEarly bounds the bytes of records that wait for an earlier one, and earlyLife how long they wait.
 	maxEarly  = 16 << 20
 	earlyLife = 10 * second
@@ -69,7 +71,7 @@ func (in *inbox) add(record crdt.Record, now int) {
 	for found := record.Number == next; found; {
 		in.accepted.Raise(record.Dot)
 		in.waiting = append(in.waiting, record)
-		in.waitingBytes += len(record.Encoded)
+		in.waitingBytes += len(record.Encoded) + recordOverhead
 		record, found = in.takeEarly(crdt.Dot{Origin: record.Origin, Number: record.Number + 1})
 	}
 }
