@@ -12,7 +12,7 @@ import (
 type Country struct {
 	Code     gdp.Country
 	Standing Standing
-	Shown    Mark     // its row in the default ranking; set by Stand
+	Shown    Mark     // its row in the default ranking
 	Latest   gdp.Date // the greatest time in any record, whether or not it counts
 	Lead     gdp.Date // the most by which a time was raised above its stamp
 }
@@ -91,14 +91,14 @@ type Contest struct {
 func (b Board) Contests(strands []Strand) (contests []Contest) {
 	for len(strands) > 0 {
 		before := b.Country(strands[0].Country)
-		after, standing := *before, before.Standing
+		after := *before
 		count := 0
 		for count < len(strands) && strands[count].Country == before.Code {
-			standing.Add(strands[count])
+			after.Standing.Add(strands[count])
 			after.Saw(strands[count].Provenance)
 			count++
 		}
-		after.Stand(standing)
+		after.Shown = after.Standing.Row(gdp.NoYear)
 		contests = append(contests, Contest{strands[:count], before, &after})
 		strands = strands[count:]
 	}

@@ -126,7 +126,7 @@ func tuneRuntime() (ballast []byte) {
 		return nil
 	}
 	debug.SetGCPercent(50)
-	return make([]byte, 96<<20)
+	return make([]byte, 160<<20)
 }
 
 func (f *Flags) nodeConfig(logger *slog.Logger) (config node.Config, err error) {
