@@ -33,7 +33,7 @@ type Record struct {
 
 // Seal makes a record.
 func Seal(dot Dot, kind Kind, payload []byte) Record {
-	w := pack.NewWriter(len(payload)+32)
+	w := pack.NewWriter(len(payload) + 32)
 	w.Array(6)
 	w.Uint(envelopeVersion)
 	w.Uint(uint64(dot.Origin))

@@ -47,9 +47,9 @@ func NewReader(input []byte) *Reader { return &Reader{rest: input} }
 // Err returns the first error that the reader met.
 func (r *Reader) Err() error { return r.err }
 
-// Fail records an error, unless there is one already.
+// Fail records an error, unless it is nil or there is one already.
 func (r *Reader) Fail(err error) {
-	if r.err == nil {
+	if r.err == nil && err != nil {
 		r.rest, r.err = nil, err
 	}
 }

@@ -46,8 +46,8 @@ func (m *Machine) adds(w *Waiter, p *peer) bool {
 	return !counted && p.Directory != m.config.Directory
 }
 
-// ask asks every peer, but hurries only as many as are needed: those that were the last to be in time. If one of them
-// is slow, another answers within [PushEvery] of its usual time, and takes its place.
+// ask asks every peer, but hurries only as many as are needed, the quickest first. If one of those is slow, another
+// answers once its next push is due, and takes its place.
 func (m *Machine) ask(w *Waiter) {
 	w.asked = m.now
 	needed := w.lacks()
@@ -65,10 +65,12 @@ func (m *Machine) ask(w *Waiter) {
 	}
 }
 
-// prefer moves a peer to the front.
-func (m *Machine) prefer(p *peer) {
-	copy(m.peers[1:], m.peers[:slices.Index(m.peers, p)])
-	m.peers[0] = p
+// prefer moves a peer forward to a place, unless it is that far already.
+func (m *Machine) prefer(p *peer, place int) {
+	if from := slices.Index(m.peers, p); from > place {
+		copy(m.peers[place+1:], m.peers[place:from])
+		m.peers[place] = p
+	}
 }
 
 func (m *Machine) askAgain() {
@@ -88,7 +90,7 @@ func (m *Machine) onConfirm(p *peer, held []Span) {
 		// Another process at the same address has ended, perhaps to have its disk wiped.
 		w.confirmed = slices.DeleteFunc(w.confirmed, func(c *peer) bool { return c.Address == p.Address })
 		w.confirmed = append(w.confirmed, p)
-		m.prefer(p)
+		m.prefer(p, len(w.confirmed)-1)
 		if w.lacks() > 0 {
 			return false
 		}

@@ -59,7 +59,7 @@ type Machine struct {
 	held holdings // what is on disk
 	own  crdt.Dot // the last record that this process made
 
-	peers []*peer // the one whose confirmation last counted is first; no map, so that a seed replays a run
+	peers []*peer // the quickest to confirm first; no map, so that a seed replays a run
 	byID  map[ID]*peer
 
 	inbox     inbox

@@ -207,7 +207,7 @@ func (d debt) readPush(log Log) (messages []Message, _ error) {
 }
 
 // burst splits a push into datagrams if a few are enough, and otherwise leaves it whole, for a stream.
-// The first records go last. The peer can commit none before them, so it commits all with one fsync.
+// The first records go last. The peer can commit none before them, so as a rule it commits all with one fsync.
 func burst(whole Message, most int) []Message {
 	if whole.size() > maxBurst*datagramSize {
 		return []Message{whole}

@@ -15,7 +15,7 @@ type Peer struct {
 	ID        ID
 	Address   string
 	Directory string
-	Loopback  bool // it is on this machine
+	Loopback  bool // it is on this machine, so datagrams may be larger
 	// Wake is called when Next may have something for this peer. It must not block.
 	Wake func()
 	// Nudge is Wake for news that is in no hurry. Next may be put off until [PushEvery] after the last nudge that was heeded.

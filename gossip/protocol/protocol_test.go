@@ -264,6 +264,9 @@ func TestOnlyThePeersThatAWriteCountsOnAreHurried(t *testing.T) {
 	expect(2, 12, 10) // the one that was hurried is slow, and another takes its place
 	expect(2, 12, 12)
 	expect(3, 12, 12, 10)
+	a.Receive(Message{Kind: Confirm, From: 11, Spans: []Span{{7, 1, number}}})
+	expect(2, 12, 12) // the second to confirm is not taken for the quickest
+	expect(3, 12, 12, 11)
 }
 
 func TestABurstIsCommittedWholeAndIsShorterOnLoopback(t *testing.T) {

@@ -23,7 +23,7 @@ const maxName = 128
 // Record seals the ingestion.
 func (in *Ingestion) Record() crdt.Record {
 	kind := kindIngestion
-	w := pack.NewWriter(len(in.ID)+len(in.figures)+96)
+	w := pack.NewWriter(len(in.ID) + len(in.figures) + 96)
 	if in.Board.ID != gdp.DefaultBoard {
 		kind = kindBoardIngestion
 		w.Array(4)
@@ -58,7 +58,7 @@ func (in *Ingestion) write(w *pack.Writer) {
 
 // Record seals the retraction.
 func (re Retraction) Record() crdt.Record {
-	w := pack.NewWriter(len(re.ID)+16)
+	w := pack.NewWriter(len(re.ID) + 16)
 	w.Array(2)
 	w.Text(re.ID)
 	w.Uint(uint64(re.Stamp))
@@ -67,7 +67,7 @@ func (re Retraction) Record() crdt.Record {
 
 // Record seals the withdrawal.
 func (wi Withdrawal) Record() crdt.Record {
-	w := pack.NewWriter(len(wi.ID)+24)
+	w := pack.NewWriter(len(wi.ID) + 24)
 	w.Array(4)
 	w.Text(wi.ID)
 	w.Uint(uint64(wi.Stamp))

@@ -1,7 +1,7 @@
 // Package index is an ordered map that lives on a disk, takes its changes in memory, and notices damage.
 //
 // Changes gather in memory, which [Index.Freeze] sets aside and [Index.Save] writes in the background.
-// A [View] sees memory and disk as they were when it began, and holds no lock. On disk, entries lie in checksummed
+// A [View] sees memory and disk as they were when it began, and locks only to sort. On disk, entries lie in checksummed
 // blocks that tile the space of keys, so a block that is missing is noticed as surely as one that is changed.
 // One that has gone back to an earlier state is noticed only by [Index.Check].
 //
