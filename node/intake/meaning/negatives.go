@@ -16,13 +16,7 @@ func (n *Negatives) Signed(text string, series *Series) string {
 	if series.Above >= 0 {
 		return text
 	}
-	size, isBracketed := inBrackets(text)
-	isTrailing := false
-	if !isBracketed {
-		size, isTrailing = strings.CutSuffix(text, "-")
-		size = strings.TrimSpace(size)
-	}
-	if _, isYear := PlainYear(size); (isBracketed || isTrailing) && !isYear && !hasMinus(size) && IsAmount(size) {
+	if size, isBracketed, ok := cutNegative(text); ok {
 		if isBracketed && n.bracketed == "" {
 			n.bracketed = strings.Clone(text)
 		}
@@ -44,6 +38,40 @@ func (n *Negatives) Err() error {
 	}
 	return fmt.Errorf("the figure %s is in brackets but %s has a minus sign, so it is not clear that brackets mean a negative figure: "+
 		"write each with a minus sign, or with none, and no brackets", refusal.Quote(n.bracketed), refusal.Quote(n.signed))
+}
+
+// IsFigure reports whether a cell is a number in any form that the series takes, such as "2.1%" or "(2.1)" for growth.
+func (s *Series) IsFigure(cell string) bool {
+	if !HasDigit(cell) {
+		return false
+	}
+	cell = s.WithoutSign(cell)
+	return IsAmount(cell) || s.Above < 0 && isBareNegative(cell)
+}
+
+// isBareNegative reports whether a text is an accountant's negative with no words. Headers have "(2015 US$)" and "('000)".
+func isBareNegative(text string) bool {
+	size, _, ok := cutNegative(text)
+	if !ok {
+		return false
+	}
+	amount, _ := ScanAmount(size)
+	saysThousands := strings.TrimLeft(size, groupMarks) == "000"
+	return amount.digits == size && !saysThousands
+}
+
+// cutNegative returns the size of a number that is in brackets or has a minus after it.
+func cutNegative(text string) (size string, isBracketed, ok bool) {
+	size, isBracketed = inBrackets(text)
+	if !isBracketed {
+		before, isTrailing := strings.CutSuffix(text, "-")
+		if !isTrailing {
+			return "", false, false
+		}
+		size = strings.TrimSpace(before)
+	}
+	_, isYear := PlainYear(size)
+	return size, isBracketed, !isYear && !hasMinus(size) && IsAmount(size)
 }
 
 // inBrackets returns what brackets enclose, unless it is as short as the mark of a footnote: "(1)".

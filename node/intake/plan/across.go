@@ -22,11 +22,11 @@ type Across struct {
 
 // findAcross returns the unfolding of a table that has its countries in columns, and the index of its header.
 // For any other table it returns nil.
-func findAcross(head []sheet.Row) (*Across, int) {
+func findAcross(head []sheet.Row, series *meaning.Series) (*Across, int) {
 	for i := range head {
 		row := &head[i]
-		if slices.ContainsFunc(row.Cells, meaning.IsAmount) {
-			if hasFigure(row) {
+		if slices.ContainsFunc(row.Cells, series.IsFigure) {
+			if hasFigure(row, series) {
 				break
 			}
 			continue

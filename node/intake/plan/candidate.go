@@ -109,7 +109,7 @@ func (t *sample) mayHoldFigures(r Run) bool {
 	case plainFit:
 		return r[0].Says.Stem == "value" || t.hasDigits(r)
 	}
-	return t.mostly(r[0].Column, meaning.IsAmount)
+	return t.mostly(r[0].Column, t.series.IsFigure)
 }
 
 // names lists runs for a sender to choose from.

@@ -26,7 +26,10 @@ func splitKeyed(head []sheet.Row) parts {
 
 // split sorts the head of a table that people may have laid out in any way.
 func split(head []sheet.Row, series *meaning.Series) (parts, error) {
-	firstData := slices.IndexFunc(head, func(row sheet.Row) bool { return isData(&row) })
+	firstData := slices.IndexFunc(head, func(row sheet.Row) bool { return isData(&row, series) })
+	if firstData < 0 {
+		firstData = slices.IndexFunc(head, func(row sheet.Row) bool { return looksLikeData(&row) })
+	}
 	above := head
 	if firstData >= 0 {
 		above = head[:firstData]
@@ -38,15 +41,15 @@ func split(head []sheet.Row, series *meaning.Series) (parts, error) {
 	if score == 0 {
 		// The first row with a figure starts the body, even if its country is misspelt.
 		start := slices.IndexFunc(head, func(row sheet.Row) bool {
-			return isData(&row) || len(row.Filled()) > 1 && hasFigure(&row)
+			return isData(&row, series) || looksLikeData(&row) || len(row.Filled()) > 1 && hasFigure(&row, series)
 		})
 		return parts{titles: head[:start], body: head[start:]}, nil
 	}
 	top, end := main, main+1
-	if main > 0 && isGroupRow(&head[main-1], &head[main]) {
+	if main > 0 && isGroupRow(&head[main-1], &head[main], series) {
 		top--
 	}
-	for end < len(above) && end <= main+maxSubheaders && isSubheader(&head[end], &head[main]) {
+	for end < len(above) && end <= main+maxSubheaders && isSubheader(&head[end], &head[main], series) {
 		end++
 	}
 	return parts{titles: head[:top], header: head[top:end], main: &head[main], body: head[end:]}, nil
@@ -65,13 +68,13 @@ func bestHeader(rows []sheet.Row, series *meaning.Series) (index, best int) {
 }
 
 // width returns the number of cells that a row should have.
-func (p *parts) width() int {
+func (p *parts) width(series *meaning.Series) int {
 	if p.main != nil {
 		return p.main.Width
 	}
 	width := sheet.MaxColumns
 	for i := range p.body {
-		if isData(&p.body[i]) {
+		if isData(&p.body[i], series) || looksLikeData(&p.body[i]) {
 			width = min(width, p.body[i].Width)
 		}
 	}

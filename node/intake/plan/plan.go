@@ -134,7 +134,7 @@ func outline(info *sheet.Info, head *Head, series *meaning.Series) (*Plan, *samp
 // findHeader sorts the first rows into titles, header and body.
 func (p *Plan) findHeader(head []sheet.Row, keyed bool, series *meaning.Series) (found parts, err error) {
 	var at int
-	if p.Across, at = findAcross(head); p.Across != nil {
+	if p.Across, at = findAcross(head, series); p.Across != nil {
 		found = p.Across.parts(head[:at], head[at+1:])
 		p.BodyStart = at + 1
 	} else {
@@ -145,7 +145,7 @@ func (p *Plan) findHeader(head []sheet.Row, keyed bool, series *meaning.Series) 
 		}
 		p.BodyStart = len(head) - len(found.body)
 	}
-	p.Width = found.width()
+	p.Width = found.width(series)
 	for _, title := range found.titles {
 		p.Titles = append(p.Titles, title.Text())
 	}

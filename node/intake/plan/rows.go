@@ -3,6 +3,7 @@ package plan
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"gdprank/node/gdp"
 	"gdprank/node/intake/meaning"
@@ -39,17 +40,17 @@ func yearOfLabel(label string) gdp.Year {
 func isYear(cell string) bool { return yearOfLabel(cell) != gdp.NoYear }
 
 // hasFigure reports whether a row has a number that is not a year.
-func hasFigure(row *sheet.Row) bool {
-	return slices.ContainsFunc(row.Filled(), func(cell string) bool { return meaning.IsAmount(cell) && !isYear(cell) })
+func hasFigure(row *sheet.Row, series *meaning.Series) bool {
+	return slices.ContainsFunc(row.Filled(), func(cell string) bool { return series.IsFigure(cell) && !isYear(cell) })
 }
 
 // isData reports whether a row has a place and a number.
-func isData(row *sheet.Row) bool {
+func isData(row *sheet.Row, series *meaning.Series) bool {
 	cells := row.Filled()
-	if !slices.ContainsFunc(cells, meaning.IsAmount) || IsNote(row) {
+	if !slices.ContainsFunc(cells, series.IsFigure) || IsNote(row) {
 		return false
 	}
-	if hasFigure(row) {
+	if hasFigure(row, series) {
 		return slices.ContainsFunc(cells, namesPlace)
 	}
 	// Its only numbers are years, so it may be a header, in which "No" and "ID" are not countries.
@@ -59,6 +60,20 @@ func isData(row *sheet.Row) bool {
 	return slices.ContainsFunc(cells, func(cell string) bool {
 		return namesPlace(cell) && (roleOf(cell) == noRole || len(cells) == 2)
 	})
+}
+
+// looksLikeData reports whether a row has a country and a number, even in a form that the series does not take, such as
+// "(9)". Such a row is never a header: as one it would be lost without a word.
+func looksLikeData(row *sheet.Row) bool {
+	cells := row.Filled()
+	hasCountry := slices.ContainsFunc(cells, func(cell string) bool { return isCountry(cell) && roleOf(cell) == noRole })
+	return hasCountry && slices.ContainsFunc(cells, looksNumeric)
+}
+
+// looksNumeric reports whether a cell is a number other than a year, apart from brackets and signs around it.
+func looksNumeric(cell string) bool {
+	bare := strings.Trim(cell, "()%- ")
+	return meaning.IsAmount(bare) && !isYear(bare) && !strings.ContainsFunc(bare, unicode.IsLetter)
 }
 
 // namesCountries is the score of a row that names a column of countries. It outweighs any number of other headers.
@@ -80,7 +95,7 @@ func headerScore(row *sheet.Row, series *meaning.Series) int {
 	switch {
 	case slices.ContainsFunc(cells, namesCountryColumn) && !isLabelAndValue:
 		return namesCountries + known
-	case hasFigure(row), IsNote(row) && known < 3, len(cells) == 1 && known == 0:
+	case hasFigure(row, series), looksLikeData(row), IsNote(row) && known < 3, len(cells) == 1 && known == 0:
 		return 0
 	}
 	return 1 + known
@@ -95,8 +110,8 @@ func isKnownHeader(cell string, series *meaning.Series) bool {
 }
 
 // isGroupRow reports whether a row names groups of the columns in the header just below it, and so is not a title.
-func isGroupRow(row, header *sheet.Row) bool {
-	if row.Line+1 != header.Line || IsNote(row) || hasFigure(row) {
+func isGroupRow(row, header *sheet.Row, series *meaning.Series) bool {
+	if row.Line+1 != header.Line || IsNote(row) || hasFigure(row, series) {
 		return false
 	}
 	left := firstFilled(header)
@@ -124,8 +139,8 @@ func isGroupRow(row, header *sheet.Row) bool {
 }
 
 // isSubheader reports whether a row goes on with the header above it, as a row of units or of years does.
-func isSubheader(row, header *sheet.Row) bool {
-	if len(row.Cells) < 2 || hasFigure(row) {
+func isSubheader(row, header *sheet.Row, series *meaning.Series) bool {
+	if len(row.Cells) < 2 || hasFigure(row, series) {
 		return false
 	}
 	for i := range row.Cells {

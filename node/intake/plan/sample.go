@@ -97,7 +97,7 @@ func (t *sample) settleRoles() {
 	for i, c := range t.columns {
 		switch {
 		case c.Role == Projected || c.Role == Breakdown || c.Role == Cohort: // "Forecast", "Industry" and "Age" may also head figures
-			if t.mostly(c, isFigure) {
+			if t.mostly(c, t.isFigure) {
 				t.assign(i, noRole, "")
 			}
 		case (c.Role == Country || c.Role == noRole) && t.only(c, isCohort) && t.any(c, isPartOfPeople):
@@ -151,12 +151,12 @@ func (t *sample) namesCurrency(cell string) bool {
 	return t.wholeMeaning(cell).Said.Has(meaning.Dollars | meaning.Currency)
 }
 
-func isFigure(cell string) bool {
+func (t *sample) isFigure(cell string) bool {
 	_, notAClaim := meaning.ParseClaim(cell)
-	return notAClaim != nil && meaning.IsAmount(cell)
+	return notAClaim != nil && t.series.IsFigure(cell)
 }
 
-func (t *sample) isText(c Column) bool { return !t.any(c, meaning.IsAmount) }
+func (t *sample) isText(c Column) bool { return !t.any(c, t.series.IsFigure) }
 
 // wholeMeaning returns the meaning of a cell whose words are all in the vocabulary, and none for any other.
 func (t *sample) wholeMeaning(cell string) meaning.Meaning {

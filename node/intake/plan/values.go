@@ -38,6 +38,9 @@ func (t *sample) chooseValues(header string, hasHeader bool) (Choice, error) {
 			usable = append(usable, run)
 		}
 	}
+	if len(usable) == 0 && !hasHeader { // so that the refusal names the cells that are not figures
+		usable = slices.DeleteFunc(slices.Clone(all), func(run Run) bool { return !t.any(run[0].Column, looksNumeric) })
+	}
 	if header != "" {
 		values, err := t.runCalled(header, all, usable)
 		if err == nil {

@@ -1,0 +1,41 @@
+package intake
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+)
+
+func TestEveryFormOfAFigureGivesTheSameTable(t *testing.T) {
+	negative := regexp.MustCompile(`-(\d+\.\d)`)
+	for _, table := range []struct{ name, body, want string }{
+		{"no header", "Venezuela,-9.0\nPeru,2.7\nChile,2.1\n", "VEN -9; PER 2.7; CHL 2.1"},
+		{"no header, with years", "Ukraine,2022,-28.8\nPeru,2022,2.7\n", "UKR 2022 -28.8; PER 2022 2.7"},
+		{"mostly negative", "Peru,2022,2.7\nUkraine,2022,-28.8\nRussia,2022,-2.1\n", "PER 2022 2.7; UKR 2022 -28.8; RUS 2022 -2.1"},
+		{"only negative", "Ukraine,-28.8\nRussia,-2.1\n", "UKR -28.8; RUS -2.1"},
+		{"one row", "Ukraine,2022,-28.8\n", "UKR 2022 -28.8"},
+		{"a title", "Real GDP growth\n\nVenezuela,-9.0\nPeru,2.7\n", "VEN -9; PER 2.7"},
+		{"only years in the header", ",2020,2021\nVenezuela,-30.0,-1.5\nPeru,-10.9,13.4\n", "VEN 2020 -30; VEN 2021 -1.5; PER 2020 -10.9; PER 2021 13.4"},
+		{"only years in the header, and only negative", ",2020\nPeru,-10.9\n", "PER 2020 -10.9"},
+		{"countries across", "year,Peru,Chile\n2020,-10.9,-6.1\n", "PER 2020 -10.9; CHL 2020 -6.1"},
+		{"units in brackets", "country,GDP,Population,GDP growth\n,(2015 US$),('000),(%)\nPeru,2e11,33000,-10.9\n", "PER -10.9"},
+	} {
+		for _, form := range []string{"-$1", "($1)", "$1-", "-$1%", "($1%)", "($1)%"} {
+			body := negative.ReplaceAllString(table.body, form)
+			checkReads(t, []readCase{{table.name + " " + form, body, on("gdp-growth"), table.want}})
+			if titled := "GDP growth\n\n" + body; !strings.Contains(held(t, titled), "gdp-growth") {
+				t.Errorf("%q is not listed for growth", titled)
+			}
+		}
+	}
+}
+
+func TestAFirstRowInBracketsIsNoHeader(t *testing.T) {
+	growth := on("gdp-growth")
+	checkRefusals(t, Wrong, []refuseCase{
+		{"beside a minus", "Venezuela,(9.0)\nPeru,-0.6\n", growth, "not clear that brackets mean a negative", ""},
+		{"a footnote's mark", "Venezuela,(9)\nPeru,2.7\n", growth, `"(9)" is not a number`, ""},
+		{"percentages for GDP", "Venezuela,-9.0%\nPeru,2.7%\n", Options{}, `"-9.0%" is not a number`, ""},
+		{"no negative GDP", "Venezuela,(9.0)\nPeru,268e9\n", Options{}, `"(9.0)" is not a number`, ""},
+	})
+}
