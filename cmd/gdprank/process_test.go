@@ -43,14 +43,19 @@ func (p *process) command(flags ...string) *exec.Cmd {
 
 func (p *process) start(flags ...string) *process {
 	p.Helper()
-	cmd := p.command(flags...)
+	p.launch(p.command(flags...))
+	return p
+}
+
+// launch starts a node that logs in JSON, and waits until it serves.
+func (p *process) launch(cmd *exec.Cmd) {
+	p.Helper()
 	stderr, err := cmd.StderrPipe()
 	p.check(err)
 	p.check(cmd.Start())
 	p.Cleanup(func() { _ = cmd.Wait() })
 	p.cmd, p.log, p.seen = cmd, bufio.NewReader(stderr), nil
 	p.check(json.Unmarshal([]byte(p.logged(`"serving"`)), p))
-	return p
 }
 
 // logged waits until the log has a line with the text, and returns it.
