@@ -13,8 +13,8 @@ import (
 // Status lists the members, and says whether they agree.
 func Status(p *screen.Page, s wire.Status) {
 	p.Say(screen.Bold, "Node %s of the cluster %s, version %s", s.Name, s.Cluster, s.Version)
-	p.Say("", "%s, %s, %s; digest %.12s", words.Count(s.Ingestions, "ingestion"), words.Count(s.Observations, "observation"),
-		words.Count(s.Retractions, "retraction"), s.Digest)
+	p.Say("", "%s, %s, %s%s; digest %.12s", words.Count(s.Ingestions, "ingestion"), words.Count(s.Observations, "observation"),
+		words.Count(s.Retractions, "retraction"), words.When(s.Withdrawals > 0, ", "+words.Count(s.Withdrawals, "withdrawal")), s.Digest)
 	p.Say("", "")
 	t := screen.NewTable("NAME", "ADDRESS", "STATE", "RECORDS", "CLOCK ", "VERSION")
 	for _, m := range s.Members {
