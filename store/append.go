@@ -14,6 +14,10 @@ import (
 	"gdprank/crdt"
 )
 
+// largeStore is the size from which each commit also lists the free pages. That costs it one more page, and spares
+// the next start reading all the others, which takes about a second a gigabyte.
+var largeStore int64 = 256 << 20
+
 // Append commits records in one transaction and returns after the fsync. Each must follow the last of its origin.
 // Any error but [ErrFull] leaves it unknown what the disk holds, and the process must stop.
 func (s *Store) Append(records []crdt.Record) (err error) {
@@ -22,6 +26,7 @@ func (s *Store) Append(records []crdt.Record) (err error) {
 	if err != nil {
 		return err
 	}
+	s.db.NoFreelistSync = tx.Size() < largeStore
 	count, err := s.put(tx, records)
 	if err != nil {
 		return errors.Join(err, tx.Rollback())

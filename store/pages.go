@@ -45,7 +45,7 @@ func checkPages(path string, visit func(key []byte)) error {
 	if info, err := file.Stat(); err != nil || uint64(info.Size())/newest.pageSize < newest.pages {
 		return errors.New("it is cut short")
 	}
-	w := walk{file: file, pageSize: newest.pageSize, visit: visit, seen: make([]bool, newest.pages)}
+	w := walk{file: file, pageSize: newest.pageSize, visit: visit, seen: make([]bool, newest.pages), unread: make([]bool, newest.pages)}
 	if err := w.tree(newest.root, nil, 0); err != nil || newest.freelist == noFreelist {
 		return err
 	}
@@ -89,7 +89,8 @@ type walk struct {
 	pageSize  uint64
 	visit     func(key []byte)
 	seen      []bool
-	leafDepth int // of the first leaf inside a bucket, and so of all
+	unread    []bool // leaves that are seen, but may run on over pages that are not
+	leafDepth int    // of the first leaf inside a bucket, and so of all
 	buffers   [maxDepth][]byte
 }
 
@@ -154,6 +155,7 @@ func (w *walk) tree(id uint64, firstKey []byte, depth int) error {
 		if !w.claim(id, 1) {
 			return page{id: id}.malformed()
 		}
+		w.unread[id] = true
 		return nil
 	}
 	p, ok := w.open(id, depth)
@@ -239,9 +241,35 @@ func (w *walk) freelist(id uint64) error {
 	}
 	ids := w.bytes(p, from, 8*count)
 	for i := range count {
-		if ids == nil || !w.claim(native.Uint64(ids[8*i:]), 1) {
+		if ids == nil || !w.claimFree(native.Uint64(ids[8*i:])) {
 			return p.malformed()
 		}
 	}
 	return nil
+}
+
+// claimFree first reads the one leaf that could run on over the page.
+func (w *walk) claimFree(id uint64) bool {
+	before := min(id, uint64(len(w.seen)-1))
+	for before > 0 && !w.seen[before] {
+		before--
+	}
+	if w.unread[before] {
+		w.seen[before], w.unread[before] = false, false
+		if _, ok := w.open(before, 1); !ok {
+			return false
+		}
+	}
+	return w.claim(id, 1)
+}
+
+// listsFreePages reports whether a file's last commit did so. Otherwise bbolt reads every page to find them.
+func listsFreePages(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = file.Close() }()
+	newest, err := newestMeta(file)
+	return err == nil && newest.freelist != noFreelist
 }

@@ -2,7 +2,8 @@
 // disposable [IndexFile].
 //
 // A record is stored only after the one before it, and is never changed or removed. A damaged log is never
-// misread, and one whose structure is damaged is never written to. One goroutine may call [Store.Append] while any number call [Store.Read].
+// misread, and is not written to once the damage is known. One goroutine may call [Store.Append] while any number
+// call [Store.Read].
 package store
 
 import (
@@ -77,7 +78,7 @@ func build(dir string, fill func(*Store) error) error {
 }
 
 // Open checks the structure of the store in dir, and returns it with the vector of what it holds. It leaves the
-// records' own checksums to [Store.Read], so that a start need not read them all.
+// records' own checksums, and the leaves of a large store, to [Store.Read], so that a start need not read them all.
 func Open(dir string) (*Store, crdt.Vector, error) {
 	path := filepath.Join(dir, FileName)
 	held, err := inspect(path, nil)
@@ -162,24 +163,32 @@ func (s *Store) Read(first crdt.Dot, last uint64, budget int) (records []crdt.Re
 	defer survive(&err, s.damaged, debug.SetPanicOnFault(true))
 	err = s.db.View(func(tx *bolt.Tx) error {
 		cursor := tx.Bucket(bucket).Cursor()
-		_, value := cursor.Seek(first.Append(nil))
+		key, value := cursor.Seek(first.Append(nil))
 		for want := first; want.Number <= last; want.Number++ {
-			if budget -= len(value); budget < 0 && len(records) > 0 {
+			if filed, _ := dotOf(key); filed != want {
+				return &DamageError{s.path, missing(want)}
+			}
+			budget -= len(value)
+			if budget < 0 && len(records) > 0 {
 				break
 			}
 			record, err := crdt.Unseal(bytes.Clone(value))
 			if err == nil && record.Dot != want {
-				err = fmt.Errorf("record %d of origin %s is missing", want.Number, want.Origin)
+				err = missing(want)
 			}
 			if err != nil {
 				return &DamageError{s.path, err}
 			}
 			records = append(records, record)
-			_, value = cursor.Next()
+			key, value = cursor.Next()
 		}
 		return nil
 	})
 	return records, err
+}
+
+func missing(dot crdt.Dot) error {
+	return fmt.Errorf("record %d of origin %s is missing", dot.Number, dot.Origin)
 }
 
 // Check reads every record that a vector covers, until ctx ends, and returns the first damage that it finds.

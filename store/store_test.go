@@ -85,9 +85,55 @@ func TestRecordsComeBackAndReadsKeepToTheirBudget(t *testing.T) {
 	}
 }
 
+func readAll(s *Store, held crdt.Vector) (all [][]byte) {
+	for _, last := range held.Dots() {
+		for _, record := range must(s.Read(crdt.Dot{Origin: last.Origin, Number: 1}, last.Number, 1<<30)) {
+			all = append(all, record.Encoded)
+		}
+	}
+	return all
+}
+
+func TestALargeStoreStartsWithoutItsLeavesAndNeverTakesAPartOfOneForFree(t *testing.T) {
+	defer func(usual int64) { largeStore = usual }(largeStore)
+	largeStore = 0
+	dir, want := filled(t, 3000)
+	path, pageSize := filepath.Join(dir, FileName), os.Getpagesize()
+	s, held, err := Open(dir)
+	if err != nil || !listsFreePages(path) || !reflect.DeepEqual(readAll(s, held), want) {
+		t.Fatalf("it opens with %v, and holds %v", err, held)
+	}
+	must(0, s.Close())
+	whole := must(os.ReadFile(path))
+	newest := must(newestMeta(bytes.NewReader(whole)))
+	list := whole[int(newest.freelist)*pageSize:]
+	tried := 0
+	for id := uint64(2); id < newest.pages/2; id++ {
+		if head := whole[int(id)*pageSize:]; native.Uint64(head) == id && native.Uint32(head[12:]) > 0 { // it runs on
+			native.PutUint16(list[10:], 1)
+			native.PutUint64(list[headerSize:], id+1)
+			must(0, os.WriteFile(path, whole[:int(newest.pages)*pageSize], 0o600))
+			_, fully := Verify(dir, func(crdt.Record) {})
+			if _, quickly := inspect(path, nil); fully != nil && quickly == nil {
+				t.Fatalf("page %d is in use and listed as free, and a start does not see it", id+1)
+			} else if fully != nil {
+				tried++
+			}
+		}
+	}
+	if tried < 10 {
+		t.Errorf("only %d pages in use were tried", tried)
+	}
+}
+
 // Each damaged file must be refused and left as it is, or else hold the same records.
 func TestDamageIsNeverMisreadOrChanged(t *testing.T) {
-	for _, count := range []int{3, 150} { // a bucket within its parent's page, and a tree
+	defer func(usual int64) { largeStore = usual }(largeStore)
+	for _, count := range []int{3, 150, 151} { // a bucket within its parent's page, a tree, and one that counts as large
+		large := count == 151
+		if large {
+			largeStore = 0
+		}
 		dir, want := filled(t, count)
 		path := filepath.Join(dir, FileName)
 		whole, file, refused := must(os.ReadFile(path)), must(os.OpenFile(path, os.O_WRONLY, 0)), 0
@@ -105,7 +151,12 @@ func TestDamageIsNeverMisreadOrChanged(t *testing.T) {
 			}
 			s, held, startErr := Open(dir) // bbolt walks the tree by itself now, and panics if it is unsound
 			if startErr == nil {
-				startErr = errors.Join(s.Check(t.Context(), held), s.Close())
+				startErr = s.Check(t.Context(), held)
+				served := startErr == nil && reflect.DeepEqual(readAll(s, held), want)
+				must(0, s.Close())
+				if large && served { // a start need not mind a flaw in a leaf that changes no record
+					return
+				}
 			}
 			if (err == nil) != (startErr == nil) {
 				t.Fatalf("%s at %d: verifying gives %v, and a start %v", what, at, err, startErr)

@@ -1,11 +1,13 @@
 package store
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"strconv"
 	"strings"
 
@@ -20,8 +22,9 @@ func Verify(dir string, load func(crdt.Record)) (crdt.Vector, error) {
 	return inspect(filepath.Join(dir, FileName), load)
 }
 
-// inspect checks a store's pages and keys and, unless load is nil, its records.
-func inspect(path string, load func(crdt.Record)) (crdt.Vector, error) {
+// inspect checks a store's pages, keys and records. If load is nil, it leaves out the records and, where bbolt will
+// not read them all, the leaves.
+func inspect(path string, load func(crdt.Record)) (_ crdt.Vector, err error) {
 	if info, err := os.Stat(path); err == nil && info.Size() == 0 {
 		return nil, &DamageError{path, errors.New("it is empty")} // bbolt would make a new store of it
 	}
@@ -31,14 +34,22 @@ func inspect(path string, load func(crdt.Record)) (crdt.Vector, error) {
 	}
 	defer func() { _ = db.Close() }()
 	keys := keyCheck{held: crdt.Vector{}}
-	if err := checkPages(path, keys.add); err != nil {
+	visit := keys.add
+	if load == nil && listsFreePages(path) {
+		visit = nil
+	}
+	if err := checkPages(path, visit); err != nil {
 		return nil, &DamageError{path, err}
 	}
 	keys.held.Raise(keys.last)
+	defer survive(&err, func(error) error { return &DamageError{path, errors.New("a page is malformed")} }, debug.SetPanicOnFault(true))
 	err = db.View(func(tx *bolt.Tx) error {
 		name, _ := tx.Cursor().First()
 		if version, _ := strconv.Atoi(strings.TrimPrefix(string(name), bucketPrefix)); version > 1 {
 			return fmt.Errorf("%s has format version %d, which only a newer gdprank reads: upgrade this node", path, version)
+		}
+		if b := tx.Bucket(bucket); b != nil && visit == nil {
+			keys.addEnds(b.Cursor())
 		}
 		if err := checkLog(tx.Bucket(bucket), keys, load); err != nil {
 			return &DamageError{path, err}
@@ -66,6 +77,21 @@ func (c *keyCheck) add(key []byte) {
 		c.err = outOfPlace(dot)
 	}
 	c.last = dot
+}
+
+// addEnds takes only the last key of each origin. [Store.Read] checks the others.
+func (c *keyCheck) addEnds(cursor *bolt.Cursor) {
+	for key, _ := cursor.Last(); key != nil; key, _ = cursor.Prev() {
+		last, isDot := dotOf(key)
+		first := crdt.Dot{Origin: last.Origin, Number: 1}.Append(nil)
+		found, _ := cursor.Seek(first)
+		if !isDot || !bytes.Equal(found, first) || len(c.held) > 0 && last.Origin >= c.last.Origin || last.Number == 0 {
+			c.err = outOfPlace(last)
+			return
+		}
+		c.held.Raise(last)
+		c.last = last
+	}
 }
 
 func dotOf(key []byte) (crdt.Dot, bool) {
