@@ -179,6 +179,9 @@ func (s *Store) Read(first crdt.Dot, last uint64, budget int) (records []crdt.Re
 			if err != nil {
 				return &DamageError{s.path, err}
 			}
+			if records == nil { // records of one origin are mostly of a size
+				records = make([]crdt.Record, 0, min(last-first.Number, uint64(max(budget, 0)/len(value)))+1)
+			}
 			records = append(records, record)
 			key, value = cursor.Next()
 		}

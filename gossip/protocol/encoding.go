@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"gdprank/crdt"
 	"gdprank/crdt/pack"
@@ -153,9 +154,10 @@ func readSections(r *pack.Reader) []Section {
 	return sections
 }
 
-// readRecords grows its result only for records that are sound, never by the declared count.
 func readRecords(r *pack.Reader) (records []crdt.Record) {
-	for range r.Array(crdt.LeastRecord) {
+	count := r.Array(crdt.LeastRecord)
+	records = slices.Grow(records, count)
+	for range count {
 		record, err := crdt.Unseal(r.Bytes())
 		if err != nil {
 			r.Fail(err)

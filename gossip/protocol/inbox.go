@@ -2,6 +2,7 @@ package protocol
 
 import (
 	"maps"
+	"slices"
 
 	"gdprank/crdt"
 )
@@ -9,8 +10,9 @@ import (
 const (
 	// maxBacklog bounds the bytes of records that wait for the disk. Past it they are dropped, and pulled later.
 	maxBacklog = 32 << 20
-	// recordOverhead is what a waiting record takes beside its bytes, in a list that grows. A small one has fewer bytes.
-	recordOverhead = 160
+	// recordOverhead is about what a waiting record costs beside its bytes, in lists that grow. For a small one that is
+	// most of the cost.
+	recordOverhead = 320
 	// maxEarly bounds the bytes of records that wait for an earlier one, and earlyLife how long they wait.
 	maxEarly  = 16 << 20
 	earlyLife = 10 * second
@@ -52,6 +54,7 @@ func (m *Machine) accept(message Message) {
 		return
 	}
 	before := len(in.waiting)
+	in.waiting = slices.Grow(in.waiting, len(message.Records))
 	for _, record := range message.Records {
 		in.add(record, m.now)
 	}

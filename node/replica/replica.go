@@ -55,12 +55,13 @@ func (r *Replica) Begin() *Round {
 	if !r.busy {
 		r.arrived = r.machine.Take()
 	}
-	for len(r.arrived) > 0 && round.draft.Work() < ledger.StepWork {
-		e := event.Decode(r.arrived[0])
+	taken := 0
+	for ; taken < len(r.arrived) && round.draft.Work() < ledger.StepWork; taken++ {
+		e := event.Decode(r.arrived[taken])
 		round.draft.Apply(e)
-		round.Records, round.Arrived = append(round.Records, r.arrived[0]), append(round.Arrived, e)
-		r.arrived = r.arrived[1:]
+		round.Arrived = append(round.Arrived, e)
 	}
+	round.Records, r.arrived = r.arrived[:taken:taken], r.arrived[taken:]
 	if len(r.arrived) == 0 {
 		r.arrived = nil // which frees their bytes
 	}

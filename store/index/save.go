@@ -111,7 +111,8 @@ func (e *editor) merge(changes []Entry) (rest []Entry, err error) {
 		for within < len(changes) && changes[within].Key <= stored.upper {
 			within++
 		}
-		entries = slices.DeleteFunc(appendMerged(entries[:0], stored.entries, changes[:within]), func(e Entry) bool { return e.Value == "" })
+		entries = slices.Grow(entries[:0], len(stored.entries)+within)
+		entries = slices.DeleteFunc(appendMerged(entries, stored.entries, changes[:within]), func(e Entry) bool { return e.Value == "" })
 		changes = changes[within:]
 		if err := e.replace(block{lower: stored.lower, upper: stored.upper, entries: entries}); err != nil {
 			return nil, err
