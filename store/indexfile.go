@@ -39,7 +39,7 @@ func (f *IndexFile) open(create bool) (*bolt.DB, error) {
 	if f.db != nil {
 		return f.db, nil
 	}
-	err := checkPages(f.path, nil)
+	err := checkPages(f.path, nil, 0)
 	missing := errors.Is(err, fs.ErrNotExist)
 	switch {
 	case missing && !create:

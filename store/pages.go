@@ -31,8 +31,9 @@ var native = binary.NativeEndian
 // by dropping the last commit in silence, a truncated file with SIGBUS, and a damaged tree with a panic in a
 // goroutine of its own, an endless descent, or by handing out pages that are in use.
 //
-// Each key inside a bucket is passed to visit. If that is nil, those leaves are not read: they are nearly all of a file.
-func checkPages(path string, visit func(key []byte)) error {
+// Each key inside a bucket is passed to visit. If that is nil, most leaves are not read: they are nearly all of a
+// file. Only the first is, and those to which keys are appended: the last of each prefix of the given size.
+func checkPages(path string, visit func(key []byte), prefixSize int) error {
 	file, err := os.Open(path)
 	if err != nil {
 		return err
@@ -46,7 +47,8 @@ func checkPages(path string, visit func(key []byte)) error {
 		return errors.New("it is cut short")
 	}
 	w := walk{file: file, pageSize: newest.pageSize, visit: visit, seen: make([]bool, newest.pages), unread: make([]bool, newest.pages)}
-	if err := w.tree(newest.root, nil, 0); err != nil || newest.freelist == noFreelist {
+	w.prefixSize = prefixSize
+	if err := errors.Join(w.tree(newest.root, nil, 0), w.readPassed()); err != nil || newest.freelist == noFreelist {
 		return err
 	}
 	return w.freelist(newest.freelist)
@@ -92,6 +94,10 @@ type walk struct {
 	unread    []bool // leaves that are seen, but may run on over pages that are not
 	leafDepth int    // of the first leaf inside a bucket, and so of all
 	buffers   [maxDepth][]byte
+
+	prefixSize int
+	passed     uint64 // the last leaf that was left unread, or 0
+	passedKey  []byte // its first
 }
 
 // A page is a node of the tree, which may run on over many pages of the file. Only its start is read at once.
@@ -152,17 +158,45 @@ func (w *walk) open(id uint64, depth int) (p page, ok bool) {
 // tree checks a page and all below it. Its first key must be the one under which its parent lists it.
 func (w *walk) tree(id uint64, firstKey []byte, depth int) error {
 	if w.visit == nil && depth > 0 && depth == w.leafDepth {
-		if !w.claim(id, 1) {
-			return page{id: id}.malformed()
-		}
-		w.unread[id] = true
-		return nil
+		return w.pass(id, firstKey)
 	}
 	p, ok := w.open(id, depth)
 	if !ok {
 		return p.malformed()
 	}
 	return w.elements(p, firstKey, depth)
+}
+
+// pass leaves a leaf unread. If it starts a new prefix, the one before it is read.
+func (w *walk) pass(id uint64, firstKey []byte) error {
+	if !bytes.HasPrefix(firstKey, w.passedKey[:min(len(w.passedKey), w.prefixSize)]) {
+		if err := w.readPassed(); err != nil {
+			return err
+		}
+	}
+	if !w.claim(id, 1) {
+		return page{id: id}.malformed()
+	}
+	w.unread[id], w.passed, w.passedKey = true, id, append(w.passedKey[:0], firstKey...)
+	return nil
+}
+
+func (w *walk) readPassed() error {
+	if w.passed == 0 {
+		return nil
+	}
+	p, ok := w.openUnread(w.passed)
+	if !ok {
+		return p.malformed()
+	}
+	w.passed = 0
+	return w.elements(p, w.passedKey, w.leafDepth)
+}
+
+func (w *walk) openUnread(id uint64) (p page, ok bool) {
+	w.seen[id], w.unread[id] = false, false
+	p, ok = w.open(id, w.leafDepth)
+	return p, ok && native.Uint16(p.start[8:]) == leafFlag
 }
 
 // elements checks the elements of a page. Their keys and values must follow them, back to back.
@@ -255,8 +289,7 @@ func (w *walk) claimFree(id uint64) bool {
 		before--
 	}
 	if w.unread[before] {
-		w.seen[before], w.unread[before] = false, false
-		if _, ok := w.open(before, 1); !ok {
+		if _, ok := w.openUnread(before); !ok {
 			return false
 		}
 	}

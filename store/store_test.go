@@ -126,6 +126,37 @@ func TestALargeStoreStartsWithoutItsLeavesAndNeverTakesAPartOfOneForFree(t *test
 	}
 }
 
+// A commit frees all the pages that a leaf says it has, so the leaves that it may rewrite must be sound.
+func TestALargeStoreIsRefusedIfTheLastLeafOfAnOriginClaimsAPageTooMany(t *testing.T) {
+	defer func(usual int64) { largeStore = usual }(largeStore)
+	largeStore = 0
+	dir, _ := filled(t, 3000)
+	path, pageSize := filepath.Join(dir, FileName), os.Getpagesize()
+	whole, tried := must(os.ReadFile(path)), 0
+	for _, last := range must(Verify(dir, func(crdt.Record) {})).Dots() {
+		for at := 2 * pageSize; at < len(whole); at += pageSize {
+			head := whole[at:]
+			if native.Uint64(head) != uint64(at/pageSize) || native.Uint16(head[8:]) != leafFlag ||
+				!bytes.Contains(head[:(1+int(native.Uint32(head[12:])))*pageSize], last.Append(nil)) {
+				continue
+			}
+			damaged := bytes.Clone(whole)
+			damaged[at+12]++
+			must(0, os.WriteFile(path, damaged, 0o600))
+			if _, fully := Verify(dir, func(crdt.Record) {}); fully == nil { // an old copy of the leaf
+				continue
+			}
+			tried++
+			if _, err := inspect(path, nil); err == nil {
+				t.Errorf("the leaf of %v claims a page too many, and a start does not see it", last)
+			}
+		}
+	}
+	if tried != 3 {
+		t.Errorf("%d leaves were tried, for three origins", tried)
+	}
+}
+
 // Each damaged file must be refused and left as it is, or else hold the same records.
 func TestDamageIsNeverMisreadOrChanged(t *testing.T) {
 	defer func(usual int64) { largeStore = usual }(largeStore)

@@ -38,7 +38,8 @@ func inspect(path string, load func(crdt.Record)) (_ crdt.Vector, err error) {
 	if load == nil && listsFreePages(path) {
 		visit = nil
 	}
-	if err := checkPages(path, visit); err != nil {
+	const originSize = 8
+	if err := checkPages(path, visit, originSize); err != nil {
 		return nil, &DamageError{path, err}
 	}
 	keys.held.Raise(keys.last)
