@@ -35,6 +35,9 @@ func TestAFirstRowInBracketsIsNoHeader(t *testing.T) {
 	checkRefusals(t, Wrong, []refuseCase{
 		{"beside a minus", "Venezuela,(9.0)\nPeru,-0.6\n", growth, "not clear that brackets mean a negative", ""},
 		{"a footnote's mark", "Venezuela,(9)\nPeru,2.7\n", growth, `"(9)" is not a number`, ""},
+		{"a star after it", "Venezuela,(9.0)*\nPeru,2.7\n", growth, `"(9.0)*" is not a number`, ""},
+		{"beside ranks", "1,Peru,(9)\n2,Chile,(6)\n3,Brazil,(4)\n", growth, "column", "column"},
+		{"beside other numbers", "Peru,(11),13\nChile,(6),11\n", growth, "column", "column"},
 		{"percentages for GDP", "Venezuela,-9.0%\nPeru,2.7%\n", Options{}, `"-9.0%" is not a number`, ""},
 		{"no negative GDP", "Venezuela,(9.0)\nPeru,268e9\n", Options{}, `"(9.0)" is not a number`, ""},
 	})

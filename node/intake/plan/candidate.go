@@ -112,6 +112,12 @@ func (t *sample) mayHoldFigures(r Run) bool {
 	return t.mostly(r[0].Column, t.series.IsFigure)
 }
 
+// mayHoldNegatives reports whether cells such as "(9)" may be the figures. They are not read, since a footnote's mark
+// looks the same, but a column of ranks beside them must not be taken in their place.
+func (t *sample) mayHoldNegatives(r Run) bool {
+	return t.series.Above < 0 && t.mostly(r[0].Column, looksNumeric)
+}
+
 // names lists runs for a sender to choose from.
 func names(runs []Run) (names []string) {
 	const most = 50

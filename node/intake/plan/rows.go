@@ -72,7 +72,7 @@ func looksLikeData(row *sheet.Row) bool {
 
 // looksNumeric reports whether a cell is a number other than a year, apart from brackets and signs around it.
 func looksNumeric(cell string) bool {
-	bare := strings.Trim(cell, "()%- ")
+	bare := strings.Trim(meaning.WithoutFootnotes(cell), "()%- ")
 	return meaning.IsAmount(bare) && !isYear(bare) && !strings.ContainsFunc(bare, unicode.IsLetter)
 }
 

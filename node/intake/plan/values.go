@@ -34,7 +34,7 @@ func (t *sample) chooseValues(header string, hasHeader bool) (Choice, error) {
 			if t.hasDigits(run) {
 				otherLabels = append(otherLabels, run[0].Label)
 			}
-		} else if t.mayHoldFigures(run) {
+		} else if t.mayHoldFigures(run) || !hasHeader && t.mayHoldNegatives(run) {
 			usable = append(usable, run)
 		}
 	}
