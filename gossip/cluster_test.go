@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"math/rand/v2"
 	"net/netip"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"sync"
@@ -38,6 +39,8 @@ type testNode struct {
 
 func TestMain(m *testing.M) {
 	debug.SetGCPercent(300) // each collection scans the stacks of ten thousand senders
+	// The race detector can crash inside the runtime while virtual timers fire on several threads. It finds races on one, too.
+	runtime.GOMAXPROCS(1)
 	m.Run()
 }
 
