@@ -12,7 +12,7 @@ import (
 type Country struct {
 	Code     gdp.Country
 	Standing Standing
-	Shown    Mark     // its row in the default ranking
+	Shown    Mark     // its row in the default ranking; set by Stand
 	Latest   gdp.Date // the greatest time in any record, whether or not it counts
 	Lead     gdp.Date // the most by which a time was raised above its stamp
 }
@@ -40,16 +40,8 @@ func (c *Country) Saw(p *Provenance) {
 // A Board is the countries that have had a figure of one series, in order of code.
 type Board []*Country
 
-// search is a binary search, written out since each write makes several.
-func (b Board) search(code gdp.Country) (place int, found bool) {
-	for end := len(b); place < end; {
-		if middle := (place + end) / 2; b[middle].Code < code {
-			place = middle + 1
-		} else {
-			end = middle
-		}
-	}
-	return place, place < len(b) && b[place].Code == code
+func (b Board) search(code gdp.Country) (int, bool) {
+	return slices.BinarySearchFunc(b, code, func(c *Country, code gdp.Country) int { return cmp.Compare(c.Code, code) })
 }
 
 // Country returns a country, which is empty if the board lacks it.
@@ -98,7 +90,7 @@ func (b Board) Contests(strands []Strand) (contests []Contest) {
 			after.Saw(strands[count].Provenance)
 			count++
 		}
-		after.Shown = after.Standing.Row(gdp.NoYear)
+		after.Stand(after.Standing)
 		contests = append(contests, Contest{strands[:count], before, &after})
 		strands = strands[count:]
 	}
