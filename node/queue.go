@@ -33,8 +33,8 @@ const (
 	lines
 )
 
-// A queue hands requests to the writer. Whatever gathers during one fsync goes into the next round, so it needs no
-// timer: a lone write waits for nobody, and many writes share one fsync.
+// A queue hands requests to the writer. Whatever gathers during one fsync goes into the next round, so a lone write
+// waits for nobody, and many writes share one fsync.
 type queue struct {
 	work     chan struct{} // holds a note while the writer has something to look at
 	watchdog *time.Timer
@@ -43,6 +43,8 @@ type queue struct {
 	mu       sync.Mutex
 	waiting  [lines][]*ticket
 	lastDone [lines]chan struct{} // of the ticket that came last; nil before the first
+	expected int                  // when the light line is this long, gathered is closed
+	gathered chan struct{}        // for awaitCrowd; may be nil
 	stopping bool
 	blocked  time.Time // since when the writer has waited for the disk; zero while it does not
 	hung     bool
@@ -91,10 +93,41 @@ func (q *queue) submit(request replica.Request) (replica.Result, error) {
 		return replica.Result{}, err
 	}
 	q.waiting[line], q.lastDone[line] = append(q.waiting[line], t), t.done
+	if q.gathered != nil && len(q.waiting[lightLine]) >= q.expected {
+		close(q.gathered)
+		q.gathered = nil
+	}
 	q.mu.Unlock()
 	q.wake()
 	<-t.done
 	return t.result, t.err
+}
+
+// A crowd is this many requests at once. The writer waits for one for crowdTime at most.
+const (
+	leastCrowd = 32
+	crowdTime  = 2 * time.Millisecond
+)
+
+// awaitCrowd follows a round that answered some requests. If they and those that wait are a crowd, it waits until
+// nearly as many are in line. Clients that send again on each reply otherwise fall into small groups with a commit
+// each, and those commits take the processor from the requests.
+func (q *queue) awaitCrowd(answered int) {
+	q.mu.Lock()
+	waiting := len(q.waiting[lightLine])
+	crowd := answered + waiting
+	q.expected = crowd * 7 / 8
+	if crowd < leastCrowd || waiting >= q.expected {
+		q.mu.Unlock()
+		return
+	}
+	gathered := make(chan struct{})
+	q.gathered = gathered
+	q.mu.Unlock()
+	select {
+	case <-gathered:
+	case <-time.After(crowdTime):
+	}
 }
 
 // awaitServed waits until the requests that were submitted before the call have ended, or for a time at most.

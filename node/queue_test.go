@@ -53,3 +53,37 @@ func TestAStatusComesAfterTheWritesBeforeItUnlessTheyHang(t *testing.T) {
 		}
 	})
 }
+
+func TestTheWriterWaitsOnlyForACrowdAndOnlyUntilItIsBack(t *testing.T) {
+	const away = crowdTime / 4
+	for _, c := range []struct {
+		name                        string
+		answered, waiting, comeBack int
+		want                        time.Duration
+	}{
+		{"a lone write", 1, 0, 1, 0},
+		{"a few", leastCrowd/2 - 1, leastCrowd / 2, 0, 0},
+		{"a crowd that is already in line", 1, 63, 0, 0},
+		{"a crowd that comes back", 40, 24, 32, away},
+		{"a crowd that leaves", 40, 24, 31, crowdTime},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			q := newQueue(func(bool) {})
+			send := func(count int) {
+				for range count {
+					go func() { _, _ = q.submit(replica.Request{}) }()
+				}
+			}
+			send(c.waiting)
+			synctest.Wait()
+			time.AfterFunc(away, func() { send(c.comeBack) })
+			start := time.Now()
+			q.awaitCrowd(c.answered)
+			if waited := time.Since(start); waited != c.want {
+				t.Errorf("%s: waited %v, and not %v", c.name, waited, c.want)
+			}
+			time.Sleep(crowdTime) // of virtual time
+			q.turnAway(ErrStopping)
+		})
+	}
+}

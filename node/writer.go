@@ -14,6 +14,9 @@ import (
 // ErrFull means that there was no room for a write. Nothing of it was stored, and a later one may succeed.
 var ErrFull = store.ErrFull
 
+// smallRound is the number of records up to which a round's time goes mostly to the commit's fixed cost.
+const smallRound = 256
+
 // The writer is the one goroutine that commits to the log and changes the ledger. Only it uses these fields.
 type writer struct {
 	*Node
@@ -42,9 +45,12 @@ func (w *writer) run() {
 			w.awaitWork(ticker.C)
 		}
 		runtime.Gosched() // lets requests that are all but ready join this round
-		w.serve()
+		requests, records := w.serve()
 		if w.broken == nil {
 			w.note(w.indexer.keepUp())
+		}
+		if records <= smallRound {
+			w.queue.awaitCrowd(requests)
 		}
 	}
 	w.indexer.finish(w.broken == nil)
@@ -61,8 +67,8 @@ func (w *writer) awaitWork(tick <-chan time.Time) {
 	}
 }
 
-// serve commits one round: records from peers, and requests from each line of the queue.
-func (w *writer) serve() {
+// serve commits one round: records from peers, and requests from each line of the queue. It returns the round's size.
+func (w *writer) serve() (requests, records int) {
 	round, tickets := w.gather()
 	err := errors.Join(w.broken, round.Close())
 	if err == nil && len(round.Records) > 0 {
@@ -81,6 +87,7 @@ func (w *writer) serve() {
 		w.changed.notify()
 		w.timeArrivals(round.Arrived)
 	}
+	return len(tickets), len(round.Records)
 }
 
 func (w *writer) gather() (round *replica.Round, tickets []*ticket) {
