@@ -54,7 +54,7 @@ type Store struct {
 	path    string
 	checked time.Time // when the file was last seen at path
 	file    *os.File  // bbolt's own
-	padded  int64     // the file has blocks up to here
+	spare   sparePages
 }
 
 // Create makes an empty store in dir. The file appears whole or not at all, so an empty one always means damage.
