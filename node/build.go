@@ -1,6 +1,7 @@
 package node
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"sync/atomic"
@@ -79,7 +80,11 @@ func (x *indexer) load(b *build) error {
 	if err := n.ledger.Load(n.Vector()); err != nil {
 		return err
 	}
-	return n.checks.run(n.ledger.CheckIndex, func(damage error) { n.condemn(b, damage) })
+	check := func(ctx context.Context) error {
+		n.index.ReadThrough(ctx)
+		return n.ledger.CheckIndex(ctx)
+	}
+	return n.checks.run(check, func(damage error) { n.condemn(b, damage) })
 }
 
 func (x *indexer) rebuild(b *build, cause error) error {

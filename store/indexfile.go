@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -115,6 +116,9 @@ func (f *IndexFile) Write(change func(index.Writer) error) (err error) {
 	}
 	return tx.Commit()
 }
+
+// ReadThrough makes it quicker to read every block afterwards.
+func (f *IndexFile) ReadThrough(ctx context.Context) { readThrough(ctx, f.path) }
 
 // Clear implements [index.Disk].
 func (f *IndexFile) Clear() error {

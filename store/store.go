@@ -197,6 +197,7 @@ func missing(dot crdt.Dot) error {
 // Check reads every record that a vector covers, until ctx ends, and returns the first damage that it finds.
 func (s *Store) Check(ctx context.Context, held crdt.Vector) error {
 	const chunk = 256 << 10
+	readThrough(ctx, s.path)
 	for _, last := range held.Dots() {
 		for next := (crdt.Dot{Origin: last.Origin, Number: 1}); next.Number <= last.Number && ctx.Err() == nil; {
 			records, err := s.Read(next, last.Number, chunk)
@@ -207,6 +208,19 @@ func (s *Store) Check(ctx context.Context, held crdt.Vector) error {
 		}
 	}
 	return nil
+}
+
+// readThrough brings a file into the system's cache, until ctx ends. bbolt turns off reading ahead, so a walk over a
+// file that is not there fetches each page by itself, and takes several times as long. A fault is left for the walk.
+func readThrough(ctx context.Context, path string) {
+	file, err := os.Open(path)
+	if err != nil {
+		return
+	}
+	defer func() { _ = file.Close() }()
+	for buffer := make([]byte, 256<<10); err == nil && ctx.Err() == nil; {
+		_, err = file.Read(buffer)
+	}
 }
 
 // Size returns the bytes of the file that are in use.
