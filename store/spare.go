@@ -9,8 +9,8 @@ import (
 const (
 	smallCommit = 32 << 10 // bytes of records
 	spareBytes  = 1 << 20
-	halfALeaf   = 2 << 10
-	leafEntry   = 32 // what a record takes in a leaf beside its own bytes: a key and an element
+	sampleEvery = 3 << 10 // less than a leaf holds
+	leafEntry   = 32      // what a record takes in a leaf beside its own bytes: a key and an element
 )
 
 // sparePages keeps free pages in the file for small commits. A commit that must go past the last page has a slower
@@ -22,13 +22,13 @@ const (
 // the next hundred commits use the pages that they leave.
 type sparePages struct {
 	used    int        // bytes that small commits have added since the last move
-	samples []crdt.Dot // of their records, up to one for each halfALeaf
+	samples []crdt.Dot // of their records, up to one for each sampleEvery
 }
 
 // renew takes note of the records of a small commit, and adds a move to that commit if one is due.
 func (s *sparePages) renew(b *bolt.Bucket, records []crdt.Record) error {
 	for _, record := range records {
-		if s.used/halfALeaf >= len(s.samples) {
+		if s.used/sampleEvery >= len(s.samples) {
 			s.samples = append(s.samples, record.Dot)
 		}
 		s.used += len(record.Encoded) + leafEntry

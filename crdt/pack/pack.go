@@ -6,6 +6,7 @@ package pack
 import (
 	"errors"
 	"fmt"
+	"sync"
 
 	"github.com/tinylib/msgp/msgp"
 )
@@ -15,6 +16,17 @@ type Writer struct{ packed []byte }
 
 // NewWriter returns a writer whose buffer starts at the given size.
 func NewWriter(size int) *Writer { return &Writer{make([]byte, 0, size)} }
+
+var scratch = sync.Pool{New: func() any { return new(Writer) }}
+
+// Scratch returns an empty writer for bytes that are soon copied or hashed. The caller must release it.
+func Scratch() *Writer { return scratch.Get().(*Writer) }
+
+// Release ends all use of a scratch writer and of its bytes.
+func (w *Writer) Release() {
+	w.packed = w.packed[:0]
+	scratch.Put(w)
+}
 
 // Packed returns what has been written.
 func (w *Writer) Packed() []byte { return w.packed }

@@ -54,19 +54,20 @@ func (w *write) recycle() {
 // newWrite reads a write's options. If id is empty, it makes one up.
 func (s *Server) newWrite(id string, q *options.Query, now time.Time) *write {
 	w := spareWrites.Get().(*write)
-	*w = write{
-		target: options.Read(q, "board", target{Board: board.GDP}, parseTarget),
-		options: intake.Options{
-			Year: q.Year(), Source: q.Text("source"), AsOf: q.Period("as_of").First, Unit: q.Text("unit"), Column: q.Text("column"),
-			SkipInvalid: q.Flag("skip_invalid"), Now: now,
-		},
-		command: replica.Ingest{ID: id, Note: q.Note(), DryRun: q.Flag("dry_run"), Terms: door.Terms{
-			Force: q.Flag("force"), UnchangedSince: q.Period("unless_changed_since").First, Except: q.IDs("except"),
-		}},
-	}
+	w.target.Board, w.options.Now, w.command.ID = board.GDP, now, id
 	if id == "" {
 		w.command.ID, w.command.MadeUp = wire.NewIDAt(now), true
 	}
+	if q.Empty() { // as on most lines of a batch
+		return w
+	}
+	w.target = options.Read(q, "board", w.target, parseTarget)
+	w.options = intake.Options{
+		Year: q.Year(), Source: q.Text("source"), AsOf: q.Period("as_of").First, Unit: q.Text("unit"), Column: q.Text("column"),
+		SkipInvalid: q.Flag("skip_invalid"), Now: now,
+	}
+	w.command.Note, w.command.DryRun = q.Note(), q.Flag("dry_run")
+	w.command.Terms = door.Terms{Force: q.Flag("force"), UnchangedSince: q.Period("unless_changed_since").First, Except: q.IDs("except")}
 	return w
 }
 

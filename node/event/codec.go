@@ -23,7 +23,8 @@ const maxName = 128
 // Record seals the ingestion.
 func (in *Ingestion) Record() crdt.Record {
 	kind := kindIngestion
-	w := pack.NewWriter(len(in.ID) + len(in.figures) + 96)
+	w := pack.Scratch()
+	defer w.Release()
 	if in.Board.ID != gdp.DefaultBoard {
 		kind = kindBoardIngestion
 		w.Array(4)

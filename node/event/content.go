@@ -63,7 +63,8 @@ func Pack(board Board, observations []gdp.Observation) (Content, error) {
 			packed = binary.LittleEndian.AppendUint32(packed, labelOf[i])
 		}
 	}
-	w := pack.NewWriter(len(packed) + 64)
+	w := pack.Scratch()
+	defer w.Release()
 	writeLabels(w, labels)
 	w.Bytes(packed)
 	if board.ID != gdp.DefaultBoard {

@@ -97,11 +97,11 @@ type countryTable struct {
 	names   map[string]Place // by nameKey
 	damaged map[string]Place // by damagedKey, for names with accents
 	shown   map[Country]string
-	former  map[Country]bool
+	former  [CountryCodes]bool
 }
 
 var countries = sync.OnceValue(func() *countryTable {
-	t := &countryTable{map[string]Place{}, map[string]Place{}, map[string]Place{}, map[Country]string{}, map[Country]bool{}}
+	t := &countryTable{exact: map[string]Place{}, names: map[string]Place{}, damaged: map[string]Place{}, shown: map[Country]string{}}
 	for _, entry := range countryEntries() {
 		if entry.place.Kind == IsCountry {
 			t.shown[entry.place.Country] = entry.names[0]

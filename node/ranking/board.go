@@ -3,6 +3,7 @@ package ranking
 import (
 	"cmp"
 	"slices"
+	"sort"
 
 	"gdprank/node/event"
 	"gdprank/node/gdp"
@@ -40,8 +41,10 @@ func (c *Country) Saw(p *Provenance) {
 // A Board is the countries that have had a figure of one series, in order of code.
 type Board []*Country
 
+// search is on the path of every write, and sort.Search is inlined where slices.BinarySearchFunc is not.
 func (b Board) search(code gdp.Country) (int, bool) {
-	return slices.BinarySearchFunc(b, code, func(c *Country, code gdp.Country) int { return cmp.Compare(c.Code, code) })
+	i := sort.Search(len(b), func(i int) bool { return b[i].Code >= code })
+	return i, i < len(b) && b[i].Code == code
 }
 
 // Country returns a country, which is empty if the board lacks it.

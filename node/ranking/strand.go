@@ -58,7 +58,9 @@ func gather(in *event.Ingestion) (strands []Strand) {
 			strands[place].Marks = append(strands[place].Marks, stretch...)
 			return
 		}
-		places[key] = len(strands)
+		if end < len(marks) { // which spares a single figure the map
+			places[key] = len(strands)
+		}
 		strands = append(strands, Strand{provenanceOf(in, key), stretch})
 	}
 	for i := range marks {

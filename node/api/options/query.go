@@ -62,6 +62,9 @@ func None(r *http.Request) error {
 	return q.Err()
 }
 
+// Empty reports whether no option is given.
+func (q *Query) Empty() bool { return len(q.values) == 0 }
+
 // Err names the faults of the options that were read, if there are any.
 func (q *Query) Err() error {
 	if len(q.faults) == 0 {
