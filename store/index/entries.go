@@ -31,15 +31,3 @@ func appendMerged(merged, older, newer []Entry) []Entry {
 	}
 	return append(append(merged, older...), newer...)
 }
-
-// sorted orders changes in their place. Of those to one key, the last counts.
-func sorted(entries []Entry) []Entry {
-	slices.SortStableFunc(entries, compareKeys)
-	kept := entries[:0]
-	for i, entry := range entries {
-		if i == len(entries)-1 || entry.Key != entries[i+1].Key {
-			kept = append(kept, entry)
-		}
-	}
-	return kept
-}
