@@ -14,10 +14,11 @@ type checks struct {
 	ctx     context.Context
 	cancel  context.CancelFunc
 	running sync.WaitGroup
+	started chan struct{} // closed once the node serves; until then the disk is the start's
 }
 
 func newChecks(logSize int64) *checks {
-	c := &checks{atOnce: logSize <= smallLog}
+	c := &checks{atOnce: logSize <= smallLog, started: make(chan struct{})}
 	c.ctx, c.cancel = context.WithCancel(context.Background())
 	return c
 }
@@ -28,6 +29,11 @@ func (c *checks) run(check func(context.Context) error, found func(error)) error
 		return check(c.ctx)
 	}
 	c.running.Go(func() {
+		select {
+		case <-c.started:
+		case <-c.ctx.Done():
+			return
+		}
 		if err := check(c.ctx); err != nil {
 			found(err)
 		}

@@ -89,6 +89,7 @@ func Start(config Config) (_ *Node, err error) {
 		return nil, errors.Join(err, n.store.Close(), n.directory.close())
 	}
 	n.startWriter()
+	close(n.checks.started)
 	return n, nil
 }
 
