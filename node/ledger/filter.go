@@ -102,8 +102,9 @@ func (f fold) skips(g group) bool { return f.onePublisher && g.publisher != f.pu
 
 // A reading is the part of history that a caller needs.
 type reading interface {
-	// reaches reports whether a group can change what is needed of a standing. If not, no earlier one on its shelf can.
-	reaches(g group, standing *ranking.Standing) bool
+	// nextReach returns the reach of the next group that can change what is needed of a standing: g itself, or an
+	// earlier one on its shelf. It is gdp.NoYear if none can.
+	nextReach(g group, standing *ranking.Standing) gdp.Year
 	// needed returns the figures of a strand that can.
 	needed(strand *filed) ranking.Strand
 }
@@ -111,14 +112,14 @@ type reading interface {
 // everything is the reading of whole standings.
 type everything struct{}
 
-func (everything) reaches(group, *ranking.Standing) bool { return true }
-func (everything) needed(strand *filed) ranking.Strand   { return strand.strand() }
+func (everything) nextReach(g group, _ *ranking.Standing) gdp.Year { return g.reach }
+func (everything) needed(strand *filed) ranking.Strand             { return strand.strand() }
 
 // standing lets the best strand of each group that the filter admits compete.
 func (f fold) standing(country *ranking.Country, read reading) (standing ranking.Standing) {
 	packed := countryPrefix(f.filter.Board, country.Code)
 	if f.filter.KnownAt == 0 {
-		packed = packed.byte(0) // no undone figure can count
+		packed = packed.flag(false) // no undone figure can count
 	}
 	prefix := string(packed)
 	for bound := index.End(prefix); ; {
@@ -126,8 +127,12 @@ func (f fold) standing(country *ranking.Country, read reading) (standing ranking
 		if !found {
 			return standing
 		}
-		if f.skips(head.group) || !read.reaches(head.group, &standing) {
+		if f.skips(head.group) {
 			bound = head.group.shelf
+			continue
+		}
+		if reach := read.nextReach(head.group, &standing); reach < head.group.reach {
+			bound = string(packer(head.group.shelf).uint16(uint16(reach) + 1))
 			continue
 		}
 		if best, found := f.best(head, country.Lead, f.filter.admits); found {

@@ -65,19 +65,22 @@ func (f *Follower) catchUp(s *Snapshot) {
 	}
 }
 
-// reaches implements reading. Once the default ranking has an actual figure, earlier years cannot change it.
-func (f *Follower) reaches(g group, standing *ranking.Standing) bool {
+// nextReach implements reading. Once the default ranking has an actual figure, earlier years cannot change it.
+func (f *Follower) nextReach(g group, standing *ranking.Standing) (next gdp.Year) {
 	for _, year := range f.Years {
-		if year == gdp.NoYear {
-			if current := standing.Current(); current.Exists() && !current.Projected() {
-				year = current.Year
+		switch {
+		case year == gdp.NoYear:
+			if current := standing.Current(); !current.Exists() || current.Projected() || g.reach >= current.Year {
+				return g.reach
 			}
-		}
-		if g.reach >= year {
-			return true
+		case year > g.reach:
+		case g.lone:
+			next = max(next, year)
+		default:
+			return g.reach
 		}
 	}
-	return false
+	return next
 }
 
 // needed reads only the figures of a strand that can be in one of the follower's rankings.

@@ -10,19 +10,20 @@ import (
 
 // History has one entry for each strand. Its key is
 //
-//	board, country, undone, lane, publisher, reach, years | as_of, time, identity
+//	board, country, undone, lane, publisher, lone, reach, years | as_of, time, identity
 //
 // The part before the bar is the strand's group. Within a group the keys sort as the strands compete, and every
 // strand has the same years, so the last one that a view admits beats all before it. A view therefore reads one
 // entry of each group, however long the history is. Groups are as many as the shapes of what was sent.
 //
-// The groups of one lane and publisher are a shelf. Read from the end, a shelf gives the latest years first.
+// The groups that agree up to lone are a shelf. Read from the end, a shelf gives the latest years first.
 type group struct {
 	prefix    string
 	shelf     string // the prefix of the shelf
 	undone    bool
 	lane      ranking.Lane
 	publisher gdp.Publisher
+	lone      bool     // it has one year, as single writes do; on such a shelf, a year's group can be looked up
 	reach     gdp.Year // its last year, or beyond all if it has a yearless figure, which may compete with any
 	years     string   // the first and last year of each unbroken stretch, as two bytes each
 }
@@ -33,7 +34,7 @@ func countryPrefix(board string, country gdp.Country) packer {
 
 // lanePrefix covers the groups of one lane whose figures count.
 func lanePrefix(board string, country gdp.Country, lane ranking.Lane) string {
-	return string(countryPrefix(board, country).byte(0).byte(byte(lane)))
+	return string(countryPrefix(board, country).flag(false).byte(byte(lane)))
 }
 
 // pieces yields the parts in which a strand is filed. A table's row is one. Smaller writes come in any number, with
@@ -60,11 +61,9 @@ const (
 )
 
 func historyEntry(board string, strand ranking.Strand) index.Entry {
-	undone := byte(0)
-	if strand.UndoneAt != 0 {
-		undone = 1
-	}
-	key := countryPrefix(board, strand.Country).byte(undone).byte(byte(strand.Lane)).byte(byte(gdp.PublisherOf(strand.Source)))
+	lone := len(strand.Marks) == 1 && strand.Marks[0].Year != gdp.NoYear
+	key := countryPrefix(board, strand.Country).flag(strand.UndoneAt != 0).byte(byte(strand.Lane))
+	key = key.byte(byte(gdp.PublisherOf(strand.Source))).flag(lone)
 	key = packOrder(packYears(key, strand.Marks), strand.Provenance)
 
 	const room = 768 // for a row of eighty years
@@ -165,7 +164,7 @@ func unpackFiled(entry index.Entry) (f filed) {
 	key := unpacker{entry.Key[1:]}
 	key.name() // the board
 	f.Country = gdp.Country(key.uint16())
-	f.group = group{undone: key.byte() == 1, lane: ranking.Lane(key.byte()), publisher: gdp.Publisher(key.byte())}
+	f.group = group{undone: key.flag(), lane: ranking.Lane(key.byte()), publisher: gdp.Publisher(key.byte()), lone: key.flag()}
 	f.group.shelf = entry.Key[:len(entry.Key)-len(key.rest)]
 	f.group.reach, f.group.years = gdp.Year(key.uint16()), key.text()
 	f.group.prefix = entry.Key[:len(entry.Key)-len(key.rest)]

@@ -12,7 +12,7 @@ import (
 
 // indexVersion must change with anything in this package's keys or values, and with any rule that decides what they
 // hold. An index of another version is rebuilt.
-const indexVersion = 3
+const indexVersion = 4
 
 // The first byte of each kind of key. An identity is an id, a zero byte and a hash, which sorts as rule 1 breaks ties.
 const (
@@ -44,6 +44,13 @@ func (p packer) name(id string) packer                   { return p.raw(id).byte
 func (p packer) hash(h event.Hash) packer                { return append(p, h[:]...) }
 func (p packer) identity(id string, h event.Hash) packer { return p.name(id).hash(h) }
 
+func (p packer) flag(set bool) packer {
+	if set {
+		return p.byte(1)
+	}
+	return p.byte(0)
+}
+
 // newKey starts a key, with room for most.
 func newKey(kind byte) packer { return append(make(packer, 0, 128), kind) }
 
@@ -70,6 +77,7 @@ func (u *unpacker) take(n int) string {
 
 func (u *unpacker) more() bool       { return u.rest != "" }
 func (u *unpacker) byte() byte       { return u.take(1)[0] }
+func (u *unpacker) flag() bool       { return u.byte() == 1 }
 func (u *unpacker) uint16() uint16   { return binary.BigEndian.Uint16([]byte(u.take(2))) }
 func (u *unpacker) uint32() uint32   { return binary.BigEndian.Uint32([]byte(u.take(4))) }
 func (u *unpacker) uint64() uint64   { return binary.BigEndian.Uint64([]byte(u.take(8))) }

@@ -418,3 +418,21 @@ func TestAPastRankingAnUndoAndADeepPageReadNoMoreOfALongHistory(t *testing.T) {
 		t.Errorf("they read %d blocks of a short history, and %d of a long one", short, long)
 	}
 }
+
+func TestAPastRankingOfOneYearPassesOverTheSingleWritesOfOthers(t *testing.T) {
+	const years, each = 60, 30 // so that each year fills a block
+	n, start := newNode(), naive.Day(2024, 1, 1)
+	for i := range years * each {
+		body := []gdp.Observation{{Country: gdp.Code("USA"), Year: gdp.Year(1960 + i%years), Value: float64(i + 1)}}
+		accepted := event.Acceptance{Dot: crdt.Dot{Origin: 1, Number: uint64(i + 1)}, Stamp: start + gdp.Date(i)}
+		n.commit(n.ingestion(fmt.Sprint(i), event.Board{ID: gdp.DefaultBoard}, body, accepted).Record())
+	}
+	n.save()
+	n.disk.Seeks = 0
+	must(0, n.Read(func(s *Snapshot) {
+		past := Follower{Filter: Filter{Board: gdp.DefaultBoard, KnownAt: start + years}, Years: []gdp.Year{1970}}
+		if rows := past.Rank(s)[1970]; len(rows) != 1 || rows[0].Value != 11 || n.disk.Seeks > 8 {
+			t.Errorf("it read %d blocks, and gave %v", n.disk.Seeks, rows)
+		}
+	}))
+}
