@@ -35,6 +35,10 @@ func TestAFirstRowInBracketsIsNoHeader(t *testing.T) {
 	checkRefusals(t, Wrong, []refuseCase{
 		{"beside a minus", "Venezuela,(9.0)\nPeru,-0.6\n", growth, "not clear that brackets mean a negative", ""},
 		{"a footnote's mark", "Venezuela,(9)\nPeru,2.7\n", growth, `"(9)" is not a number`, ""},
+		{"a misspelt first country", "Venzuela,(9)\nPeru,2.7\n", growth, "did you mean Venezuela", ""},
+		{"the same with a year", "Venzuela,2023,(9)\nPeru,2023,2.7\n", growth, "did you mean Venezuela", ""},
+		{"a flag on the first figure", "Peru,0.6p\nChile,2.7\n", growth, `"0.6p" is not a number`, ""},
+		{"a flag after an exponent", "Peru,268e9p\nChile,335e9\n", Options{}, `"268e9p" is not a number`, ""},
 		{"a star after it", "Venezuela,(9.0)*\nPeru,2.7\n", growth, `"(9.0)*" is not a number`, ""},
 		{"beside ranks", "1,Peru,(9)\n2,Chile,(6)\n3,Brazil,(4)\n", growth, "column", "column"},
 		{"beside other numbers", "Peru,(11),13\nChile,(6),11\n", growth, "column", "column"},

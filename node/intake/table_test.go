@@ -64,6 +64,7 @@ func TestTypedTablesReadLikeTheCleanOne(t *testing.T) {
 func TestTables(t *testing.T) {
 	checkReads(t, []readCase{
 		{"no year", "country,gdp\nItaly,2.25e12\n", Options{}, "ITA 2.25e+12"},
+		{"a total above the header", "Total,105e12\ncountry,gdp\nItaly,2.25e12\n", Options{}, "ITA 2.25e+12"},
 		{"options fill gaps", "country,year,gdp,source\nItaly,,2,\nChad,none,3,own\nPeru,2020,4,\n", Options{Year: 2023, Unit: "billion", Source: "asked"},
 			"ITA 2023 2e+09 <asked>; TCD 3e+09 <own>; PER 2020 4e+09 <asked>"},
 		{"unit replaces the header", "country,GDP (millions)\nItaly,2250\n", Options{Unit: "billion"}, "ITA 2.25e+12"},

@@ -35,13 +35,19 @@ func split(head []sheet.Row, series *meaning.Series) (parts, error) {
 		above = head[:firstData]
 	}
 	main, score := bestHeader(above, series)
+	if score < namesCountries { // the header may stand below a total
+		firstCountry := max(len(above), slices.IndexFunc(head, func(row sheet.Row) bool { return hasCountry(&row) }))
+		if lower, better := bestHeader(head[:firstCountry], series); better >= namesCountries {
+			above, main, score = head[:firstCountry], lower, better
+		}
+	}
 	if firstData < 0 && score < namesCountries {
 		return parts{}, noCountries(head, series)
 	}
 	if score == 0 {
 		// The first row with a figure starts the body, even if its country is misspelt.
 		start := slices.IndexFunc(head, func(row sheet.Row) bool {
-			return isData(&row, series) || looksLikeData(&row) || len(row.Filled()) > 1 && hasFigure(&row, series)
+			return isData(&row, series) || looksLikeData(&row) || isNameAndNumber(&row, series) || len(row.Filled()) > 1 && hasFigure(&row, series)
 		})
 		return parts{titles: head[:start], body: head[start:]}, nil
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"gdprank/node/gdp"
 	"gdprank/node/intake/meaning"
@@ -65,15 +66,34 @@ func isData(row *sheet.Row, series *meaning.Series) bool {
 // looksLikeData reports whether a row has a country and a number, even in a form that the series does not take, such as
 // "(9)". Such a row is never a header: as one it would be lost without a word.
 func looksLikeData(row *sheet.Row) bool {
-	cells := row.Filled()
-	hasCountry := slices.ContainsFunc(cells, func(cell string) bool { return isCountry(cell) && roleOf(cell) == noRole })
-	return hasCountry && slices.ContainsFunc(cells, looksNumeric)
+	return hasCountry(row) && slices.ContainsFunc(row.Filled(), looksNumeric)
 }
 
-// looksNumeric reports whether a cell is a number other than a year, apart from brackets and signs around it.
+func hasCountry(row *sheet.Row) bool {
+	return slices.ContainsFunc(row.Filled(), func(cell string) bool { return isCountry(cell) && roleOf(cell) == noRole })
+}
+
+// isNameAndNumber reports whether a row is just those two, perhaps with a year between them, as one of data is whose
+// country is misspelt.
+func isNameAndNumber(row *sheet.Row, series *meaning.Series) bool {
+	cells := row.Filled()
+	if len(cells) != 2 && (len(cells) != 3 || !isYear(cells[1])) {
+		return false
+	}
+	last := cells[len(cells)-1]
+	return looksNumeric(last) && !isKnownHeader(last, series)
+}
+
+// looksNumeric reports whether a cell is a number other than a year, apart from brackets and signs around it, and
+// a letter that flags it, as in "0.6p".
 func looksNumeric(cell string) bool {
-	bare := strings.Trim(meaning.WithoutFootnotes(cell), "()%- ")
-	return meaning.IsAmount(bare) && !isYear(bare) && !strings.ContainsFunc(bare, unicode.IsLetter)
+	const around = "()%- "
+	bare := strings.Trim(meaning.WithoutFootnotes(cell), around)
+	if last, size := utf8.DecodeLastRuneInString(bare); unicode.IsLetter(last) {
+		bare = strings.Trim(bare[:len(bare)-size], around)
+	}
+	isWordy := func(r rune) bool { return unicode.IsLetter(r) && r != 'e' && r != 'E' } // as "1 million" is, and "2e9" is not
+	return meaning.IsAmount(bare) && !isYear(bare) && !strings.ContainsFunc(bare, isWordy)
 }
 
 // namesCountries is the score of a row that names a column of countries. It outweighs any number of other headers.
@@ -95,7 +115,7 @@ func headerScore(row *sheet.Row, series *meaning.Series) int {
 	switch {
 	case slices.ContainsFunc(cells, namesCountryColumn) && !isLabelAndValue:
 		return namesCountries + known
-	case hasFigure(row, series), looksLikeData(row), IsNote(row) && known < 3, len(cells) == 1 && known == 0:
+	case hasFigure(row, series), looksLikeData(row), isNameAndNumber(row, series), IsNote(row) && known < 3, len(cells) == 1 && known == 0:
 		return 0
 	}
 	return 1 + known
