@@ -53,9 +53,7 @@ func (s *Store) put(tx *bolt.Tx, records []crdt.Record) (count uint64, err error
 		}
 	}
 	if size < smallCommit {
-		if err := s.spare.renew(b, records); err != nil {
-			return 0, err
-		}
+		s.pad(tx.Size())
 	}
 	count = b.Sequence() + uint64(len(records))
 	return count, b.SetSequence(count)
@@ -72,6 +70,19 @@ func (s *Store) checkInPlace() error {
 		return &DamageError{s.path, errors.New("it was removed or replaced while it was open")}
 	}
 	return nil
+}
+
+const smallCommit = 32 << 10
+
+var padding [16 * smallCommit]byte
+
+// pad keeps zeros written ahead of the pages in use. A commit that must allocate blocks also commits the file
+// system's journal, which doubles the time of its fsync; this way only one small commit in a hundred does.
+func (s *Store) pad(used int64) {
+	if s.padded = max(s.padded, used); s.padded-used < smallCommit {
+		n, _ := s.file.WriteAt(padding[:], s.padded) // if there is no room, the commit will say so
+		s.padded += int64(n)
+	}
 }
 
 func (s *Store) count() (count uint64) {

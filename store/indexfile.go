@@ -49,7 +49,7 @@ func (f *IndexFile) open(create bool) (*bolt.DB, error) {
 		return nil, err
 	}
 	db, err := bolt.Open(f.path, 0o600, &bolt.Options{
-		NoStatistics: true, Timeout: lockWait, InitialMmapSize: mapSize(), FreelistType: bolt.FreelistMapType,
+		Timeout: lockWait, InitialMmapSize: mapSize(), FreelistType: bolt.FreelistMapType,
 	})
 	if err != nil {
 		_ = os.Remove(f.path) // it may be half made

@@ -20,7 +20,6 @@ import (
 	"time"
 
 	bolt "go.etcd.io/bbolt"
-	bolterrors "go.etcd.io/bbolt/errors"
 
 	"gdprank/crdt"
 	"gdprank/store/durable"
@@ -54,7 +53,7 @@ type Store struct {
 	path    string
 	checked time.Time // when the file was last seen at path
 	file    *os.File  // bbolt's own
-	spare   sparePages
+	padded  int64     // the file has blocks up to here
 }
 
 // Create makes an empty store in dir. The file appears whole or not at all, so an empty one always means damage.
@@ -86,7 +85,7 @@ func Open(dir string) (*Store, crdt.Vector, error) {
 		return nil, nil, err
 	}
 	s := &Store{path: path}
-	options := &bolt.Options{NoFreelistSync: true, NoStatistics: true, Timeout: lockWait, InitialMmapSize: mapSize()}
+	options := &bolt.Options{NoFreelistSync: true, Timeout: lockWait, InitialMmapSize: mapSize()}
 	options.OpenFile = func(name string, flag int, mode os.FileMode) (_ *os.File, err error) {
 		s.file, err = os.OpenFile(name, flag, mode)
 		return s.file, err
@@ -136,7 +135,7 @@ func openError(path string, err error) error {
 	var failed *os.PathError
 	var errno syscall.Errno
 	switch {
-	case errors.Is(err, bolterrors.ErrTimeout):
+	case errors.Is(err, bolt.ErrTimeout):
 		return fmt.Errorf("%s is in use: stop the node that has it open", path)
 	case errors.As(err, &failed) || errors.As(err, &errno):
 		return fmt.Errorf("open the store: %w", err)
