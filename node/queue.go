@@ -33,8 +33,8 @@ const (
 	lines
 )
 
-// A queue hands requests to the writer. Whatever gathers during one fsync goes into the next round, so a lone write
-// waits for nobody, and many writes share one fsync.
+// A queue hands requests to the writer. Whatever gathers during one fsync goes into the next round, so many writes
+// share one fsync. Only just after a crowd does the writer wait for more.
 type queue struct {
 	work     chan struct{} // holds a note while the writer has something to look at
 	watchdog *time.Timer
@@ -103,20 +103,20 @@ func (q *queue) submit(request replica.Request) (replica.Result, error) {
 	return t.result, t.err
 }
 
-// A crowd is this many requests at once. The writer waits for one for crowdTime at most.
 const (
-	leastCrowd = 32
-	crowdTime  = 2 * time.Millisecond
+	leastCrowd = 32                   // requests at once
+	crowdTime  = 2 * time.Millisecond // the longest wait for a crowd, which holds up all else
+	stragglers = 8                    // one in so many is not waited for: the processor would idle until the last came
 )
 
 // awaitCrowd follows a round that answered some requests. If they and those that wait are a crowd, it waits until
-// nearly as many are in line. Clients that send again on each reply otherwise fall into small groups with a commit
+// nearly as many are in the light line. Clients that send again on each reply otherwise fall into small groups with a commit
 // each, and those commits take the processor from the requests.
 func (q *queue) awaitCrowd(answered int) {
 	q.mu.Lock()
 	waiting := len(q.waiting[lightLine])
 	crowd := answered + waiting
-	q.expected = crowd * 7 / 8
+	q.expected = crowd - crowd/stragglers
 	if crowd < leastCrowd || waiting >= q.expected {
 		q.mu.Unlock()
 		return

@@ -26,8 +26,9 @@ var indexBucket = []byte("gdprank index")
 type IndexFile struct {
 	path string
 
-	mu sync.Mutex
-	db *bolt.DB // nil until the file is needed
+	mu   sync.Mutex
+	db   *bolt.DB // nil until the file is needed
+	file *os.File // bbolt's own
 }
 
 // NewIndexFile returns the index in dir. It does no I/O.
@@ -40,7 +41,7 @@ func (f *IndexFile) open(create bool) (*bolt.DB, error) {
 	if f.db != nil {
 		return f.db, nil
 	}
-	err := checkPages(f.path, nil, 0)
+	err := checkPages(f.path, nil, 0) // all keys count as of one prefix
 	missing := errors.Is(err, fs.ErrNotExist)
 	switch {
 	case missing && !create:
@@ -49,7 +50,7 @@ func (f *IndexFile) open(create bool) (*bolt.DB, error) {
 		return nil, err
 	}
 	db, err := bolt.Open(f.path, 0o600, &bolt.Options{
-		Timeout: lockWait, InitialMmapSize: mapSize(), FreelistType: bolt.FreelistMapType,
+		Timeout: lockWait, InitialMmapSize: mapSize(), FreelistType: bolt.FreelistMapType, OpenFile: keepIn(&f.file),
 	})
 	if err != nil {
 		_ = os.Remove(f.path) // it may be half made
@@ -118,7 +119,12 @@ func (f *IndexFile) Write(change func(index.Writer) error) (err error) {
 }
 
 // ReadThrough makes it quicker to read every block afterwards.
-func (f *IndexFile) ReadThrough(ctx context.Context) { readThrough(ctx, f.path) }
+func (f *IndexFile) ReadThrough(ctx context.Context) {
+	f.mu.Lock()
+	file := f.file
+	f.mu.Unlock()
+	readThrough(ctx, file)
+}
 
 // Clear implements [index.Disk].
 func (f *IndexFile) Clear() error {

@@ -85,11 +85,7 @@ func Open(dir string) (*Store, crdt.Vector, error) {
 		return nil, nil, err
 	}
 	s := &Store{path: path}
-	options := &bolt.Options{NoFreelistSync: true, Timeout: lockWait, InitialMmapSize: mapSize()}
-	options.OpenFile = func(name string, flag int, mode os.FileMode) (_ *os.File, err error) {
-		s.file, err = os.OpenFile(name, flag, mode)
-		return s.file, err
-	}
+	options := &bolt.Options{NoFreelistSync: true, Timeout: lockWait, InitialMmapSize: mapSize(), OpenFile: keepIn(&s.file)}
 	if s.db, err = bolt.Open(path, 0o600, options); err != nil {
 		return nil, nil, openError(path, err)
 	}
@@ -98,6 +94,14 @@ func Open(dir string) (*Store, crdt.Vector, error) {
 		return nil, nil, errors.Join(fmt.Errorf("flush %s: %w", path, err), s.db.Close())
 	}
 	return s, held, nil
+}
+
+// keepIn returns a function with which bbolt opens its file, and which keeps that in a variable.
+func keepIn(file **os.File) func(string, int, os.FileMode) (*os.File, error) {
+	return func(name string, flag int, mode os.FileMode) (_ *os.File, err error) {
+		*file, err = os.OpenFile(name, flag, mode)
+		return *file, err
+	}
 }
 
 // mapSize is how much of a file bbolt maps at first. Growing the map waits for every reader, and only takes addresses.
@@ -196,7 +200,7 @@ func missing(dot crdt.Dot) error {
 // Check reads every record that a vector covers, until ctx ends, and returns the first damage that it finds.
 func (s *Store) Check(ctx context.Context, held crdt.Vector) error {
 	const chunk = 256 << 10
-	readThrough(ctx, s.path)
+	readThrough(ctx, s.file)
 	for _, last := range held.Dots() {
 		for next := (crdt.Dot{Origin: last.Origin, Number: 1}); next.Number <= last.Number && ctx.Err() == nil; {
 			records, err := s.Read(next, last.Number, chunk)
@@ -209,16 +213,15 @@ func (s *Store) Check(ctx context.Context, held crdt.Vector) error {
 	return nil
 }
 
-// readThrough brings a file into the system's cache, until ctx ends. bbolt turns off reading ahead, so a walk over a
-// file that is not there fetches each page by itself, and takes several times as long. A fault is left for the walk.
-func readThrough(ctx context.Context, path string) {
-	file, err := os.Open(path)
-	if err != nil {
-		return
-	}
-	defer func() { _ = file.Close() }()
-	for buffer := make([]byte, 256<<10); err == nil && ctx.Err() == nil; {
-		_, err = file.Read(buffer)
+// readThrough brings a file into the system's cache, until ctx ends or the file is closed. bbolt turns off reading
+// ahead, so a walk over a file that is not there fetches each page by itself, and takes several times as long.
+// A fault is left for the walk.
+func readThrough(ctx context.Context, file *os.File) {
+	buffer := make([]byte, 256<<10)
+	for offset := int64(0); ctx.Err() == nil; offset += int64(len(buffer)) {
+		if _, err := file.ReadAt(buffer, offset); err != nil {
+			return
+		}
 	}
 }
 

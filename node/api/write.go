@@ -51,7 +51,7 @@ func (w *write) recycle() {
 	}
 }
 
-// newWrite reads a write's options. If id is empty, it makes one up.
+// newWrite reads a write's options into a spare one, which is blank. If id is empty, it makes one up.
 func (s *Server) newWrite(id string, q *options.Query, now time.Time) *write {
 	w := spareWrites.Get().(*write)
 	w.target.Board, w.options.Now, w.command.ID = board.GDP, now, id
