@@ -166,3 +166,21 @@ func (s *Snapshot) StrandsOn(board, id string, held Held) (strands []ranking.Str
 	slices.SortStableFunc(strands, func(a, b ranking.Strand) int { return cmp.Compare(a.Country, b.Country) })
 	return strands
 }
+
+// Unwithdrawn returns the strands of a new ingestion without the figures whose withdrawal has come before it.
+func (s *Snapshot) Unwithdrawn(id string, held Held, strands []ranking.Strand) (kept []ranking.Strand) {
+	if held.Withdrawals == 0 {
+		return strands
+	}
+	withdrawnAt := s.withdrawals(id)
+	for _, strand := range strands {
+		strand.Marks = slices.DeleteFunc(slices.Clone(strand.Marks), func(m ranking.Mark) bool {
+			_, withdrawn := withdrawnAt[event.Register{Country: m.Country, Year: m.Year}]
+			return withdrawn
+		})
+		if len(strand.Marks) > 0 {
+			kept = append(kept, strand)
+		}
+	}
+	return kept
+}

@@ -37,11 +37,12 @@ func (c *Ingest) decide(d decider, accepted event.Acceptance) (Outcome, change) 
 			return d.sameRelease(c, id), nil
 		}
 	}
-	contests := board.Contests(strands)
+	contests := board.Contests(d.Unwithdrawn(c.ID, held, strands))
 	if err := door.Judge(board, strands, contests, c.Terms); err != nil {
 		return Outcome{Err: err}, nil
 	}
 	outcome := Outcome{ID: c.ID, Effect: door.Weigh(board, contests)}
+	outcome.Effect.Accepted = in.Len()
 	if c.DryRun {
 		return outcome, nil
 	}
