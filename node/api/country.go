@@ -20,7 +20,7 @@ func (s *Server) getCountry(w http.ResponseWriter, r *http.Request) error {
 	asked, limit, year := q.Filter(), q.Limit(), options.Read(&q, "year", gdp.NoYear, parseYearOrNone)
 	return answer(s, w, &q, func(snapshot *ledger.Snapshot) (reply wire.Country, err error) {
 		if !asked.Countries.Has(country) {
-			return reply, problem(http.StatusNotFound, "%s is not among the countries that group= or countries= names", country.Name())
+			return reply, problem(http.StatusNotFound, "%s is not among the countries of the group or the list that is asked for", country.Name())
 		}
 		filter, b, err := resolve(snapshot, asked)
 		if err != nil {
@@ -31,7 +31,7 @@ func (s *Server) getCountry(w http.ResponseWriter, r *http.Request) error {
 			return reply, nil
 		}
 		page, next, err := snapshot.Revisions(filter, event.Register{Country: country, Year: year}, q.Text("next"), limit)
-		reply.Revisions, reply.Next = report.Revisions(b.ID, page), next
+		reply.Revisions, reply.Next = report.Revisions(snapshot, b.ID, page), next
 		return reply, q.BadCursor(err)
 	})
 }

@@ -108,8 +108,8 @@ func TestARankingSaysWhatItRestsOnAndWhoMoved(t *testing.T) {
 	p.equal([]any{r.Mixed, r.Ranking[0].Country, r.Ranking[0].Rank, r.Ranking[0].Previous.Rank, r.Ranking[0].Previous.Spliced}, "[false IND 3 4 false]")
 	p.billions("since=2013&source=World+Bank&sort=fall&top=1", "JPN 42")
 	lines := strings.Split(p.expect(200, "GET /v1/ranking?since=2013&countries=IND,ARE&format=csv", "").body, "\n")
-	if !strings.HasSuffix(lines[0], ",ingestion,share,previous_year,previous_rank,previous_value,spliced") ||
-		!strings.HasSuffix(lines[1], ",2013,1,18000000000,true") || !strings.HasSuffix(lines[2], ",,,,") {
+	if !strings.HasSuffix(lines[0], ",ingestion,share,previous_year,previous_rank,previous_value,spliced,previous_of,previous_projected") ||
+		!strings.HasSuffix(lines[1], ",2013,1,18000000000,true,1,false") || !strings.HasSuffix(lines[2], ",,,,,,") {
 		t.Errorf("the CSV is %q", lines)
 	}
 
@@ -168,5 +168,48 @@ func TestADiffCountsTheRevisionsThatLost(t *testing.T) {
 	for query, want := range map[string]string{"": "[2 1]", "against=old": "[2 0]"} {
 		diff := as[wire.Diff](p.expect(200, "GET /v1/ingestions/between/diff?"+query, ""))
 		p.equal([]int{diff.Revised, diff.Superseded}, want)
+	}
+}
+
+func TestAMoveNeverRunsBackwardsAndSaysOfHowMany(t *testing.T) {
+	t.Parallel()
+	p := threeReleases(t)
+	p.expect(201, "POST /v1/ingestions?unit=billion&as_of=2024-12&source=IMF", "country,year,gdp\nIND,2028,60\nIND,2029,65\n")
+	if row := p.ranking("since=2028&sort=rise").Ranking[0]; row.Previous != nil {
+		t.Errorf("%s of %d has moved since %+v", row.Country, *row.Year, row.Previous)
+	}
+	forecast, actual := p.ranking("since=2028&year=2029").Ranking[0].Previous, p.ranking("since=2013").Ranking[0].Previous
+	p.equal([]any{forecast.Of, forecast.Projected, actual.Of, actual.Projected}, "[1 true 4 false]")
+}
+
+func TestTwoTablesWithNoSourceAreNotTakenForOnePublishers(t *testing.T) {
+	t.Parallel()
+	p := start(t)
+	send := func(query, codes string) {
+		p.expect(201, "POST /v1/ingestions?"+query, "country,gdp\n"+strings.ReplaceAll(codes, " ", ",1e12\n")+",1e12\n")
+	}
+	marks := func(query string) []bool {
+		r := p.ranking(query)
+		return []bool{r.Mixed, r.Ranking[0].Previous.Spliced}
+	}
+	send("year=2000", "ARG")
+	send("year=2001", "ARG")
+	p.equal(marks("since=2000"), "[false false]") // single figures are one person's
+	send("year=2002", "ARG BRA CAN CHN DEU FRA IND ITA JPN USA")
+	p.equal(marks("since=2002"), "[false false]")
+	send("year=2003", "ARG BRA CAN CHN DEU FRA IND ITA JPN MEX")
+	p.equal(marks("since=2002"), "[true true]")
+}
+
+func TestAFigureThatWasWithdrawnBeforeItCameReplacesNothing(t *testing.T) {
+	t.Parallel()
+	p := threeReleases(t)
+	p.expect(202, "DELETE /v1/ingestions/late/figures/USA/2023", "")
+	receipt := as[wire.Receipt](p.expect(201, "PUT /v1/ingestions/late?unit=billion&year=2023", `[{"country":"USA","gdp":1}, {"country":"CHN","gdp":181}]`))
+	p.equal([]any{receipt.Accepted, receipt.Replaced, receipt.Changes[0].Country, len(receipt.Moves)}, "[2 1 CHN 0]")
+	p.expect(200, "DELETE /v1/ingestions/late", "")
+	for country, want := range map[string]string{"USA": "[true true]", "CHN": "[true false]"} {
+		undone := as[wire.Country](p.expect(200, "GET /v1/countries/"+country+"?year=2023", "")).Revisions[1]
+		p.equal([]any{undone.Retracted, undone.Withdrawn}, want)
 	}
 }

@@ -2,7 +2,9 @@ package report
 
 import (
 	"gdprank/node/board"
+	"gdprank/node/event"
 	"gdprank/node/gdp"
+	"gdprank/node/ledger"
 	"gdprank/node/ranking"
 	"gdprank/node/wire"
 )
@@ -29,10 +31,14 @@ func Country(b board.Board, standings ranking.Board, code gdp.Country) wire.Coun
 }
 
 // Revisions returns a page of the figures of one register.
-func Revisions(board string, page []ranking.Mark) []wire.Revision {
+func Revisions(s *ledger.Snapshot, board string, page []ranking.Mark) []wire.Revision {
 	revisions := make([]wire.Revision, len(page))
 	for i, m := range page {
 		revisions[i] = wire.Revision{Figure: Figure(board, m), Stamp: m.Stamp.Time(), Retracted: m.UndoneAt != 0}
+		if m.UndoneAt != 0 {
+			withdrawal, found := s.Withdrawal(m.ID, event.Register{Country: m.Country, Year: m.Year})
+			revisions[i].Withdrawn = found && withdrawal.Stamp <= m.UndoneAt
+		}
 	}
 	return revisions
 }

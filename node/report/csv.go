@@ -62,6 +62,8 @@ var previousColumns = []column{
 	previousColumn("previous_rank", func(p wire.Previous) string { return strconv.Itoa(p.Rank) }),
 	previousColumn("previous_value", func(p wire.Previous) string { return number(p.Value) }),
 	previousColumn("spliced", func(p wire.Previous) string { return strconv.FormatBool(p.Spliced) }),
+	previousColumn("previous_of", func(p wire.Previous) string { return strconv.Itoa(p.Of) }),
+	previousColumn("previous_projected", func(p wire.Previous) string { return strconv.FormatBool(p.Projected) }),
 }
 
 // WriteExport writes figures as CSV.

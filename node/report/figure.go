@@ -2,6 +2,7 @@
 package report
 
 import (
+	"cmp"
 	"time"
 
 	"gdprank/node/gdp"
@@ -51,14 +52,13 @@ func orNull[T comparable](value T) *T {
 }
 
 // publisherOf returns the name by which figures count as one publisher's: its own if it is known, or else the source.
-func publisherOf(source string) string {
-	if name := gdp.PublisherOf(source).String(); name != "" {
-		return name
+// Nothing says that two tables with no source are one publisher's, so each counts by itself.
+func publisherOf(m ranking.Mark) string {
+	if m.Source == "" && m.Lane.Is(ranking.Tabled) {
+		return "\x00" + m.ID // no source has a zero byte
 	}
-	return source
+	return cmp.Or(gdp.PublisherOf(m.Source).String(), m.Source)
 }
 
 // spliced reports whether a change from one figure to another may be only a difference between publishers.
-func spliced(a, b ranking.Mark) bool {
-	return a.Source != b.Source && publisherOf(a.Source) != publisherOf(b.Source)
-}
+func spliced(a, b ranking.Mark) bool { return publisherOf(a) != publisherOf(b) }

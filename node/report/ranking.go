@@ -74,17 +74,15 @@ func basisOf(ranked []ranking.Mark) (basis wire.Basis) {
 	for _, m := range ranked {
 		bySource[m.Source]++
 		byYear[m.Year]++
+		basis.Mixed = basis.Mixed || spliced(ranked[0], m)
 	}
 	basis.Sources, basis.Years = []wire.SourceCount{}, []wire.YearCount{}
-	publishers := map[string]bool{}
 	for _, source := range byCount(bySource) {
-		publishers[publisherOf(source)] = true
 		if len(basis.Sources) < maxSources {
 			publisher := orNull(gdp.PublisherOf(source).String())
 			basis.Sources = append(basis.Sources, wire.SourceCount{Source: orNull(source), Publisher: publisher, Countries: bySource[source]})
 		}
 	}
-	basis.Mixed = len(publishers) > 1
 	for _, year := range byCount(byYear) {
 		basis.Years = append(basis.Years, wire.YearCount{Year: Year(year), Countries: byYear[year]})
 	}
@@ -143,13 +141,24 @@ func addShares(reply *wire.Ranking, ranked []ranking.Mark) {
 
 func addPrevious(rows []wire.Row, ranked, earlier []ranking.Mark) {
 	for i := range rows {
-		if place := placeOf(earlier, ranked[i].Country); place >= 0 {
-			then := earlier[place]
-			rows[i].Previous = &wire.Previous{
-				Year: int(then.Year), Rank: place + 1, Value: then.Value, Source: orNull(then.Source), Spliced: spliced(then, ranked[i]),
-			}
+		place := placeOf(earlier, ranked[i].Country)
+		if place < 0 || !precedes(earlier[place], ranked[i]) {
+			continue
+		}
+		then := earlier[place]
+		rows[i].Previous = &wire.Previous{
+			Year: int(then.Year), Rank: place + 1, Of: len(earlier), Value: then.Value, Projected: then.Projected(),
+			Source: orNull(then.Source), Spliced: spliced(then, ranked[i]),
 		}
 	}
+}
+
+// precedes keeps a move from running backwards. A yearless figure is of the present, and so comes before any projection.
+func precedes(then, now ranking.Mark) bool {
+	if now.Year == gdp.NoYear {
+		return !then.Projected()
+	}
+	return then.Year <= now.Year
 }
 
 func sortByMoves(rows []wire.Row, order Order) {

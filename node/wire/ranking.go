@@ -48,7 +48,7 @@ type Row struct {
 	// In a ranking.
 	Share    float64   `json:"share,omitzero"`    // of the total
 	PartOf   string    `json:"part_of,omitzero"`  // the ranked state whose figure covers this one, which the total leaves out
-	Previous *Previous `json:"previous,omitzero"` // with since, if the country has a figure for that year
+	Previous *Previous `json:"previous,omitzero"` // with since, if the country has a figure for that year, and the row is of no earlier one
 
 	// Among a country's years.
 	Of      int  `json:"of,omitzero"`      // how many countries are ranked with it
@@ -58,11 +58,13 @@ type Row struct {
 
 // Previous is a country's place in an earlier year.
 type Previous struct {
-	Year    int     `json:"year"`
-	Rank    int     `json:"rank"`
-	Value   float64 `json:"value"`
-	Source  *string `json:"source"`
-	Spliced bool    `json:"spliced"` // its publisher is not that of the row
+	Year      int     `json:"year"`
+	Rank      int     `json:"rank"`
+	Of        int     `json:"of"` // how many countries were ranked
+	Value     float64 `json:"value"`
+	Projected bool    `json:"projected"`
+	Source    *string `json:"source"`
+	Spliced   bool    `json:"spliced"` // its publisher is not that of the row
 }
 
 // A Figure is a stored observation.
@@ -96,5 +98,6 @@ type Country struct {
 type Revision struct {
 	Figure
 	Stamp     time.Time `json:"stamp"`
-	Retracted bool      `json:"retracted"` // or withdrawn
+	Retracted bool      `json:"retracted"`          // or withdrawn
+	Withdrawn bool      `json:"withdrawn,omitzero"` // by itself, and not with its ingestion
 }

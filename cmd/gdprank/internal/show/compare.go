@@ -65,7 +65,9 @@ func passes(a, b wire.Country) (found []Pass) {
 		case own.Value < other.Value:
 			behind = []wire.Row{own, other}
 		case own.Value > other.Value && behind != nil:
-			spliced := slices.ContainsFunc(append(behind, other), func(row wire.Row) bool { return publisherOf(row) != publisherOf(own) })
+			spliced := slices.ContainsFunc(append(behind, other), func(row wire.Row) bool {
+				return publisherOf(row) != publisherOf(own) || own.Source == nil && row.Ingestion != own.Ingestion
+			})
 			found = append(found, Pass{*own.Year, a.Country, b.Country, own.Projected || other.Projected, spliced})
 			behind = nil
 		}

@@ -58,7 +58,8 @@ func Standings(p *screen.Page, countries []wire.Country) {
 		var changes []string
 		for _, row := range c.Years {
 			if row.Spliced {
-				changes = append(changes, fmt.Sprintf("to %s in %s", publisherOf(row), cmp.Or(words.YearIfAny(row.Year), "the yearless figure")))
+				to := cmp.Or(words.When(row.Source != nil, publisherOf(row)), "an unnamed one")
+				changes = append(changes, fmt.Sprintf("to %s in %s", to, cmp.Or(words.YearIfAny(row.Year), "the yearless figure")))
 			}
 		}
 		if len(changes) > 0 {
@@ -82,7 +83,7 @@ func Revisions(p *screen.Page, c wire.Country, year string) {
 	t := screen.NewTable("STATE", unit.Header+" ", "AS OF", "ACCEPTED", "INGESTION", "SOURCE")
 	for i, r := range c.Revisions {
 		state := stateOf(i, r)
-		colour := map[string]string{"stands": screen.Green, "retracted": screen.Faint}[state]
+		colour := map[string]string{"stands": screen.Green, "retracted": screen.Faint, "withdrawn": screen.Faint}[state]
 		t.Add(colour, 0, state+words.When(r.Projected, ", projected"), unit.Exact(r.Value), words.Date(r.AsOf), words.LocalTime(r.Stamp),
 			r.Ingestion, words.Source(r.Figure))
 	}
@@ -91,6 +92,8 @@ func Revisions(p *screen.Page, c wire.Country, year string) {
 
 func stateOf(place int, r wire.Revision) string {
 	switch {
+	case r.Withdrawn:
+		return "withdrawn"
 	case r.Retracted:
 		return "retracted"
 	case place == 0:

@@ -9,6 +9,7 @@ import (
 
 	"gdprank/cmd/gdprank/internal/screen"
 	"gdprank/cmd/gdprank/internal/words"
+	"gdprank/node/board"
 	"gdprank/node/gdp"
 	"gdprank/node/wire"
 )
@@ -31,6 +32,9 @@ func title(name, unit string) string {
 
 func rankingTable(r wire.Ranking, detailed bool) *screen.Table {
 	unit, since := words.UnitOf(r.Board), words.YearIfAny(r.Since)
+	if board.Held(r.Board).Coded && r.Unit != "" { // whose numbers have no sign of their unit
+		unit.Header += " IN " + screen.Shorten(r.Unit)
+	}
 	t := screen.NewTable("# ", "COUNTRY", unit.Header+" ", "YEAR", "SHARE ", "SOURCE", "# IN "+since+" ", "MOVE ", "IN "+since+" ", "CHANGE ")
 	dated := slices.ContainsFunc(r.Ranking, func(row wire.Row) bool { return row.Year != nil })
 	mixed := slices.ContainsFunc(r.Ranking, func(row wire.Row) bool { return publisherOf(row) != publisherOf(r.Ranking[0]) })
@@ -93,6 +97,9 @@ func Basis(p *screen.Page, r wire.Ranking) {
 	}
 	if r.Mixed {
 		p.Warning("Mixed", "It mixes publishers, whose figures differ. --source ranks one alone.")
+		if slices.ContainsFunc(r.Sources, func(s wire.SourceCount) bool { return s.Source == nil }) {
+			p.More("A table with no source counts as a publisher of its own.")
+		}
 	}
 	if r.Sparse {
 		p.Warning("Sparse", fmt.Sprintf("Under half of the countries have a figure for %s.", words.YearIfAny(r.Year)))
@@ -100,11 +107,27 @@ func Basis(p *screen.Page, r wire.Ranking) {
 	if len(r.Absent) > 0 {
 		p.Warning("Missing", fmt.Sprintf("No figure for %s: %s", words.YearIfAny(r.Year), strings.Join(r.Absent, ", ")))
 	}
-	if r.Since != nil && !slices.ContainsFunc(r.Ranking, func(row wire.Row) bool { return row.Previous != nil }) {
-		p.Warning("No moves", fmt.Sprintf("None of these countries has a figure for %d.", *r.Since))
+	if r.Since != nil {
+		movesBasis(p, r)
+	}
+}
+
+// movesBasis warns of what could mislead in the moves since a year.
+func movesBasis(p *screen.Page, r wire.Ranking) {
+	first := slices.IndexFunc(r.Ranking, func(row wire.Row) bool { return row.Previous != nil })
+	if first < 0 {
+		p.Warning("No moves", fmt.Sprintf("None of these countries has a figure for %d and is ranked by a later one.", *r.Since))
+		return
+	}
+	if then := r.Ranking[first].Previous.Of; 10*max(then-r.Countries, r.Countries-then) > r.Countries {
+		p.Warning("Uneven", fmt.Sprintf("%d has figures for %s, and this ranking for %d, so a rank can move for that alone.",
+			*r.Since, words.Countries(then), r.Countries))
+	}
+	if slices.ContainsFunc(r.Ranking, func(row wire.Row) bool { return row.Previous != nil && row.Previous.Projected }) {
+		p.Warning("Forecast", fmt.Sprintf("Some figures for %d are projections.", *r.Since))
 	}
 	if slices.ContainsFunc(r.Ranking, isSpliced) {
-		p.Warning("Spliced "+splice, "The two figures are of different publishers. --source compares like with like.")
+		p.Warning("Spliced "+splice, "The two figures are not known to be one publisher's. --source compares like with like.")
 	}
 }
 

@@ -131,6 +131,10 @@ func reading(p *screen.Page, r wire.Reading) {
 		column("countries", r.CountryColumn), column("years", r.YearColumn), column("values", r.ValueColumn))
 	p.Fact("Series", r.Series, named("unit", r.Unit), words.When(r.FirstYear != 0, years))
 	p.Fact("Source", r.Source, named("as of", words.Date(r.AsOf)))
+	isSource := func(c wire.Column) bool { return c.Role == "source" }
+	if r.Source == "" && !slices.ContainsFunc(r.Columns, isSource) {
+		p.Fact("No source", "The file names none. Send it with --source, to rank that publisher alone later.")
+	}
 	for _, note := range r.Notes {
 		p.Fact("Note", explain.AsFlags(note))
 	}
