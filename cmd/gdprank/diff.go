@@ -80,7 +80,7 @@ func (c *diffCommand) Run(ctx context.Context) error {
 		p.Fact("New", show.Release(held[of.ID]))
 		show.Diff(p, diff)
 		for _, id := range holders {
-			c.offerWithdrawal(p, held[id], held[of.ID], len(dropped[id]))
+			c.offerWithdrawal(p, held[id], held[of.ID], dropped[id])
 		}
 	}
 	return c.AnswerTable(diff, draw, func(s *screen.Sheet) { show.DiffSheet(s, diff) })
@@ -99,11 +99,18 @@ func (c *diffCommand) limited(changes []wire.Difference) []wire.Difference {
 	})
 }
 
-func (c *diffCommand) offerWithdrawal(p *screen.Page, old, later wire.Ingestion, dropped int) {
+func (c *diffCommand) offerWithdrawal(p *screen.Page, old, later wire.Ingestion, dropped []wire.Difference) {
 	p.Say("", "")
-	p.Fact("Still held", words.Count(dropped, "dropped figure")+" of "+show.Release(old))
+	p.Fact("Still held", words.Count(len(dropped), "dropped figure")+" of "+show.Release(old))
 	if err := succession.Check(old, later); err != nil {
 		p.More("That is no cause to withdraw any: " + err.Error() + ".")
+		return
+	}
+	covered := len(succession.Covered(dropped, later))
+	if outside := len(dropped) - covered; outside > 0 {
+		p.More("No cause to withdraw: " + words.Count(outside, "figure") + " outside the years of " + later.ID + ".")
+	}
+	if covered == 0 {
 		return
 	}
 	args := []string{"retract", old.ID, "--dropped-by", later.ID}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 
 	"gdprank/cmd/gdprank/internal/explain"
 	"gdprank/cmd/gdprank/internal/flags"
@@ -24,7 +25,7 @@ type retractCommand struct {
 	Year      *string `placeholder:"YEAR" help:"The year of that figure, or none; with --dropped-by, the only year to withdraw from."`
 	DroppedBy *string `xor:"figures" placeholder:"ID" help:"Withdraw only the figures that this later release lacks."`
 	Board     string  `placeholder:"BOARD" help:"Refuse an ingestion of any other series."`
-	Force     bool    `help:"Go ahead even if the node has not seen the id, or if --dropped-by seems to be no later release of it."`
+	Force     bool    `help:"Go ahead even if the node has not seen the id, or if --dropped-by seems to be no later release of it or has fewer years."`
 	flags.Disks
 	flags.Sender
 	screen.JSONFlag
@@ -119,6 +120,7 @@ func (c *retractCommand) withdrawDropped(ctx context.Context, sender *client.Cli
 	if err != nil {
 		return explain.Error(err)
 	}
+	dropped, outside := show.OfKind(show.Dropped, diff.Changes), 0
 	if !c.Force {
 		later, err := sender.Ingestion(ctx, *c.DroppedBy)
 		if err != nil {
@@ -127,19 +129,24 @@ func (c *retractCommand) withdrawDropped(ctx context.Context, sender *client.Cli
 		if err := succession.Check(old, later); err != nil {
 			return fmt.Errorf("nothing was withdrawn, since %w: check the ids with gdprank diff, or pass --force", err)
 		}
+		dropped = succession.Covered(dropped, later)
+		outside = diff.Dropped - len(dropped)
 	}
-	figures := succession.Dropped(diff)[c.ID]
-	before := diff.Dropped - len(figures)
+	figures := slices.DeleteFunc(slices.Clone(dropped), func(d wire.Difference) bool { return d.FromUndone })
+	before := len(dropped) - len(figures)
 	if c.Replicas > 1 { // those that were withdrawn before may be on too few disks
-		figures = show.OfKind(show.Dropped, diff.Changes)
+		figures = dropped
 	}
 	withdrawn, err := sender.Withdraw(ctx, c.ID, succession.Registers(figures), options)
 	if err != nil {
 		return c.ExplainSend(c.Board, err)
 	}
-	result := map[string]any{"id": c.ID, "dropped": diff.Dropped, "withdrawals": append([]wire.Withdrawal{}, withdrawn...)}
+	result := map[string]any{"id": c.ID, "dropped": diff.Dropped, "outside": outside, "withdrawals": append([]wire.Withdrawal{}, withdrawn...)}
 	return c.Answer(result, func(p *screen.Page) {
-		p.Say(screen.Green, "Withdrew %s of %s that %s dropped%s.", words.Count(diff.Dropped-before, "figure"), c.ID, diff.ID,
+		p.Say(screen.Green, "Withdrew %s of %s that %s dropped%s.", words.Count(len(dropped)-before, "figure"), c.ID, diff.ID,
 			words.When(before > 0, "; "+words.Number(before)+" had been undone before"))
+		if outside > 0 {
+			p.Say(screen.Yellow, "Left %s outside the years of %s. --force withdraws those too.", words.Count(outside, "figure"), diff.ID)
+		}
 	})
 }

@@ -38,6 +38,8 @@ func Check(old, later wire.Ingestion) error {
 		return errors.New("the node does not hold both")
 	case later.Retracted:
 		return fmt.Errorf("%s is retracted", later.ID)
+	case old.Source == nil && later.Source == nil:
+		return fmt.Errorf("neither %s nor %s names a source, so they may be of different publishers", old.ID, later.ID)
 	case publisherOf(old) != publisherOf(later):
 		return fmt.Errorf("%s is from %s, and %s from %s", old.ID, publisherOf(old), later.ID, publisherOf(later))
 	case isOlder(later, old):
@@ -46,6 +48,23 @@ func Check(old, later wire.Ingestion) error {
 		return fmt.Errorf("%s has under half as many figures as %s", later.ID, old.ID)
 	}
 	return nil
+}
+
+// Covered returns the changes to years that an ingestion spans. An extract of fewer years has not dropped the others.
+func Covered(changes []wire.Difference, by wire.Ingestion) (covered []wire.Difference) {
+	for _, d := range changes {
+		if spans(by, d.Year) {
+			covered = append(covered, d)
+		}
+	}
+	return covered
+}
+
+func spans(in wire.Ingestion, year *int) bool {
+	if year == nil || in.FirstYear == nil {
+		return year == nil && in.FirstYear == nil
+	}
+	return *in.FirstYear <= *year && *year <= *in.LastYear
 }
 
 func publisherOf(in wire.Ingestion) string { return words.Publisher(in.First.Publisher, in.Source) }
