@@ -45,3 +45,42 @@ func TestAnIngestionIsNamedOpensItsDiffAndGivesUpAFigure(t *testing.T) {
 	p.click("#retract")
 	p.shows("#revisions .standing", "Stands Withdraw | Undone")
 }
+
+func TestALackingFigureIsNoCauseToWithdrawItUnlessALaterReleaseDroppedIt(t *testing.T) {
+	const shorter = "country,2010,2011\nUSA,15049e9,15600e9\nJapan,5759e9,6233e9\nChina,6087e9,\n"
+	p, node := setUpAlone(t, api.Config{})
+	node.put("bank?source=World+Bank&as_of=2012-04&note=spring.csv", asia)
+	node.put("later?source=World+Bank&as_of=2012-10&note=autumn.csv", shorter)
+	node.put("fund?source=IMF&as_of=2012-11&note=fund.csv", shorter)
+	node.put("bare?as_of=2012-01", asia)
+	node.put("bare-too?as_of=2012-02", shorter)
+	for _, pair := range []struct{ address, warning string }{
+		{"diff=bare-too&against=bare", "neither names a source. Its lacking a figure is no cause to withdraw it."},
+		{"diff=later&against=bank&revisions=2009", "“autumn.csv” covers only 2010 to 2011. Its lacking a figure of another year is no cause"},
+		{"diff=fund&against=bank", "it is from IMF, and the other from World Bank. Its lacking a figure is no cause"},
+	} {
+		p.open(node.URL + "/?changes=dropped&" + pair.address)
+		p.mentions("#dropped-warning", pair.warning)
+		p.click("#differences button")
+		p.mentions("#undo-warning", pair.warning)
+	}
+	p.mentions("#undo-what", "spring.csv\n9 figures: GDP from World Bank (1 Apr 2012), received")
+
+	p.open(node.URL + "/?changes=dropped&diff=later&against=bank&revisions=2011")
+	p.click("#differences button")
+	p.mentions("#undo-what", "China")
+	p.shows("#dropped-warning, #undo-warning", " | ")
+}
+
+func TestFiguresThatRoundAlikeAreToldApart(t *testing.T) {
+	const told = "China | 2011 | $7.5520 trillion | $7.5521 trillion | +0.001%"
+	p, node := setUpAlone(t, api.Config{})
+	node.put("bank", asia)
+	p.open(node.URL)
+	p.choose("saved.csv", "country,year,gdp\nChina,2011,7552.1e9\nUSA,2011,15600e9\n")
+	p.shows("#upload .effect td", told)
+	p.click("#store")
+	p.mentions("#ingestions a", "saved.csv")
+	p.click("#ingestions a")
+	p.shows("#differences td", told+" | Withdraw")
+}

@@ -8,6 +8,7 @@ import { Panel } from "../page/panel.js";
 import { changeView, nameView, nothingOpen, view, watchView } from "../page/view.js";
 import { count, day, moment, nameOf } from "../page/words.js";
 import { reportMoves } from "../write/effect.js";
+import { warnOfDropped } from "./succession.js";
 import { describeIngestion, withdrawButton } from "./undo.js";
 
 const mostReleases = 1000;
@@ -19,6 +20,7 @@ const buttons = new ArrowList(list, "button");
 export const diffPanel = new Panel({ dialog, summary: byId("diff-summary"), body: byId("diff-body") }, readOpenDiff);
 
 /** @typedef {{name: string, count: number, offset: number}} Kind of change. The node lists the kinds in turn, so each starts at an offset. */
+/** @typedef {(changes: Difference[]) => string} Warn says why the dropped ones among them need not be wrong, or gives "" */
 
 /**
  * Against another release, a figure that this one lacks was dropped, and may be false. Against all that stood, such
@@ -42,15 +44,18 @@ async function readOpenDiff() {
   const kinds = kindsOf(diff);
   const stocked = kinds.filter((kind) => kind.count > 0);
   const listed = stocked.find((kind) => kind.name === view.changes) ?? stocked[0];
-  /** @type {[Diff, {ingestions: Ingestion[]}]} */
-  const [{ changes }, { ingestions }] = await Promise.all([
+  /** @type {[Diff, {ingestions: Ingestion[]}, Ingestion | undefined]} */
+  const [{ changes }, { ingestions }, other] = await Promise.all([
     listed?.offset ? read(`${path}/diff`, { ...query, next: listed.offset }) : diff,
     read("ingestions", { board: diff.board, limit: mostReleases }),
+    diff.against === null ? undefined : read(`ingestions/${encodeURIComponent(diff.against)}`),
   ]);
+  /** @type {Warn} */
+  const warn = (some) => (other ? warnOfDropped(other, ingestion, some.filter(({ to }) => to === null)) : "");
   return () => {
     showHead(ingestion, diff, ingestions);
     showCounts(kinds, listed, diff.unchanged);
-    showChanges(diff, changes, listed?.count ?? 0);
+    showChanges(diff, changes, listed?.count ?? 0, warn);
   };
 }
 
@@ -96,27 +101,32 @@ function showCounts(kinds, listed, unchanged) {
   fill(byId("diff-counts"), ...switches, el("span", {}, bold(unchanged), " unchanged"));
 }
 
-/** Of a page that may run on into the next kind, it lists the total of this one. @type {(diff: Diff, found: Difference[], total: number) => void} */
-function showChanges(diff, found, total) {
+/**
+ * Of a page that may run on into the next kind, it lists the total of this one.
+ * @type {(diff: Diff, found: Difference[], total: number, warn: Warn) => void}
+ */
+function showChanges(diff, found, total, warn) {
   const unit = unitOf(diff.board);
   const changes = found.slice(0, total);
-  /** @type {(value: number | null, undone: boolean | undefined) => import("../page/dom.js").Child} */
-  const amount = (value, undone) => (value === null ? el("span", { class: "quiet" }, "none") : el(undone ? "s" : "span", {}, unit.short(value)));
+  /** @type {(value: number | null, other: number | null, undone: boolean | undefined) => import("../page/dom.js").Child} */
+  const amount = (value, other, undone) =>
+    value === null ? el("span", { class: "quiet" }, "none") : el(undone ? "s" : "span", {}, unit.shortBeside(value, other));
   /** It withdraws this ingestion's figure or, where that has none, the one that it dropped. @param {Difference} change */
   const withdrawal = (change) => {
     const own = change.to !== null;
     if (own ? change.to_undone : change.from_undone) return el("span", { class: "quiet" }, "Undone");
     const figure = { ...change, ingestion: own ? diff.id : (change.from_ingestion ?? ""), value: change.to ?? change.from ?? 0 };
-    return withdrawButton(figure, unit, list);
+    return withdrawButton(figure, unit, list, warn([change]));
   };
   const drawn = table("The changes, the largest first", changes, [
     ["Country", ({ name, year }) => el("span", {}, name, el("small", { class: "cramped" }, String(year ?? "no year")))],
     ["Year", ({ year }) => String(year ?? "no year"), "roomy"],
-    ["From", (change) => amount(change.from, change.from_undone), "amount"],
-    ["To", (change) => amount(change.to, change.to_undone), "amount"],
+    ["From", (change) => amount(change.from, change.to, change.from_undone), "amount"],
+    ["To", (change) => amount(change.to, change.from, change.to_undone), "amount"],
     ["Change", ({ from, to }) => (from === null ? "added" : to === null ? "dropped" : unit.change(from, to)), "number roomy"],
     ["", withdrawal, "number slim"],
   ]);
+  fill(byId("dropped-warning"), warn(changes));
   buttons.redraw(() => fill(list, changes.length > 0 ? drawn : ""));
   byId("more-differences").hidden = changes.length === total || diffPanel.isFull;
   byId("rest-of-differences").hidden = changes.length === total || !diffPanel.isFull;

@@ -1,10 +1,10 @@
 // Asks before an ingestion is undone or one of its figures withdrawn, and does it.
 
-import { explain, leavesDoubt, retract, withdraw } from "../connection/api.js";
+import { explain, findIngestion, leavesDoubt, retract, withdraw } from "../connection/api.js";
 import { boardOf } from "../page/boards.js";
 import { whileBusy } from "../page/dialogs.js";
 import { byId, el, fill, say } from "../page/dom.js";
-import { contentOf, moment, sourceOf } from "../page/words.js";
+import { contentOf, day, moment, sourceOf } from "../page/words.js";
 
 const dialog = byId("undo", HTMLDialogElement);
 const progress = byId("undo-progress");
@@ -30,8 +30,10 @@ const withdrawing = {
  * @param {typeof undoing} words
  * @param {() => Promise<void>} act
  * @param {HTMLElement} heir takes the focus from the button that asked, which the act removes
+ * @param {string} warning
  */
-function ask(words, act, heir) {
+function ask(words, act, heir, warning = "") {
+  fill(byId("undo-warning"), warning);
   fill(byId("undo-title"), words.title);
   fill(byId("undo-effect"), words.effect);
   fill(byId("retract"), words.button);
@@ -54,14 +56,24 @@ function ask(words, act, heir) {
 
 /** What an ingestion holds, whose it is and when it came. @param {Ingestion} ingestion */
 export function describeIngestion(ingestion) {
-  const { board, first, stamp } = ingestion;
-  const origin = first?.source ? ` from ${sourceOf(first)}` : "";
+  const { board, first, stamp, as_of: published } = ingestion;
+  const origin = first?.source ? ` from ${sourceOf(first)}` : `, with no stated source${published ? `, published ${day(published)}` : ""}`;
   return `${contentOf(ingestion)}: ${boardOf(board).title}${origin}${stamp ? `, received ${moment(stamp)}` : ""}.`;
+}
+
+/** Its file's name, above its description. @param {Ingestion} ingestion */
+const introduce = (ingestion) => [ingestion.note ? el("b", {}, ingestion.note, el("br")) : "", describeIngestion(ingestion)];
+
+/** Names an ingestion by its id, and in full as soon as the node has answered. @param {string} id */
+function introduceById(id) {
+  const place = el("span", {}, `${id}.`);
+  findIngestion(id).then((ingestion) => ingestion && fill(place, ...introduce(ingestion)));
+  return place;
 }
 
 /** @type {(ingestion: Ingestion, heir: HTMLElement) => void} */
 export function confirmUndo(ingestion, heir) {
-  fill(byId("undo-what"), ingestion.note ? el("b", {}, ingestion.note, el("br")) : "", describeIngestion(ingestion));
+  fill(byId("undo-what"), ...introduce(ingestion));
   ask(undoing, () => retract(ingestion.id), heir);
 }
 
@@ -70,14 +82,15 @@ export function confirmUndo(ingestion, heir) {
  * @param {Pick<Figure, "ingestion" | "country" | "name" | "year" | "value">} figure
  * @param {import("../page/boards.js").Unit} unit
  * @param {HTMLElement} heir
+ * @param {string} warning why the reader may be mistaken
  */
-export function withdrawButton({ ingestion, country, name, year, value }, unit, heir) {
+export function withdrawButton({ ingestion, country, name, year, value }, unit, heir, warning = "") {
   const what = `${name}, ${unit.exact(value)} (${year ?? "no year"})`;
   const key = `${ingestion}/${country}/${year}`;
-  const button = el("button", { class: "link", tabindex: -1, "data-key": key, "aria-label": `Withdraw ${what}` }, "Withdraw");
+  const button = el("button", { class: "link", tabindex: -1, "data-key": key, title: warning, "aria-label": `Withdraw ${what}` }, "Withdraw");
   button.onclick = () => {
-    fill(byId("undo-what"), el("b", {}, what), ` of the ingestion ${ingestion}.`);
-    ask(withdrawing, () => withdraw(ingestion, country, year), heir);
+    byId("undo-what").replaceChildren(el("b", {}, what), ", of this ingestion:", el("br"), introduceById(ingestion));
+    ask(withdrawing, () => withdraw(ingestion, country, year), heir, warning);
   };
   return button;
 }

@@ -26,9 +26,15 @@ const decimals = (/** @type {number} */ digits) => ({ minimumFractionDigits: dig
 const whole = numbers(decimals(0));
 const tenths = numbers(decimals(1));
 const hundredths = numbers(decimals(2));
+const oneDigit = numbers({ maximumSignificantDigits: 1 });
 const fourDigits = numbers({ maximumSignificantDigits: 4 });
 const inWords = numbers({ notation: "compact", compactDisplay: "long", ...decimals(2) });
 const inLetters = numbers({ notation: "compact", maximumSignificantDigits: 4 });
+
+const mostDecimals = 17;
+
+/** To a tenth, unless that would make nothing of it. @param {number} size */
+const writeSize = (size) => (size > 0 && size < 0.05 ? oneDigit : tenths).format(size);
 
 export class Unit {
   /** @param {{unit: string}} board or a reply that names its unit */
@@ -54,6 +60,20 @@ export class Unit {
     return Math.abs(value) < 1e6 ? this.exact(value) : this.#write(inWords, value);
   }
 
+  /**
+   * The short form, with as many more decimals as it takes to tell it from another value.
+   * @type {(value: number, other: number | null) => string}
+   */
+  shortBeside(value, other) {
+    if (other === null || other === value || this.short(other) !== this.short(value)) return this.short(value);
+    /** @type {Intl.NumberFormatOptions} */
+    const notation = Math.abs(value) < 1e6 ? {} : { notation: "compact", compactDisplay: "long" };
+    for (let digits = 3; ; digits++) {
+      const format = numbers({ ...notation, ...decimals(digits) });
+      if (digits === mostDecimals || format.format(value) !== format.format(other)) return this.#write(format, value);
+    }
+  }
+
   /** $25T, for an axis. @param {number} value */
   brief(value) {
     return this.#write(inLetters, value);
@@ -62,8 +82,8 @@ export class Unit {
   /** The size of a change, as 4.1%. Between two rates it is in points. @type {(from: number, to: number) => string} */
   distance(from, to) {
     const difference = Math.abs(to - from);
-    if (this.isPercent) return `${tenths.format(difference)} points`;
-    return from > 0 ? `${tenths.format((100 * difference) / from)}%` : this.short(difference);
+    if (this.isPercent) return `${writeSize(difference)} points`;
+    return from > 0 ? `${writeSize((100 * difference) / from)}%` : this.short(difference);
   }
 
   /** +4.1%. @type {(from: number, to: number) => string} */

@@ -51,8 +51,8 @@ export function reportEffect({ replaced, changes, moves = [], dry_run: preview }
     el("div", { class: "compact scrolling" }, table("The largest changes", changes, [
       ["Country", (change) => change.name],
       ["Year", (change) => inYear(change.year)],
-      ["From", (change) => unit.short(change.from), "amount"],
-      ["To", (change) => unit.short(change.to), "amount"],
+      ["From", (change) => unit.shortBeside(change.from, change.to), "amount"],
+      ["To", (change) => unit.shortBeside(change.to, change.from), "amount"],
       ["Change", (change) => unit.change(change.from, change.to), "number roomy"],
     ])),
   );
