@@ -14,7 +14,7 @@ const passing = /\bpass /i;
 const phrases = [
   [/,? or pass \w+( in the form)? \w+=\w+/g, ""],
   [/, and year=YYYY would give it one/g, ""],
-  [/among the countries that group= or countries= names/g, "in the chosen group"],
+  [/among the countries of the group or the list that is asked for/g, "in the chosen group"],
   [/\bpass one as year=YYYY/g, "give such rows a year under More options"],
   [/\bunit=ones\b/g, "the numbers in single units"],
   [/\bunit=dollars\b/g, "the numbers in dollars"],

@@ -70,3 +70,10 @@ export function addressOf(view) {
   const ranking = { ...filterQuery(view), year, since, sort, top: all ? "all" : null, tab: table ? "table" : null };
   return `./${queryString({ ...ranking, country, compare, diff, against, changes, revisions }).replace(/%2C|%3A/g, decodeURIComponent)}`;
 }
+
+/** The options of the page's address that its view does not hold, each as name=value: unknown ones, and unfit values. */
+export function unusedOptions() {
+  const used = new URL(addressOf(fromAddress()), location.href).searchParams;
+  const unused = [...new URLSearchParams(location.search)].filter(([name, value]) => used.get(name) !== (value || null));
+  return unused.map(([name, value]) => `${name}=${value}`);
+}

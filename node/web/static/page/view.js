@@ -1,8 +1,9 @@
 // What the reader has chosen to see. The address keeps it, and the browser's history has a step for each choice.
 
-import { addressOf, fromAddress } from "./address.js";
+import { addressOf, fromAddress, unusedOptions } from "./address.js";
 import { boardChanges, boardOf } from "./boards.js";
 import { el } from "./dom.js";
+import { showUnused } from "./unused.js";
 
 /** @typedef {import("./address.js").View} View */
 
@@ -68,6 +69,7 @@ export function changeView(change) {
   if (addressOf(next) === addressOf(view)) return;
   endGlide();
   history.pushState(null, "", addressOf(next));
+  showUnused([]);
   adopt(next);
 }
 
@@ -84,6 +86,7 @@ export function glideView(change) {
   if (addressOf(next) === addressOf(view)) return;
   if (!gliding) history.pushState(null, "", addressOf(next));
   gliding = true;
+  showUnused([]);
   // Browsers refuse to rewrite the address as often as a slider moves.
   clearTimeout(rewrite);
   rewrite = setTimeout(() => history.replaceState(null, "", addressOf(view)), 150);
@@ -99,10 +102,12 @@ export function endGlide() {
 addEventListener("popstate", () => {
   clearTimeout(rewrite);
   gliding = false;
+  showUnused(unusedOptions());
   adopt(fromAddress());
 });
 boardChanges.addEventListener("change", showTitle);
 showTitle();
+showUnused(unusedOptions());
 
 /**
  * A link, for an ArrowList, that changes the view in place. In a new tab it keeps the rest of the view.
