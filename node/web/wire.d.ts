@@ -16,7 +16,17 @@ interface Row extends Figure {
   rank: number;
   of?: number;
   hidden?: boolean;
-  previous?: { rank: number; value: number; source: string | null; spliced: boolean };
+  spliced?: boolean;
+  previous?: Previous;
+}
+
+interface Previous {
+  rank: number;
+  of: number;
+  value: number;
+  projected: boolean;
+  source: string | null;
+  spliced: boolean;
 }
 
 interface Board {
@@ -51,6 +61,7 @@ interface Ranking {
   ranking: Row[];
   since?: number;
   sources: SourceCount[];
+  years: { year: number | null; countries: number }[];
   mixed?: boolean;
   sparse?: boolean;
   absent?: string[];

@@ -10,7 +10,8 @@ import { loadIngestions } from "./ingestions/ingestions.js";
 import { filterKeys, rankingKeys, rankingQuery } from "./page/address.js";
 import { correctView, view, watchView } from "./page/view.js";
 import { chartOf } from "./ranking/chart.js";
-import { loadBoards, loadSources } from "./ranking/choices.js";
+import { fitChoices, loadBoards, loadSources } from "./ranking/choices.js";
+import { looksBackwards } from "./ranking/moves.js";
 import { showRanking, showRefusedView } from "./ranking/ranking.js";
 import "./ranking/share.js";
 import { advanceTimeline, loadYears } from "./ranking/timeline.js";
@@ -24,9 +25,11 @@ function follow() {
     rankingQuery(asked),
     (ranking) => {
       if (asked.board && asked.board !== ranking.board) return correctView({ board: ranking.board }); // it was named by a publisher's code
+      if (asked.sort && looksBackwards(ranking)) return correctView({ sort: null }); // there are no moves to sort by
       gotRanking(asked);
       showRanking(chartOf(ranking, asked));
       advanceTimeline(ranking);
+      fitChoices(ranking);
     },
     (error) => {
       if (!isBadView(error)) return showLoss(error instanceof Refusal ? explain(error) : "The connection to the node is lost.");

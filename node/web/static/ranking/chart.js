@@ -1,7 +1,8 @@
 // What a ranking's chart says, worked out once for the page, the picture and the citation.
 
 import { defaultBoard, seriesOf, Unit } from "../page/boards.js";
-import { count, list, listSome, ordinal, originOf, sourcesOf, within } from "../page/words.js";
+import { count, list, listSome, originOf, sourcesOf, within } from "../page/words.js";
+import { earlierRank, endYear, looksBackwards, newestYear, remarkOnCounts, spliceKey, withoutMoves } from "./moves.js";
 
 /** @typedef {import("../page/address.js").View} View */
 
@@ -27,13 +28,13 @@ import { count, list, listSome, ordinal, originOf, sourcesOf, within } from "../
  * @property {[kind: string, meaning: string][]} keys
  * @property {string} sources
  * @property {string} note what the ranking rests on, where a reader could be misled
+ * @property {string} notice why it shows none of the moves that were asked for, or ""
  */
 
-/** The newest year of an actual figure, or 0. @param {Row[]} rows */
-export const newestYear = (rows) => Math.max(0, ...rows.map((row) => (row.projected ? 0 : (row.year ?? 0))));
-
-/** @type {(ranking: Ranking, asked: View) => Chart} */
-export function chartOf(ranking, asked) {
+/** @type {(reply: Ranking, asked: View) => Chart} */
+export function chartOf(reply, asked) {
+  const backwards = looksBackwards(reply);
+  const ranking = backwards ? withoutMoves(reply) : reply;
   const rows = ranking.ranking;
   const unit = new Unit(ranking);
   const newest = newestYear(rows);
@@ -60,6 +61,7 @@ export function chartOf(ranking, asked) {
     keys: keysOf(marks, newest, ranking.since),
     sources: sourcesOf([...rows, ...splicedSources(rows)]),
     note: noteOf(ranking, asked),
+    notice: backwards ? `There are no moves since ${reply.since} to show: the latest figures are for ${endYear(reply)}. Choose an earlier year.` : "",
   };
 }
 
@@ -81,7 +83,8 @@ function moveOf({ rank, previous }) {
 function detailOf(row, withSource, since, unit) {
   if (!since) return (withSource && row.source) || "";
   const { previous } = row;
-  const earlier = previous ? `${ordinal(previous.rank)} in ${since}: ${unit.short(previous.value)}` : `No figure for ${since}`;
+  const when = previous?.projected ? `${since}, projected` : since;
+  const earlier = previous ? `${earlierRank(previous)} in ${when}: ${unit.short(previous.value)}` : `No figure for ${since}`;
   return [withSource && originOf(row), earlier].filter(Boolean).join(" · ");
 }
 
@@ -92,7 +95,8 @@ function keysOf(marks, newest, since) {
   if (marks.some(({ older }) => older)) keys.push(["older", `From a year before ${newest}`]);
   if (marks.some(({ row }) => row.projected)) keys.push(["projected", "Projection"]);
   if (marks.some(({ move }) => move)) keys.push(["plain", `▲ ▼ Places gained or lost since ${since}`]);
-  if (marks.some(({ row }) => row.previous?.spliced)) keys.push(["plain", `† Its figure for ${since} is from another publisher`]);
+  const splice = spliceKey(marks.map(({ row }) => row), since);
+  if (splice) keys.push(["plain", splice]);
   return keys;
 }
 
@@ -126,14 +130,22 @@ function subtitleOf(ranking, { source, sort }) {
 }
 
 /** @type {(ranking: Ranking, asked: View) => string} */
-function noteOf({ year, since, countries, sources, mixed, sparse, absent }, asked) {
+function noteOf(ranking, asked) {
+  const { year, since, countries, sources, mixed, sparse, absent } = ranking;
   if (countries === 0) return "";
   return [
     sparse && `Few countries have a figure for ${year}, so these ranks say little about the rest.`,
     absent && `${list(absent)}, in the latest top ten, ${absent.length > 1 ? "have" : "has"} no figure for ${year}.`,
-    mixed && `The ranking mixes publishers, whose methods differ: ${publishersOf(sources)}.`,
-    asked.since && !since && `Moves are shown for the years after ${asked.since}.`,
+    mixed && describeMix(sources),
+    remarkOnCounts(ranking),
+    year && asked.since && !since && `Moves are shown for the years after ${asked.since}.`,
   ].filter(Boolean).join(" ");
+}
+
+/** @param {SourceCount[]} sources */
+function describeMix(sources) {
+  if (sources.every(({ source }) => source === null)) return "The ranking mixes ingestions that name no source, and their methods may differ.";
+  return `The ranking mixes publishers, whose methods differ: ${publishersOf(sources)}.`;
 }
 
 /** World Bank for 190 countries, IMF for 6. @param {SourceCount[]} sources */

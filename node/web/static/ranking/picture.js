@@ -25,7 +25,7 @@ function swatch(kind, box) {
 function drawBars(sheet, { marks, zero, unit, ranking }) {
   const names = Math.max(0, ...marks.map(({ row }) => measure(row.name, types.name)));
   const left = Math.round(margin + (ranking.since ? 84 : 36) + names + 10);
-  const room = width - margin - (ranking.since ? 270 : 220) - left;
+  const room = width - margin - (ranking.since ? 320 : 220) - left;
   const top = sheet.y;
   for (const { row, start, length, older, move, detail } of marks) {
     const middle = sheet.y + rowHeight / 2;

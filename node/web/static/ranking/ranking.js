@@ -6,8 +6,9 @@ import { ArrowList } from "../page/arrows.js";
 import { boardChanges, boards } from "../page/boards.js";
 import { byId, el, fill, press, table } from "../page/dom.js";
 import { changeView, countryLink, view, watchView } from "../page/view.js";
-import { knownOn, ordinal, yearOf } from "../page/words.js";
+import { knownOn, yearOf } from "../page/words.js";
 import { showBars } from "./bars.js";
+import { earlierRank } from "./moves.js";
 
 /** @typedef {import("./chart.js").Chart} Chart */
 
@@ -28,6 +29,7 @@ export function showRanking(chart) {
   const { knownAt } = chart.asked;
   byId("past").hidden = knownAt === null;
   fill(byId("known-at"), knownAt ? knownOn(knownAt) : "");
+  fill(byId("no-moves"), chart.notice);
   fill(byId("title"), chart.title);
   fill(byId("subtitle"), chart.subtitle);
   fill(byId("sources"), chart.sources);
@@ -68,7 +70,7 @@ function columnsOf({ ranking: { title, since }, unit }) {
   ];
   if (since) {
     columns.push(
-      [`Rank in ${since}`, ({ row: { previous } }) => (previous ? ordinal(previous.rank) : "none"), "amount"],
+      [`Rank in ${since}`, ({ row: { previous } }) => (previous ? earlierRank(previous) : "none"), "amount"],
       ["Move", ({ move }) => move, "number"],
       ["Change", ({ row: { previous, value } }) => (previous ? unit.change(previous.value, value) + (previous.spliced ? "†" : "") : ""), "number"],
     );

@@ -4,8 +4,8 @@ import { read } from "../connection/api.js";
 import { filterQuery } from "../page/address.js";
 import { byId, fill, press } from "../page/dom.js";
 import { changeView, endGlide, glideView, view, watchView } from "../page/view.js";
-import { newestYear } from "./chart.js";
 import { offerYears } from "./choices.js";
+import { newestYear } from "./moves.js";
 
 const stepTime = 600;
 const slider = byId("year", HTMLInputElement);
