@@ -10,8 +10,8 @@ import (
 
 func TestACountryHasTheRankThatWasJustRead(t *testing.T) {
 	p, node := setUpAlone(t, api.Config{})
-	node.post(twelve(1, 2022, 2023))
-	node.post(`{"country": "Portugal", "year": 2024, "gdp": 1.1e12}`)
+	node.put("ours?source=Ours", twelve(1, 2022, 2023))
+	node.post(`{"country": "Portugal", "year": 2024, "gdp": 1.1e12, "source": "Ours"}`)
 	node.post(`{"country": "Cuba", "year": 2020, "gdp": 1.5e12}`)
 	p.open(node.URL + "/?top=all")
 	p.shows("#bars [data-key=PRT] .rank", "13")
@@ -41,5 +41,5 @@ func TestAChangeIsLikeForLikeAndANewSourceIsMarked(t *testing.T) {
 
 	node.post("country,2016,2017\nVenezuela,100e9,120e9\n") // no source, so only its own figures are like
 	node.put("ours-again?source=Ours", "country,year,gdp\nVenezuela,2016,111e9\n")
-	p.mentions("#country-summary", "Up 20.0% on 2016 in current dollars, by the figures of one source")
+	p.mentions("#country-summary", "Up 20.0% on 2016 in current dollars, by the figures of one ingestion")
 }

@@ -81,7 +81,7 @@ func TestAFileWhoseReplyIsLostCountsOnce(t *testing.T) {
 	lose()
 	p.do(chromedp.Reload())
 	p.choose("asia.csv", asia)
-	p.shows("#upload-verdict", "9 figures found. An earlier try to store asia.csv went unanswered, and may have arrived. It will not be stored twice.")
+	p.mentions("#upload-verdict", "9 figures found. An earlier try to store asia.csv went unanswered, and may have arrived. It will not be stored twice.")
 	p.click("#store")
 	p.mentions("#upload-outcome", "it counts once")
 	node.holds(1)

@@ -5,7 +5,7 @@ import { seriesOf, Unit } from "../page/boards.js";
 import { byId, download, el, fill, table } from "../page/dom.js";
 import { watchSearch } from "../page/search.js";
 import { changeView, comparedCountries, mostCompared, view } from "../page/view.js";
-import { ordinal, originOf, within } from "../page/words.js";
+import { ordinal, within } from "../page/words.js";
 import { groupFor } from "../ranking/choices.js";
 import { rankAxis, valueAxis } from "./axis.js";
 import { drawLines, yearsOf } from "./line.js";
@@ -28,7 +28,7 @@ const pointsOf = (some) => some.flatMap((line) => line.points);
 /** @type {(country: Country) => Line} */
 function lineOf({ country, name, years }) {
   const dated = years.flatMap((row) => (row.year === null ? [] : [{ ...row, year: row.year }]));
-  return { country, name, points: dated.map((row, i) => ({ ...row, newSource: originOf(row) !== originOf(dated[i - 1] ?? row) })) };
+  return { country, name, points: dated };
 }
 
 /** @type {(open: Country, others: Country[], year: number) => void} */
@@ -52,7 +52,7 @@ function comparableRanks() {
   const most = Math.max(...pointsOf(lines).map((point) => point.of ?? 0));
   return lines.map((line) => {
     const comparable = line.points.filter((point) => 4 * (point.of ?? 0) >= most);
-    return { ...line, points: comparable.map((point) => ({ ...point, newSource: false })) };
+    return { ...line, points: comparable.map((point) => ({ ...point, spliced: false })) };
   });
 }
 

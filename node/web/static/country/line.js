@@ -5,7 +5,7 @@ import { yearOf } from "../page/words.js";
 import { multiples, roundStep } from "./axis.js";
 
 /** @typedef {import("./axis.js").Axis} Axis */
-/** @typedef {Row & {year: number, newSource: boolean}} Point */
+/** @typedef {Row & {year: number}} Point */
 /** @typedef {{country: string, name: string, points: Point[]}} Line its points are in order of year, and its colour goes by its place */
 
 const margin = { top: 26, bottom: 24, left: 52 };
@@ -64,10 +64,10 @@ class Plot {
     return [...levels, ...years];
   }
 
-  /** The way from one point to the next, or the mark of a new source. @type {(from: Point, to: Point) => SVGElement} */
+  /** The way from one point to the next, or the mark of a splice. @type {(from: Point, to: Point) => SVGElement} */
   stroke(from, to) {
     const [start, end] = [this.centre(from), this.centre(to)];
-    if (to.newSource) {
+    if (to.spliced) {
       const [x, y] = [(start.cx + end.cx) / 2, (start.cy + end.cy) / 2];
       const [y1, y2] = this.several ? [y - 9, y + 9] : [margin.top, this.floor]; // among several, it must show whose it is
       return svg("line", { class: "splice", x1: x, x2: x, y1, y2 });

@@ -26,22 +26,21 @@ const yearBefore = (rows, row) => rows.find(({ year }) => row.year !== null && y
 export async function likeForLike(country, row, readRevisions) {
   const before = yearBefore(country.years, row);
   const origin = originOf(row);
-  if (!before || originOf(before) === origin) return before;
+  const spliced = country.years.some((other) => other.year === row.year && other.spliced); // the current row does not say
+  if (!before || !spliced) return before;
   const { revisions = [] } = await readRevisions(before.year);
   const kept = revisions.filter((revision) => !revision.retracted && originOf(revision) === origin);
   return kept.find((revision) => revision.ingestion === row.ingestion) ?? (origin === null ? undefined : kept[0]);
 }
 
-/** @param {Row} row */
-const nameOrigin = (row) => originOf(row) ?? "no stated source";
-
 /** @type {(country: Country, row: Row, like: Figure | undefined) => string} */
 function growth(country, row, like) {
   const standing = yearBefore(country.years, row);
   if (!standing) return "";
-  if (!like) return `The figure for ${standing.year} is from another source, so the change on the year is unknown.`;
+  const origin = row.source && standing.source ? "source" : "ingestion";
+  if (!like) return `The figure for ${standing.year} is from another ${origin}, so the change on the year is unknown.`;
   const prices = country.unit.startsWith("current") ? " in current dollars" : "";
-  const whose = like === standing ? "" : `, by the figures of one source for both years`;
+  const whose = like === standing ? "" : `, by the figures of one ${row.source ? "source" : "ingestion"} for both years`;
   return `${row.value < like.value ? "Down" : "Up"} ${new Unit(country).distance(like.value, row.value)} on ${like.year}${prices}${whose}.`;
 }
 
@@ -68,16 +67,23 @@ export function summarize(country, { year, group, source }, like) {
 
 const mostSplices = 5;
 
+/** Whose figures a stretch of a line has. @type {(start: Row, startBefore: Row | undefined) => string} */
+function nameStretch(start, startBefore) {
+  const followsUnnamed = startBefore !== undefined && startBefore.source === null;
+  return originOf(start) ?? `${followsUnnamed ? "another" : "an"} ingestion that names no source`;
+}
+
 /** The key to the marks in the chart, or "" if each line is from one source. @param {import("./line.js").Line[]} lines */
 export function describeSplices(lines) {
   const spliced = lines.flatMap(({ name, points }) => {
-    const starts = points.filter((point, i) => i === 0 || point.newSource);
-    const named = starts.slice(-mostSplices).map((point) => `${nameOrigin(point)} from ${point.year}`);
+    const starts = points.filter((point, i) => i === 0 || point.spliced);
+    const named = starts.map((point, i) => `${nameStretch(point, starts[i - 1])} from ${point.year}`).slice(-mostSplices);
     return starts.length > 1 ? [{ name, sources: `${starts.length > mostSplices ? "… " : ""}${named.join("; ")}` }] : [];
   });
+  const allNamed = lines.every(({ points }) => points.every(({ source }) => source !== null));
   const alike = [...Map.groupBy(spliced, ({ sources }) => sources)];
   return alike.map(([sources, those]) => {
     const whose = lines.length > 1 ? `For ${list(those.map(({ name }) => name))}, the` : "The";
-    return `${whose} line breaks where its source changes: ${sources}.`;
+    return `${whose} line breaks where its ${allNamed ? "source" : "source or ingestion"} changes: ${sources}.`;
   }).join(" ");
 }

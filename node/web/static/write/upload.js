@@ -96,13 +96,18 @@ async function check() {
 /** What it would change, and how it is read. @type {(write: Write, receipt: Receipt) => HTMLElement[]} */
 const reportDryRun = ({ options }, receipt) => [reportEffect(receipt, unitOf(options.board)), reportReading(receipt, boardOf(options.board))];
 
+const sourceInvitation = "It names no source. Give one under Source if you can: without one, its figures cannot be chosen by publisher afterwards.";
+
+/** @param {Receipt} receipt of a dry run */
+const lacksSource = ({ read, preview = [] }) => !read?.source && preview.every((row) => row.source === null);
+
 /** @type {(write: Write, receipt: Receipt) => void} */
 function showPreview(write, receipt) {
   const { accepted, superseded, read, preview = [] } = receipt;
   const yearless = preview.some((row) => row.year === null);
   if (receipt.skipped.other_series > 0) ask("board");
   if (yearless) ask("year");
-  if (read && !read.source) ask("source");
+  if (lacksSource(receipt) || (read && !read.source)) ask("source");
   if (read && !read.as_of) ask("as_of");
   dropQuestion("skip_invalid");
   const caveat = sender.caveat(write.subject);
@@ -112,6 +117,7 @@ function showPreview(write, receipt) {
     caveat ? `${caveat} It will not be stored twice.` : "Nothing is stored yet.",
     yearless && "It names no year: give one, or its figures are stored without.",
     superseded > 0 && `${count(superseded, "figure")} would lose to what the cluster holds, such as a later release.`,
+    lacksSource(receipt) && sourceInvitation,
   );
   fill(report, ...reportDryRun(write, receipt), reportBadRows(receipt.errors));
   offer(`Store ${count(accepted, "figure")}`, () => send(write));
@@ -130,7 +136,10 @@ function showRefusal(write, error, ifForced) {
   if (problem?.columns) offerColumns(problem.columns);
   if (!options.includes("skip_invalid")) dropQuestion("skip_invalid");
   ask(...options)?.focus({ preventScroll: true });
-  tell(options.length > 0 || ifForced ? "warn" : "bad", explain(error), questionsFor(options), sender.caveat(write.subject));
+  const unnamed = ifForced !== undefined && lacksSource(ifForced);
+  if (unnamed) ask("source");
+  const tone = options.length > 0 || ifForced ? "warn" : "bad";
+  tell(tone, explain(error), questionsFor(options), sender.caveat(write.subject), unnamed && sourceInvitation);
   fill(report, reportCompared(problem?.compared, unitOf(write.options.board)), reportBadRows(problem?.errors));
   if (ifForced) {
     report.append(el("h3", {}, "If you store it anyway"), ...reportDryRun(write, ifForced));
