@@ -79,6 +79,7 @@ func TestOnlyATableWithItsCodeMakesABoard(t *testing.T) {
 	p.expect(201, "POST /v1/ingestions?board=SM.POP.NETM", single)
 	p.refuses("board=SM.POP.NETN", single, "did you mean SM.POP.NETM?", "[] []")
 	p.refuses("board=SM.POP.NETM", strings.Replace(indicators, "(million)", "(thousand)", 1), `the board in "million"`, "[force] []")
+	p.equal(as[wire.Problem](p.expect(404, "GET /v1/ranking?board=sm.pop.netm", "")).Detail, `this node has no board "sm.pop.netm": did you mean SM.POP.NETM?`)
 	ranking := as[wire.Ranking](p.expect(200, "GET /v1/ranking?board=SM.POP.NETM", ""))
 	p.equal(fmt.Sprint(ranking.Title, "|", ranking.Unit, "|", ranking.Countries), "=Net migration (million)|million|2")
 }
