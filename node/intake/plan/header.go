@@ -26,7 +26,7 @@ func splitKeyed(head []sheet.Row) parts {
 
 // split sorts the head of a table that people may have laid out in any way.
 func split(head []sheet.Row, series *meaning.Series) (parts, error) {
-	firstData := slices.IndexFunc(head, func(row sheet.Row) bool { return isData(&row, series) })
+	firstData := slices.IndexFunc(head, func(row sheet.Row) bool { return isData(&row, series) || isMisspelt(&row, series) })
 	if firstData < 0 {
 		firstData = slices.IndexFunc(head, func(row sheet.Row) bool { return looksLikeData(&row) })
 	}
@@ -36,7 +36,7 @@ func split(head []sheet.Row, series *meaning.Series) (parts, error) {
 	}
 	main, score := bestHeader(above, series)
 	if score < namesCountries { // the header may stand below a total
-		firstCountry := max(len(above), slices.IndexFunc(head, func(row sheet.Row) bool { return hasCountry(&row) }))
+		firstCountry := max(len(above), slices.IndexFunc(head, func(row sheet.Row) bool { return hasCountry(&row) || isMisspelt(&row, series) }))
 		if lower, better := bestHeader(head[:firstCountry], series); better >= namesCountries {
 			above, main, score = head[:firstCountry], lower, better
 		}
@@ -47,7 +47,8 @@ func split(head []sheet.Row, series *meaning.Series) (parts, error) {
 	if score == 0 {
 		// The first row with a figure starts the body, even if its country is misspelt.
 		start := slices.IndexFunc(head, func(row sheet.Row) bool {
-			return isData(&row, series) || looksLikeData(&row) || isNameAndNumber(&row, series) || len(row.Filled()) > 1 && hasFigure(&row, series)
+			hasNumber := isNameAndNumber(&row, series) || len(row.Filled()) > 1 && hasFigure(&row, series)
+			return isData(&row, series) || looksLikeData(&row) || isMisspelt(&row, series) || hasNumber
 		})
 		return parts{titles: head[:start], body: head[start:]}, nil
 	}

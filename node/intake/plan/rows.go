@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"gdprank/node/gdp"
 	"gdprank/node/intake/meaning"
@@ -73,6 +72,17 @@ func hasCountry(row *sheet.Row) bool {
 	return slices.ContainsFunc(row.Filled(), func(cell string) bool { return isCountry(cell) && roleOf(cell) == noRole })
 }
 
+// isMisspelt reports whether a row is a country with a slip in its name, and one or two numbers. They may look like
+// years, as 2010 billion does.
+func isMisspelt(row *sheet.Row, series *meaning.Series) bool {
+	cells := row.Filled()
+	if len(cells) < 2 || len(cells) > 3 || isKnownHeader(cells[0], series) || meaning.IsPlace(cells[0]) {
+		return false
+	}
+	isWord := func(cell string) bool { return !series.IsFigure(cell) }
+	return !slices.ContainsFunc(cells[1:], isWord) && gdp.IsNearlyCountry(cells[0])
+}
+
 // isNameAndNumber reports whether a row is just those two, perhaps with a year between them, as one of data is whose
 // country is misspelt.
 func isNameAndNumber(row *sheet.Row, series *meaning.Series) bool {
@@ -85,13 +95,14 @@ func isNameAndNumber(row *sheet.Row, series *meaning.Series) bool {
 }
 
 // looksNumeric reports whether a cell is a number other than a year, apart from brackets and signs around it, and
-// a letter that flags it, as in "0.6p".
+// a few letters that flag it, as in "0.6p".
 func looksNumeric(cell string) bool {
-	const around = "()%- "
-	bare := strings.Trim(meaning.WithoutFootnotes(cell), around)
-	if last, size := utf8.DecodeLastRuneInString(bare); unicode.IsLetter(last) {
-		bare = strings.Trim(bare[:len(bare)-size], around)
+	const around, longestFlag = "()%- ", len(" (est.)")
+	bare := meaning.WithoutFootnotes(cell)
+	if unflagged := strings.TrimRightFunc(bare, func(r rune) bool { return !unicode.IsDigit(r) }); len(bare)-len(unflagged) <= longestFlag {
+		bare = unflagged
 	}
+	bare = strings.Trim(bare, around)
 	isWordy := func(r rune) bool { return unicode.IsLetter(r) && r != 'e' && r != 'E' } // as "1 million" is, and "2e9" is not
 	return meaning.IsAmount(bare) && !isYear(bare) && !strings.ContainsFunc(bare, isWordy)
 }
