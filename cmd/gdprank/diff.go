@@ -72,6 +72,15 @@ func (c *diffCommand) Run(ctx context.Context) error {
 			return explain.Error(err)
 		}
 	}
+	covered := map[string][]wire.Difference{}
+	for _, id := range holders {
+		if succession.Check(held[id], held[of.ID]) != nil {
+			continue
+		}
+		if covered[id], err = succession.Covered(ctx, node, dropped[id], of.ID); err != nil {
+			return explain.Error(err)
+		}
+	}
 	diff.Changes = c.limited(diff.Changes)
 
 	draw := func(p *screen.Page) {
@@ -80,7 +89,7 @@ func (c *diffCommand) Run(ctx context.Context) error {
 		p.Fact("New", show.Release(held[of.ID]))
 		show.Diff(p, diff)
 		for _, id := range holders {
-			c.offerWithdrawal(p, held[id], held[of.ID], dropped[id])
+			c.offerWithdrawal(p, held[id], held[of.ID], len(dropped[id]), len(covered[id]))
 		}
 	}
 	return c.AnswerTable(diff, draw, func(s *screen.Sheet) { show.DiffSheet(s, diff) })
@@ -99,15 +108,14 @@ func (c *diffCommand) limited(changes []wire.Difference) []wire.Difference {
 	})
 }
 
-func (c *diffCommand) offerWithdrawal(p *screen.Page, old, later wire.Ingestion, dropped []wire.Difference) {
+func (c *diffCommand) offerWithdrawal(p *screen.Page, old, later wire.Ingestion, dropped, covered int) {
 	p.Say("", "")
-	p.Fact("Still held", words.Count(len(dropped), "dropped figure")+" of "+show.Release(old))
+	p.Fact("Still held", words.Count(dropped, "dropped figure")+" of "+show.Release(old))
 	if err := succession.Check(old, later); err != nil {
 		p.More("That is no cause to withdraw any: " + err.Error() + ".")
 		return
 	}
-	covered := len(succession.Covered(dropped, later))
-	if outside := len(dropped) - covered; outside > 0 {
+	if outside := dropped - covered; outside > 0 {
 		p.More("No cause to withdraw: " + words.Count(outside, "figure") + " outside the years of " + later.ID + ".")
 	}
 	if covered == 0 {

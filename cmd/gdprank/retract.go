@@ -129,7 +129,9 @@ func (c *retractCommand) withdrawDropped(ctx context.Context, sender *client.Cli
 		if err := succession.Check(old, later); err != nil {
 			return fmt.Errorf("nothing was withdrawn, since %w: check the ids with gdprank diff, or pass --force", err)
 		}
-		dropped = succession.Covered(dropped, later)
+		if dropped, err = succession.Covered(ctx, sender, dropped, later.ID); err != nil {
+			return explain.Error(err)
+		}
 		outside = diff.Dropped - len(dropped)
 	}
 	figures := slices.DeleteFunc(slices.Clone(dropped), func(d wire.Difference) bool { return d.FromUndone })

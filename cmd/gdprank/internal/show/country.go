@@ -68,7 +68,7 @@ func Standings(p *screen.Page, countries []wire.Country) {
 		}
 	}
 	if heading == "" {
-		p.More("A step there may be only a difference between publishers. --source shows one alone.")
+		p.More("A step there may be only a difference between publishers. --source or --ingestion shows one alone.")
 	}
 }
 

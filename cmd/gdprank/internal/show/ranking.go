@@ -127,7 +127,7 @@ func movesBasis(p *screen.Page, r wire.Ranking) {
 		p.Warning("Forecast", fmt.Sprintf("Some figures for %d are projections.", *r.Since))
 	}
 	if slices.ContainsFunc(r.Ranking, isSpliced) {
-		p.Warning("Spliced "+splice, "The two figures are not known to be one publisher's. --source compares like with like.")
+		p.Warning("Spliced "+splice, "The two figures are not known to be one publisher's. --source or --ingestion compares like with like.")
 	}
 }
 

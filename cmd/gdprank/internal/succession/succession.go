@@ -3,8 +3,10 @@ package succession
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"gdprank/cmd/gdprank/internal/words"
 	"gdprank/node/client"
@@ -50,21 +52,16 @@ func Check(old, later wire.Ingestion) error {
 	return nil
 }
 
-// Covered returns the changes to years that an ingestion spans. An extract of fewer years has not dropped the others.
-func Covered(changes []wire.Difference, by wire.Ingestion) (covered []wire.Difference) {
+// Covered returns the changes to the years for which a later release has any figure. An extract of fewer years has
+// not dropped the others. Yearless figures are covered only by a release with no years.
+func Covered(ctx context.Context, node *client.Client, changes []wire.Difference, later string) (covered []wire.Difference, err error) {
+	has, err := node.Years(ctx, client.Filter{Ingestion: later})
 	for _, d := range changes {
-		if spans(by, d.Year) {
+		if d.Year == nil && len(has.Years) == 0 || d.Year != nil && slices.Contains(has.Years, *d.Year) {
 			covered = append(covered, d)
 		}
 	}
-	return covered
-}
-
-func spans(in wire.Ingestion, year *int) bool {
-	if year == nil || in.FirstYear == nil {
-		return year == nil && in.FirstYear == nil
-	}
-	return *in.FirstYear <= *year && *year <= *in.LastYear
+	return covered, err
 }
 
 func publisherOf(in wire.Ingestion) string { return words.Publisher(in.First.Publisher, in.Source) }
