@@ -52,11 +52,13 @@ func TestALackingFigureIsNoCauseToWithdrawItUnlessALaterReleaseDroppedIt(t *test
 	node.put("bank?source=World+Bank&as_of=2012-04&note=spring.csv", asia)
 	node.put("later?source=World+Bank&as_of=2012-10&note=autumn.csv", shorter)
 	node.put("fund?source=IMF&as_of=2012-11&note=fund.csv", shorter)
+	node.put("gap?source=World+Bank&as_of=2012-12&note=gap.csv", "country,2009,2011\nUSA,14478e9,15600e9\nJapan,5289e9,6233e9\nChina,5102e9,7552e9\n")
 	node.put("bare?as_of=2012-01", asia)
 	node.put("bare-too?as_of=2012-02", shorter)
 	for _, pair := range []struct{ address, warning string }{
 		{"diff=bare-too&against=bare", "neither names a source. Its lacking a figure is no cause to withdraw it."},
-		{"diff=later&against=bank&revisions=2009", "“autumn.csv” covers only 2010 to 2011. Its lacking a figure of another year is no cause"},
+		{"diff=later&against=bank&revisions=2009", "“autumn.csv” does not cover 2009. Its lacking a figure there is no cause"},
+		{"diff=gap&against=bank", "“gap.csv” does not cover 2010. Its lacking a figure there is no cause"},
 		{"diff=fund&against=bank", "it is from IMF, and the other from World Bank. Its lacking a figure is no cause"},
 	} {
 		p.open(node.URL + "/?changes=dropped&" + pair.address)

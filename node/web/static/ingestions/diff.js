@@ -44,14 +44,15 @@ async function readOpenDiff() {
   const kinds = kindsOf(diff);
   const stocked = kinds.filter((kind) => kind.count > 0);
   const listed = stocked.find((kind) => kind.name === view.changes) ?? stocked[0];
-  /** @type {[Diff, {ingestions: Ingestion[]}, Ingestion | undefined]} */
-  const [{ changes }, { ingestions }, other] = await Promise.all([
+  /** @type {[Diff, {ingestions: Ingestion[]}, Ingestion | undefined, {years: number[]}]} */
+  const [{ changes }, { ingestions }, other, { years }] = await Promise.all([
     listed?.offset ? read(`${path}/diff`, { ...query, next: listed.offset }) : diff,
     read("ingestions", { board: diff.board, limit: mostReleases }),
     diff.against === null ? undefined : read(`ingestions/${encodeURIComponent(diff.against)}`),
+    listed?.name === "dropped" && !ingestion.retracted ? read("years", { board: diff.board, ingestion: diff.id }) : { years: [] },
   ]);
   /** @type {Warn} */
-  const warn = (some) => (other ? warnOfDropped(other, ingestion, some.filter(({ to }) => to === null)) : "");
+  const warn = (some) => (other ? warnOfDropped(other, ingestion, years, some.filter(({ to }) => to === null)) : "");
   return () => {
     showHead(ingestion, diff, ingestions);
     showCounts(kinds, listed, diff.unchanged);

@@ -1,7 +1,7 @@
 // Whether one ingestion is a later release of another. If it is not, what it lacks is no sign that a figure is wrong.
 // The command line has the same rule, in cmd/gdprank/internal/succession.
 
-import { nameOf, originOf, span } from "../page/words.js";
+import { listSome, nameOf, originOf } from "../page/words.js";
 
 /** By the dates of publication if both have one and they differ, and otherwise by when they were accepted. @type {(a: Ingestion, b: Ingestion) => boolean} */
 function isOlder(a, b) {
@@ -22,23 +22,22 @@ function doubtOf(old, later) {
   return "";
 }
 
-/** @type {(ingestion: Ingestion, year: number | null) => boolean} */
-function isOutside({ first_year: first, last_year: last }, year) {
-  if (year === null) return first !== null;
-  return first === null || last === null || year < first || year > last;
-}
+/** A yearless figure is covered only by a release with no years. @type {(years: number[], year: number | null) => boolean} */
+const covers = (years, year) => (year === null ? years.length === 0 : years.includes(year));
 
 /**
  * A warning against withdrawing figures of old because later lacks them, or "" if that may be a good reason.
  * @param {Ingestion} old
  * @param {Ingestion} later
+ * @param {number[]} years those for which later has any figure
  * @param {Difference[]} dropped
  */
-export function warnOfDropped(old, later, dropped) {
+export function warnOfDropped(old, later, years, dropped) {
   if (dropped.length === 0) return "";
   const doubt = doubtOf(old, later);
   if (doubt) return `“${nameOf(later)}” does not seem to be a later release of “${nameOf(old)}”: ${doubt}. Its lacking a figure is no cause to withdraw it.`;
-  if (!dropped.some(({ year }) => isOutside(later, year))) return "";
-  const years = span(later.first_year, later.last_year);
-  return `“${nameOf(later)}” covers ${years ? `only ${years}` : "no year"}. Its lacking a figure of another year is no cause to withdraw it.`;
+  const outside = dropped.filter(({ year }) => !covers(years, year));
+  if (outside.length === 0) return "";
+  const lacking = [...new Set(outside.map(({ year }) => String(year ?? "“no year”")))].sort();
+  return `“${nameOf(later)}” does not cover ${listSome(lacking, 4, ", ")}. Its lacking a figure there is no cause to withdraw it.`;
 }
