@@ -26,7 +26,7 @@ type Pass struct {
 	Country   string `json:"country"`
 	Passes    string `json:"passes"`
 	Projected bool   `json:"projected"` // either figure of that year is a forecast
-	Spliced   bool   `json:"spliced"`   // the four figures, of that year and of the one it was behind in, are not of one publisher
+	Spliced   bool   `json:"spliced"`   // the four figures, of that year and of the one it was behind in, may not be one publisher's
 }
 
 // Compare finds the years in which the countries pass each other.
@@ -127,7 +127,7 @@ func (c Comparison) passesIn(year int) string {
 	for _, pass := range c.Passes {
 		if pass.Year == year {
 			texts = append(texts, c.name(pass.Country)+" passes "+c.name(pass.Passes)+
-				words.When(pass.Projected, " (forecast)")+words.When(pass.Spliced, " (across publishers)"))
+				words.When(pass.Projected, " (forecast)")+words.When(pass.Spliced, " (not known to be one publisher's figures)"))
 		}
 	}
 	return strings.Join(texts, "; ")
