@@ -205,8 +205,11 @@ func TestAFigureThatWasWithdrawnBeforeItCameReplacesNothing(t *testing.T) {
 	t.Parallel()
 	p := threeReleases(t)
 	p.expect(202, "DELETE /v1/ingestions/late/figures/USA/2023", "")
-	receipt := as[wire.Receipt](p.expect(201, "PUT /v1/ingestions/late?unit=billion&year=2023", `[{"country":"USA","gdp":1}, {"country":"CHN","gdp":181}]`))
-	p.equal([]any{receipt.Accepted, receipt.Replaced, receipt.Changes[0].Country, len(receipt.Moves)}, "[2 1 CHN 0]")
+	const body = `[{"country":"USA","gdp":1}, {"country":"CHN","gdp":181}]`
+	receipt := as[wire.Receipt](p.expect(201, "PUT /v1/ingestions/late?unit=billion&year=2023", body))
+	p.equal([]any{receipt.Accepted, receipt.Withdrawn, receipt.Replaced, receipt.Changes[0].Country, len(receipt.Moves)}, "[2 1 1 CHN 0]")
+	again := as[wire.Receipt](p.expect(200, "PUT /v1/ingestions/late?unit=billion&year=2023", body))
+	p.equal([]any{again.Accepted, again.Withdrawn}, "[2 1]")
 	p.expect(200, "DELETE /v1/ingestions/late", "")
 	for country, want := range map[string]string{"USA": "[true true]", "CHN": "[true false]"} {
 		undone := as[wire.Country](p.expect(200, "GET /v1/countries/"+country+"?year=2023", "")).Revisions[1]

@@ -17,6 +17,7 @@ const listed = 10
 // An Effect is how an ingestion's figures fare against the others that a node holds.
 type Effect struct {
 	Accepted, Projected int
+	Withdrawn           int              // figures that have been withdrawn, and never count
 	Superseded          int              // figures that lose to another ingestion's
 	SupersededBy        []string         // the ids of up to ten such ingestions
 	Replaced            int              // winners whose value changes

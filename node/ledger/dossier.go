@@ -143,13 +143,25 @@ func (s *Snapshot) Strands(id string, held Held, v Variant) []ranking.Strand {
 
 // Withdrawn counts the withdrawn figures of an ingestion that Lookup gave. A withdrawal that came before its
 // ingestion may name a figure that is not in it.
-func (s *Snapshot) Withdrawn(id string, held Held, v Variant) (count int) {
+func (s *Snapshot) Withdrawn(id string, held Held, v Variant) int {
 	if held.Withdrawals == 0 {
 		return 0
 	}
 	d, ok := s.dossier(id, held, v)
-	for i := 0; ok && i < d.ingestion.Len(); i++ {
-		if _, withdrawn := d.withdrawnAt[d.ingestion.Figure(i).Register]; withdrawn {
+	if !ok {
+		return 0
+	}
+	return s.WithdrawnOf(d.ingestion, held)
+}
+
+// WithdrawnOf is Withdrawn for an ingestion that is at hand, and that may be new.
+func (s *Snapshot) WithdrawnOf(in *event.Ingestion, held Held) (count int) {
+	if held.Withdrawals == 0 {
+		return 0
+	}
+	withdrawnAt := s.withdrawals(in.ID)
+	for i := range in.Len() {
+		if _, withdrawn := withdrawnAt[in.Figure(i).Register]; withdrawn {
 			count++
 		}
 	}

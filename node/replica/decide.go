@@ -43,6 +43,7 @@ func (c *Ingest) decide(d decider, accepted event.Acceptance) (Outcome, change) 
 	}
 	outcome := Outcome{ID: c.ID, Effect: door.Weigh(board, contests)}
 	outcome.Effect.Accepted = in.Len()
+	outcome.Effect.Withdrawn = d.WithdrawnOf(in, held)
 	if c.DryRun {
 		return outcome, nil
 	}
@@ -67,6 +68,7 @@ func (d decider) repeat(id string, held ledger.Held, hash event.Hash) Outcome {
 	board := d.Board(ledger.Filter{Board: summary.Board})
 	effect := door.Weigh(board, board.Contests(strands))
 	effect.Accepted = summary.Figures
+	effect.Withdrawn = d.Withdrawn(id, held, variant)
 	return Outcome{ID: id, Repeated: true, Dot: summary.Copies[0], Effect: effect}
 }
 

@@ -9,6 +9,7 @@ import (
 // Effect puts what a write did in its receipt.
 func Effect(r *wire.Receipt, effect door.Effect) {
 	r.Accepted, r.Projected, r.Superseded, r.Replaced = effect.Accepted, effect.Projected, effect.Superseded, effect.Replaced
+	r.Withdrawn = effect.Withdrawn
 	r.SupersededBy = append([]string{}, effect.SupersededBy...)
 	r.Changes, r.Moves = make([]wire.Change, len(effect.Changes)), moves(effect.Moves)
 	for i, c := range effect.Changes {

@@ -1,11 +1,13 @@
 package web_test
 
 import (
+	"net/http"
 	"testing"
 
 	"github.com/chromedp/chromedp/kb"
 
 	"gdprank/node/api"
+	"gdprank/node/wire"
 )
 
 func TestADialogSaysWhenItsFiguresAreNotTheOnesChosen(t *testing.T) {
@@ -36,6 +38,18 @@ func TestADialogSaysWhenItsFiguresAreNotTheOnesChosen(t *testing.T) {
 	p.mentions("#country-summary", "ranks 3rd")
 	node.cutOff()
 	p.mentions("#country .waiting", "may be out of date")
+}
+
+func TestAFileThatIsChosenAgainSaysThatItsWithdrawnFigureStaysSo(t *testing.T) {
+	p, node := setUpAlone(t, api.Config{})
+	p.failures = []string{"422"}
+	node.put("release?as_of=2024-10", twelve(1, 2023))
+	node.call(http.MethodDelete, "/v1/ingestions/release/figures/PRT/2023", "", new(wire.Withdrawal))
+	p.open(node.URL)
+	p.choose("again.csv", twelve(1, 2023))
+	p.has("document.activeElement.name", "as_of")
+	p.press("2024-10")
+	p.mentions("#upload-verdict.warn", "There is nothing to store. 1 figure stays withdrawn.")
 }
 
 func TestAReceiptFollowsAWithdrawal(t *testing.T) {

@@ -175,6 +175,7 @@ interface Receipt {
   accepted: number;
   superseded: number;
   projected: number;
+  withdrawn?: number;
   skipped: { aggregates: number; blank: number; other_series: number; invalid: number };
   errors?: BadRow[];
   read?: Reading;

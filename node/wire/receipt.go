@@ -8,7 +8,8 @@ type Receipt struct {
 	Superseded   int      `json:"superseded"`
 	SupersededBy []string `json:"superseded_by"`
 	Projected    int      `json:"projected"`
-	Replicas     int      `json:"replicas"` // 0 in a dry run
+	Withdrawn    int      `json:"withdrawn,omitzero"` // figures that have been withdrawn, and never count
+	Replicas     int      `json:"replicas"`           // 0 in a dry run
 	Skipped      Skipped  `json:"skipped"`
 	Replaced     int      `json:"replaced"`        // winners whose value it changed
 	Changes      []Change `json:"changes"`         // the ten largest of those

@@ -46,6 +46,9 @@ func Receipt(p *screen.Page, label string, r wire.Receipt, nodes *flags.Nodes) {
 	changes(p, unit, r)
 	moves(p, r.Moves)
 	superseded(p, r, nodes)
+	if r.Withdrawn > 0 {
+		p.Warning("Withdrawn", words.Count(r.Withdrawn, "figure")+" of these, for good. To restore a withdrawn figure, send it anew with gdprank put.")
+	}
 	switch {
 	case r.DryRun:
 		p.Say("", "")

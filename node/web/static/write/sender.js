@@ -91,11 +91,15 @@ export class Sender {
   /**
    * The outcome for a release that the node holds. It is the user's to undo only if an unanswered try stored it.
    * @param {string} id
+   * @param {number} [withdrawn] how many of its figures are
    * @returns {Outcome}
    */
-  held(id) {
+  held(id, withdrawn = 0) {
     if (id !== this.unanswered?.id) {
-      return { kind: "held", tone: "", text: `The node already holds this release, as the ingestion ${id}. There is nothing to store.` };
+      const text = `The node already holds this release, as the ingestion ${id}. There is nothing to store.`;
+      if (withdrawn === 0) return { kind: "held", tone: "", text };
+      const remark = `${count(withdrawn, "figure stays", "figures stay")} withdrawn. To restore one, send it as a single figure.`;
+      return { kind: "held", tone: "warn", text: `${text} ${remark}` };
     }
     this.unanswered = undefined;
     return { kind: "held", tone: "good", id, text: "The earlier try had arrived, so this release is stored, once." };
