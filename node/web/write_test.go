@@ -51,8 +51,10 @@ func TestAnUploadAsksForWhatTheFileLacks(t *testing.T) {
 
 	p.choose("bare.csv", "Country,Ours,Theirs\nFrance,3031,3052\nItaly,2255,2301\nAtlantis,1,2\n")
 	p.has("document.activeElement.name", "column")
-	p.press("T" + kb.Tab + "b") // Theirs, in billions
+	p.press("T") // Theirs
 	p.mentions("#upload-report", "Atlantis")
+	p.has("document.activeElement.name", "column") // the new question does not take the keyboard away
+	p.press(kb.Tab + "b")                          // in billions
 	p.has(`document.querySelector("#store").disabled`, "true")
 	p.click("[name=skip_invalid]")
 	p.mentions("#upload-verdict", "It names no year")

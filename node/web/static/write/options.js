@@ -29,6 +29,13 @@ export function ask(...names) {
   return fresh[0]?.control;
 }
 
+/** Like ask, and goes to the first new field, unless the reader is in another: a reply may come between two keys. @param {string[]} names */
+export function askFirst(names) {
+  const first = ask(...names);
+  const answering = labels.some((label) => !label.hidden && label.control === document.activeElement);
+  if (!answering) first?.focus({ preventScroll: true });
+}
+
 /** Hides a field that would do nothing, unless it has an answer. @param {string} name */
 export function dropQuestion(name) {
   for (const label of labels) if (nameOf(label) === name && !chosenOptions()[name]) label.hidden = true;

@@ -11,7 +11,9 @@ import { chooseBoard } from "../ranking/choices.js";
 import { watchFiles } from "./drop.js";
 import { reportCompared, reportEffect } from "./effect.js";
 import { Notice } from "./notice.js";
-import { answerBoard, ask, chosenOptions, dropQuestion, faultInOptions, offerBoards, offerColumns, resetOptions, watchOptions } from "./options.js";
+import {
+  answerBoard, ask, askFirst, chosenOptions, dropQuestion, faultInOptions, offerBoards, offerColumns, resetOptions, watchOptions,
+} from "./options.js";
 import { reportBadRows, reportReading } from "./report.js";
 import { forced, Sender } from "./sender.js";
 
@@ -84,7 +86,7 @@ async function check() {
   try {
     const receipt = await dryRun(write.body, write.options);
     if (checked !== edition) return;
-    if (receipt.unchanged) showOutcome(write, sender.held(receipt.id));
+    if (receipt.unchanged) showOutcome(write, sender.held(receipt.id, receipt.withdrawn));
     else showPreview(write, receipt);
   } catch (error) {
     const forcible = problemOf(error)?.needs?.includes("force");
@@ -135,7 +137,7 @@ function showRefusal(write, error, ifForced) {
   if (problem?.boards) offerBoards(problem.boards);
   if (problem?.columns) offerColumns(problem.columns);
   if (!options.includes("skip_invalid")) dropQuestion("skip_invalid");
-  ask(...options)?.focus({ preventScroll: true });
+  askFirst(options);
   const unnamed = ifForced !== undefined && lacksSource(ifForced);
   if (unnamed) ask("source");
   const tone = options.length > 0 || ifForced ? "warn" : "bad";
