@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -61,9 +62,14 @@ func FindCountry(text string) (Country, error) {
 	return 0, fmt.Errorf("%.60q is not a known country: give its ISO 3166-1 code, such as DEU", text)
 }
 
-// IsNearlyCountry reports whether a text of four letters or more is at most one letter from a country's name.
+// IsNearlyCountry reports whether a text of four letters or more is at most one slip from a country's name, or a
+// long one two. A looser match would take in the headers of other languages.
 func IsNearlyCountry(text string) bool {
-	_, found := countries().nearest(text, 1)
+	mostSlips := 1
+	if len(text) >= 9 {
+		mostSlips = 2
+	}
+	_, found := countries().nearest(text, mostSlips)
 	return found && len(text) >= 4
 }
 
@@ -157,20 +163,29 @@ func countryEntries() (entries []countryEntry) {
 }
 
 // nearest returns the country with a name that is at most one slip in three letters away from the text.
-func (t *countryTable) nearest(text string, mostEdits int) (best Country, found bool) {
+func (t *countryTable) nearest(text string, mostSlips int) (best Country, found bool) {
 	if len(text) > longestName {
 		return 0, false
 	}
 	key := nameKey(text)
-	least := min(utf8.RuneCountInString(key)/3, mostEdits)
+	least := min(utf8.RuneCountInString(key)/3, mostSlips)
 	for name, place := range t.names {
 		if place.Kind != IsCountry || len(name) > len(key)+least || len(key) > len(name)+least {
 			continue
 		}
+		d := levenshtein.ComputeDistance(key, name)
+		if d == 2 && SameLetters(key, name) { // two are swapped
+			d = 1
+		}
 		// Ties go by code, so that the message is the same on every node.
-		if d := levenshtein.ComputeDistance(key, name); d < least || d == least && (!found || place.Country < best) {
+		if d < least || d == least && (!found || place.Country < best) {
 			best, least, found = place.Country, d, true
 		}
 	}
 	return best, found
+}
+
+// SameLetters reports whether two words differ at most in the order of their letters.
+func SameLetters(a, b string) bool {
+	return slices.Equal(slices.Sorted(slices.Values([]byte(a))), slices.Sorted(slices.Values([]byte(b))))
 }

@@ -30,8 +30,8 @@ func TestEveryFormOfAFigureGivesTheSameTable(t *testing.T) {
 	}
 }
 
-func TestAFirstRowInBracketsIsNoHeader(t *testing.T) {
-	growth := on("gdp-growth")
+func TestAFaultyFirstRowIsNoHeader(t *testing.T) {
+	growth, billions := on("gdp-growth"), Options{Unit: "billion"}
 	checkRefusals(t, Wrong, []refuseCase{
 		{"beside a minus", "Venezuela,(9.0)\nPeru,-0.6\n", growth, "not clear that brackets mean a negative", ""},
 		{"a footnote's mark", "Venezuela,(9)\nPeru,2.7\n", growth, `"(9)" is not a number`, ""},
@@ -39,7 +39,14 @@ func TestAFirstRowInBracketsIsNoHeader(t *testing.T) {
 		{"the same with a year", "Venzuela,2023,(9)\nPeru,2023,2.7\n", growth, "did you mean Venezuela", ""},
 		{"a flag on the first figure", "Peru,0.6p\nChile,2.7\n", growth, `"0.6p" is not a number`, ""},
 		{"a flag of several letters", "Peru,268e9 (est)\nChile,335e9\n", Options{}, `"268e9 (est)" is not a number`, ""},
-		{"a misspelt country with a figure like a year", "Itly,2010\nFrance,2900\n", Options{Unit: "billion"}, "did you mean Italy", ""},
+		{"a misspelt country with a figure like a year", "Itly,2010\nFrance,2900\n", billions, "did you mean Italy", ""},
+		{"two letters swapped", "Itlay,2010\nFrance,2900\n", billions, "did you mean Italy", ""},
+		{"two slips in a long name", "Unitd Staes,2010\nFrance,2900\n", billions, "did you mean United States", ""},
+		{"an unknown name, with a year above years", "Muscovy,2023,2021\nGermany,2023,4456\nJapan,2022,4213\n", billions, `"Muscovy" is not a known`, ""},
+		{"a flagged figure like a year", "Russia,2021 (est.)\nGermany,4456\n", billions, `"2021 (est.)" is not a number`, ""},
+		{"a word before it", "Russia,about 2021\nGermany,4456\n", billions, `"about 2021" is not a number`, ""},
+		{"misspelt and flagged", "Russai,2021p\nGermany,4456\n", billions, "did you mean Russia", ""},
+		{"a long flag", "Italy,2255 (provisional)\nGermany,4456\n", billions, `"2255 (provisional)" is not a number`, ""},
 		{"a misspelt country above the header", "Germny,4.4e12\nCountry,GDP\nFrance,2.9e12\n", Options{}, "did you mean Germany", ""},
 		{"a flag after an exponent", "Peru,268e9p\nChile,335e9\n", Options{}, `"268e9p" is not a number`, ""},
 		{"a star after it", "Venezuela,(9.0)*\nPeru,2.7\n", growth, `"(9.0)*" is not a number`, ""},
@@ -47,5 +54,15 @@ func TestAFirstRowInBracketsIsNoHeader(t *testing.T) {
 		{"beside other numbers", "Peru,(11),13\nChile,(6),11\n", growth, "column", "column"},
 		{"percentages for GDP", "Venezuela,-9.0%\nPeru,2.7%\n", Options{}, `"-9.0%" is not a number`, ""},
 		{"no negative GDP", "Venezuela,(9.0)\nPeru,268e9\n", Options{}, `"(9.0)" is not a number`, ""},
+	})
+}
+
+func TestAHeaderThatIsALittleLikeDataIsStillOne(t *testing.T) {
+	billions := Options{Unit: "billion"}
+	checkReads(t, []readCase{
+		{"a code above the codes", "CC,GDP 2023\nFR,2900\n", billions, "FRA 2023 2.9e+12"},
+		{"an unknown word above the names", "Mitglied,2022,2023\nItaly,2010,2255\nFrance,2780,2900\n", billions,
+			"ITA 2022 2.01e+12; ITA 2023 2.255e+12; FRA 2022 2.78e+12; FRA 2023 2.9e+12"},
+		{"a title that starts with a country", "Canada, 2nd edition\nCountry,GDP 2023\nFrance,2900\n", billions, "FRA 2023 2.9e+12"},
 	})
 }

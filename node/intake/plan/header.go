@@ -28,7 +28,7 @@ func splitKeyed(head []sheet.Row) parts {
 func split(head []sheet.Row, series *meaning.Series) (parts, error) {
 	firstData := slices.IndexFunc(head, func(row sheet.Row) bool { return isData(&row, series) || isMisspelt(&row, series) })
 	if firstData < 0 {
-		firstData = slices.IndexFunc(head, func(row sheet.Row) bool { return looksLikeData(&row) })
+		firstData = slices.IndexFunc(head, func(row sheet.Row) bool { return looksLikeData(&row, series) })
 	}
 	above := head
 	if firstData >= 0 {
@@ -48,9 +48,12 @@ func split(head []sheet.Row, series *meaning.Series) (parts, error) {
 		// The first row with a figure starts the body, even if its country is misspelt.
 		start := slices.IndexFunc(head, func(row sheet.Row) bool {
 			hasNumber := isNameAndNumber(&row, series) || len(row.Filled()) > 1 && hasFigure(&row, series)
-			return isData(&row, series) || looksLikeData(&row) || isMisspelt(&row, series) || hasNumber
+			return isData(&row, series) || looksLikeData(&row, series) || isMisspelt(&row, series) || hasNumber
 		})
 		return parts{titles: head[:start], body: head[start:]}, nil
+	}
+	if score < namesCountries && goesWithRowsBelow(&head[main], head[main+1:], series) {
+		return parts{titles: head[:main], body: head[main:]}, nil
 	}
 	top, end := main, main+1
 	if main > 0 && isGroupRow(&head[main-1], &head[main], series) {
@@ -81,7 +84,7 @@ func (p *parts) width(series *meaning.Series) int {
 	}
 	width := sheet.MaxColumns
 	for i := range p.body {
-		if isData(&p.body[i], series) || looksLikeData(&p.body[i]) {
+		if isData(&p.body[i], series) || looksLikeData(&p.body[i], series) {
 			width = min(width, p.body[i].Width)
 		}
 	}

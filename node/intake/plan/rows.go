@@ -63,9 +63,37 @@ func isData(row *sheet.Row, series *meaning.Series) bool {
 }
 
 // looksLikeData reports whether a row has a country and a number, even in a form that the series does not take, such as
-// "(9)". Such a row is never a header: as one it would be lost without a word.
-func looksLikeData(row *sheet.Row) bool {
-	return hasCountry(row) && slices.ContainsFunc(row.Filled(), looksNumeric)
+// "(9)" or "2021 (est.)". Such a row is never a header: as one it would be lost without a word.
+func looksLikeData(row *sheet.Row, series *meaning.Series) bool {
+	cells := row.Filled()
+	if hasCountry(row) && slices.ContainsFunc(cells, looksNumeric) {
+		return true
+	}
+	if len(cells) < 2 || isKnownHeader(cells[0], series) {
+		return false
+	}
+	namesColumn := func(cell string) bool { return roleOf(cell) != noRole || series.Read(cell).Named }
+	if !slices.ContainsFunc(cells[1:], meaning.HasDigit) || slices.ContainsFunc(cells[1:], namesColumn) {
+		return false
+	}
+	return isCountry(cells[0]) || !meaning.IsPlace(cells[0]) && gdp.IsNearlyCountry(cells[0])
+}
+
+// goesWithRowsBelow reports whether a row of an unknown name and numbers has a year above nothing but years. It is
+// then the first row of a long table, and no header of a wide one, though its figure may look like a year too.
+func goesWithRowsBelow(row *sheet.Row, below []sheet.Row, series *meaning.Series) bool {
+	corner := row.Cell(0)
+	below = slices.DeleteFunc(slices.Clone(below), func(other sheet.Row) bool { return !isData(&other, series) })
+	if corner == "" || isKnownHeader(corner, series) || len(below) == 0 {
+		return false
+	}
+	for i := range row.Cells {
+		lacksYear := func(other sheet.Row) bool { return !isYear(other.Cell(i)) }
+		if isYear(row.Cell(i)) && !slices.ContainsFunc(below, lacksYear) {
+			return true
+		}
+	}
+	return false
 }
 
 func hasCountry(row *sheet.Row) bool {
@@ -126,7 +154,7 @@ func headerScore(row *sheet.Row, series *meaning.Series) int {
 	switch {
 	case slices.ContainsFunc(cells, namesCountryColumn) && !isLabelAndValue:
 		return namesCountries + known
-	case hasFigure(row, series), looksLikeData(row), isNameAndNumber(row, series), IsNote(row) && known < 3, len(cells) == 1 && known == 0:
+	case hasFigure(row, series), looksLikeData(row, series), isNameAndNumber(row, series), IsNote(row) && known < 3, len(cells) == 1 && known == 0:
 		return 0
 	}
 	return 1 + known

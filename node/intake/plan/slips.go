@@ -1,11 +1,11 @@
 package plan
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
 
+	"gdprank/node/gdp"
 	"gdprank/node/intake/meaning"
 	"gdprank/node/intake/refusal"
 )
@@ -45,7 +45,7 @@ func isSlip(word, right string) bool {
 	case 1:
 		return len(right) > 3
 	case 2:
-		return slices.Equal(slices.Sorted(slices.Values([]byte(word))), slices.Sorted(slices.Values([]byte(right))))
+		return gdp.SameLetters(word, right)
 	}
 	return false
 }
