@@ -16,6 +16,7 @@ func TestMoney(t *testing.T) {
 	for dollars, want := range map[float64]string{
 		27360935000000: "$27.36 T", 999.996e9: "$1.00 T", 999.99e9: "$999.99 B", 62.28e6: "$62.28 M", 1e15: "$1000.00 T",
 		123456.5: "$123,456.50", 10: "$10", 4.23: "$4.23", 0.001: "$0.001",
+		77.065e9: "$77.07 B", 1.125e12: "$1.13 T", 2.675: "$2.68", 999.995e9: "$1.00 T",
 	} {
 		if got := words.UnitOf("gdp").Short(dollars); got != want {
 			t.Errorf("%v is %s, want %s", dollars, got, want)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"math/big"
 	"strconv"
 	"strings"
 
@@ -46,17 +47,24 @@ func UnitOf(id string) Unit {
 func (u Unit) Short(value float64) string {
 	size := math.Abs(value)
 	if u.percent {
-		return u.spell(value, strconv.FormatFloat(size, 'f', 2, 64))
+		return u.spell(value, hundredths(size, 1))
 	}
-	for i, scale := range []float64{1e12, 1e9, 1e6} {
-		if size >= scale*0.999995 { // what would round to 1000.00 of the next scale down
-			return u.spell(value, fmt.Sprintf("%.2f %c", size/scale, "TBM"[i]))
+	for i, scale := range []int64{1e12, 1e9, 1e6} {
+		if size >= float64(scale)*0.999995 { // what would round to 1000.00 of the next scale down
+			return u.spell(value, fmt.Sprintf("%s %c", hundredths(size, scale), "TBM"[i]))
 		}
 	}
 	if size < 0.01 {
 		return u.spell(value, fmt.Sprintf("%.2g", size))
 	}
-	return u.spell(value, strings.TrimSuffix(grouped(strconv.FormatFloat(size, 'f', 2, 64)), ".00"))
+	return u.spell(value, strings.TrimSuffix(grouped(hundredths(size, 1)), ".00"))
+}
+
+// hundredths spells a finite number in a scale, with two decimals. It rounds a half up, in the digits that were
+// published, as the dashboard and spreadsheets do. The float nearest to 77.065 is below it, and would round down.
+func hundredths(size float64, scale int64) string {
+	decimal, _ := new(big.Rat).SetString(strconv.FormatFloat(size, 'e', -1, 64))
+	return decimal.Quo(decimal, big.NewRat(scale, 1)).FloatString(2)
 }
 
 // Exact keeps every digit, for figures that may differ by little.
