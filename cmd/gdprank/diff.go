@@ -72,12 +72,12 @@ func (c *diffCommand) Run(ctx context.Context) error {
 			return explain.Error(err)
 		}
 	}
-	covered := map[string][]wire.Difference{}
+	coverage := map[string]succession.Coverage{}
 	for _, id := range holders {
 		if succession.Check(held[id], held[of.ID]) != nil {
 			continue
 		}
-		if covered[id], err = succession.Covered(ctx, node, dropped[id], of.ID); err != nil {
+		if coverage[id], err = succession.Cover(ctx, node, dropped[id], of.ID); err != nil {
 			return explain.Error(err)
 		}
 	}
@@ -89,7 +89,7 @@ func (c *diffCommand) Run(ctx context.Context) error {
 		p.Fact("New", show.Release(held[of.ID]))
 		show.Diff(p, diff)
 		for _, id := range holders {
-			c.offerWithdrawal(p, held[id], held[of.ID], len(dropped[id]), len(covered[id]))
+			c.offerWithdrawal(p, held[id], held[of.ID], len(dropped[id]), coverage[id])
 		}
 	}
 	return c.AnswerTable(diff, draw, func(s *screen.Sheet) { show.DiffSheet(s, diff) })
@@ -108,17 +108,17 @@ func (c *diffCommand) limited(changes []wire.Difference) []wire.Difference {
 	})
 }
 
-func (c *diffCommand) offerWithdrawal(p *screen.Page, old, later wire.Ingestion, dropped, covered int) {
+func (c *diffCommand) offerWithdrawal(p *screen.Page, old, later wire.Ingestion, dropped int, coverage succession.Coverage) {
 	p.Say("", "")
 	p.Fact("Still held", words.Count(dropped, "dropped figure")+" of "+show.Release(old))
 	if err := succession.Check(old, later); err != nil {
 		p.More("That is no cause to withdraw any: " + err.Error() + ".")
 		return
 	}
-	if outside := dropped - covered; outside > 0 {
-		p.More("No cause to withdraw: " + words.Count(outside, "figure") + " outside the years of " + later.ID + ".")
+	if len(coverage.Outside) > 0 {
+		p.More("No cause to withdraw " + coverage.DescribeOutside(later.ID) + ".")
 	}
-	if covered == 0 {
+	if len(coverage.Covered) == 0 {
 		return
 	}
 	args := []string{"retract", old.ID, "--dropped-by", later.ID}

@@ -120,7 +120,7 @@ func (c *retractCommand) withdrawDropped(ctx context.Context, sender *client.Cli
 	if err != nil {
 		return explain.Error(err)
 	}
-	dropped, outside := show.OfKind(show.Dropped, diff.Changes), 0
+	coverage := succession.Coverage{Covered: show.OfKind(show.Dropped, diff.Changes)}
 	if !c.Force {
 		later, err := sender.Ingestion(ctx, *c.DroppedBy)
 		if err != nil {
@@ -129,11 +129,11 @@ func (c *retractCommand) withdrawDropped(ctx context.Context, sender *client.Cli
 		if err := succession.Check(old, later); err != nil {
 			return fmt.Errorf("nothing was withdrawn, since %w: check the ids with gdprank diff, or pass --force", err)
 		}
-		if dropped, err = succession.Covered(ctx, sender, dropped, later.ID); err != nil {
+		if coverage, err = succession.Cover(ctx, sender, coverage.Covered, later.ID); err != nil {
 			return explain.Error(err)
 		}
-		outside = diff.Dropped - len(dropped)
 	}
+	dropped, outside := coverage.Covered, len(coverage.Outside)
 	figures := slices.DeleteFunc(slices.Clone(dropped), func(d wire.Difference) bool { return d.FromUndone })
 	before := len(dropped) - len(figures)
 	if c.Replicas > 1 { // those that were withdrawn before may be on too few disks
@@ -148,7 +148,7 @@ func (c *retractCommand) withdrawDropped(ctx context.Context, sender *client.Cli
 		p.Say(screen.Green, "Withdrew %s of %s that %s dropped%s.", words.Count(len(dropped)-before, "figure"), c.ID, diff.ID,
 			words.When(before > 0, "; "+words.Number(before)+" had been undone before"))
 		if outside > 0 {
-			p.Say(screen.Yellow, "Left %s outside the years of %s. --force withdraws those too.", words.Count(outside, "figure"), diff.ID)
+			p.Say(screen.Yellow, "Left %s. --force withdraws those too.", coverage.DescribeOutside(diff.ID))
 		}
 	})
 }

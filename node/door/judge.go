@@ -192,11 +192,11 @@ func (d *Doubt) checkReplacements(contests []ranking.Contest) {
 		})
 	}
 	if overDated != nil {
-		d.add("as_of", overDated, "the table has no release date, so it would replace %s with one, however much newer they are: %s. "+
+		d.add("as_of", overDated, "the table has no release date, so it would replace %s with a date, however much newer they are: %s. "+
 			"Pass the date on which it was published, in the form as_of=2024-04")
 	}
 	if overYears != nil {
-		d.add("year", overYears, "the table names no year, so it would hide %s with one: %s. "+
+		d.add("year", overYears, "the table names no year, so it would hide %s with a year: %s. "+
 			"Pass the year that it is for, in the form year=2023, and if it has no release date, that too, in the form as_of=2024-04")
 	}
 }

@@ -47,7 +47,8 @@ func Receipt(p *screen.Page, label string, r wire.Receipt, nodes *flags.Nodes) {
 	moves(p, r.Moves)
 	superseded(p, r, nodes)
 	if r.Withdrawn > 0 {
-		p.Warning("Withdrawn", words.Count(r.Withdrawn, "figure")+" of these, for good. To restore a withdrawn figure, send it anew with gdprank put.")
+		p.Warning("Withdrawn", words.Count(r.Withdrawn, "figure")+" of this ingestion, for good")
+		p.More("To restore one, send it with gdprank put, and its --year, --source and --as-of.")
 	}
 	switch {
 	case r.DryRun:

@@ -52,16 +52,33 @@ func Check(old, later wire.Ingestion) error {
 	return nil
 }
 
-// Covered returns the changes to the years for which a later release has any figure. An extract of fewer years has
+// A Coverage sorts changes by whether a later release has any figure for their year. An extract of fewer years has
 // not dropped the others. Yearless figures are covered only by a release with no years.
-func Covered(ctx context.Context, node *client.Client, changes []wire.Difference, later string) (covered []wire.Difference, err error) {
+type Coverage struct {
+	Covered, Outside []wire.Difference
+}
+
+// Cover asks a node which changes a later release covers.
+func Cover(ctx context.Context, node *client.Client, changes []wire.Difference, later string) (c Coverage, err error) {
 	has, err := node.Years(ctx, client.Filter{Ingestion: later})
 	for _, d := range changes {
 		if d.Year == nil && len(has.Years) == 0 || d.Year != nil && slices.Contains(has.Years, *d.Year) {
-			covered = append(covered, d)
+			c.Covered = append(c.Covered, d)
+		} else {
+			c.Outside = append(c.Outside, d)
 		}
 	}
-	return covered, err
+	return c, err
+}
+
+// DescribeOutside gives "12 figures, since ID does not cover 2019, 2020".
+func (c Coverage) DescribeOutside(later string) string {
+	var years []string
+	for _, d := range c.Outside {
+		years = append(years, cmp.Or(words.YearIfAny(d.Year), "yearless figures"))
+	}
+	slices.Sort(years)
+	return fmt.Sprintf("%s, since %s does not cover %s", words.Count(len(c.Outside), "figure"), later, words.List(slices.Compact(years), 4))
 }
 
 func publisherOf(in wire.Ingestion) string { return words.Publisher(in.First.Publisher, in.Source) }

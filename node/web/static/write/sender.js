@@ -98,7 +98,7 @@ export class Sender {
     if (id !== this.unanswered?.id) {
       const text = `The node already holds this release, as the ingestion ${id}. There is nothing to store.`;
       if (withdrawn === 0) return { kind: "held", tone: "", text };
-      const remark = `${count(withdrawn, "figure stays", "figures stay")} withdrawn. To restore one, send it as a single figure.`;
+      const remark = `${count(withdrawn, "figure stays", "figures stay")} withdrawn. To restore one, send it as a single figure, with its year and source.`;
       return { kind: "held", tone: "warn", text: `${text} ${remark}` };
     }
     this.unanswered = undefined;
