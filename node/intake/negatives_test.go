@@ -42,7 +42,6 @@ func TestAFaultyFirstRowIsNoHeader(t *testing.T) {
 		{"a misspelt country with a figure like a year", "Itly,2010\nFrance,2900\n", billions, "did you mean Italy", ""},
 		{"two letters swapped", "Itlay,2010\nFrance,2900\n", billions, "did you mean Italy", ""},
 		{"two slips in a long name", "Unitd Staes,2010\nFrance,2900\n", billions, "did you mean United States", ""},
-		{"an unknown name, with a year above years", "Muscovy,2023,2021\nGermany,2023,4456\nJapan,2022,4213\n", billions, `"Muscovy" is not a known`, ""},
 		{"a flagged figure like a year", "Russia,2021 (est.)\nGermany,4456\n", billions, `"2021 (est.)" is not a number`, ""},
 		{"a word before it", "Russia,about 2021\nGermany,4456\n", billions, `"about 2021" is not a number`, ""},
 		{"misspelt and flagged", "Russai,2021p\nGermany,4456\n", billions, "did you mean Russia", ""},
@@ -57,12 +56,30 @@ func TestAFaultyFirstRowIsNoHeader(t *testing.T) {
 	})
 }
 
+func TestAFirstRowThatMayBeAHeaderOrNotIsRefused(t *testing.T) {
+	const unclear = "not clear whether line 1"
+	billions := Options{Unit: "billion"}
+	checkRefusals(t, Wrong, []refuseCase{
+		{"an unknown name", "Rossiya,2021\nGermany,4456\n", billions, `change "Rossiya" to Country`, ""},
+		{"a flag on the name", "Russia (est.),2021\nGermany,4456\n", billions, unclear, ""},
+		{"another year is asked for", "Rossiya,2021\nGermany,4456.1\n", Options{Unit: "billion", Year: 2023}, unclear, ""},
+		{"a year above years", "Muscovy,2023,2021\nGermany,2023,4456\nJapan,2022,4213\n", billions, unclear, ""},
+		{"figures like years", "Member,2021,2022\nCanada,2007,2161\n", Options{Unit: "billion", SkipInvalid: true}, unclear, ""},
+		{"countries in the second column", "Europe,Russia,2021 (est.)\nEurope,Germany,4456\nAsia,Japan,4213\n", billions, unclear, ""},
+		{"the same with a long flag", "Europe,Italy,2255 (provisional)\nEurope,Germany,4456\nAsia,Japan,4213\n", billions, unclear, ""},
+	})
+}
+
 func TestAHeaderThatIsALittleLikeDataIsStillOne(t *testing.T) {
 	billions := Options{Unit: "billion"}
 	checkReads(t, []readCase{
 		{"a code above the codes", "CC,GDP 2023\nFR,2900\n", billions, "FRA 2023 2.9e+12"},
 		{"an unknown word above the names", "Mitglied,2022,2023\nItaly,2010,2255\nFrance,2780,2900\n", billions,
 			"ITA 2022 2.01e+12; ITA 2023 2.255e+12; FRA 2022 2.78e+12; FRA 2023 2.9e+12"},
+		{"a year above dollars", "Mitglied,2023\nFrance,2900000000000\n", Options{}, "FRA 2023 2.9e+12"},
+		{"the same when another is asked for", "Mitglied,2023\nFrance,2900000000000\n", Options{Year: 2020}, "FRA 2023 2.9e+12"},
+		{"a year above decimals", "Mitglied,2023\nFrance,2900.5\n", billions, "FRA 2023 2.9005e+12"},
+		{"the year that is asked for", "Mitglied,2023\nFrance,2900\n", Options{Unit: "billion", Year: 2023}, "FRA 2023 2.9e+12"},
 		{"a title that starts with a country", "Canada, 2nd edition\nCountry,GDP 2023\nFrance,2900\n", billions, "FRA 2023 2.9e+12"},
 	})
 }

@@ -154,7 +154,7 @@ func (r *reader) readRows(s *sheet.Sheet) (Result, error) {
 }
 
 func (r *reader) startTable(s *sheet.Sheet, head *plan.Head) (*figures.Table, error) {
-	p, err := plan.Make(&s.Info, head, plan.Request{Series: r.request.Series, Column: r.column})
+	p, err := plan.Make(&s.Info, head, plan.Request{Series: r.request.Series, Column: r.column, Year: r.request.Year})
 	if err != nil {
 		return nil, err
 	}

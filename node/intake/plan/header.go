@@ -52,9 +52,6 @@ func split(head []sheet.Row, series *meaning.Series) (parts, error) {
 		})
 		return parts{titles: head[:start], body: head[start:]}, nil
 	}
-	if score < namesCountries && goesWithRowsBelow(&head[main], head[main+1:], series) {
-		return parts{titles: head[:main], body: head[main:]}, nil
-	}
 	top, end := main, main+1
 	if main > 0 && isGroupRow(&head[main-1], &head[main], series) {
 		top--

@@ -68,7 +68,8 @@ func (c Column) shortName() string { return refusal.Clip(c.Name(), 120) }
 // A Request is what the sender has said that bears on the plan.
 type Request struct {
 	Series *meaning.Series
-	Column string // the header of the figures, if the sender chose one
+	Column string   // the header of the figures, if the sender chose one
+	Year   gdp.Year // of the figures, if the sender gave one
 }
 
 // Make works out the plan of a sheet. If several columns may hold the figures, it picks one and lists the rivals,
@@ -77,6 +78,11 @@ func Make(info *sheet.Info, head *Head, request Request) (*Plan, error) {
 	p, t, err := outline(info, head, request.Series)
 	if err != nil {
 		return nil, err
+	}
+	if len(t.header) == 1 && !info.Keyed && p.Across == nil {
+		if err := t.checkHeader(&t.header[0], p.Countries[0], request.Year); err != nil {
+			return nil, err
+		}
 	}
 	if err := t.checkSlips(); err != nil {
 		return nil, err
@@ -119,7 +125,7 @@ func outline(info *sheet.Info, head *Head, series *meaning.Series) (*Plan, *samp
 	if err != nil {
 		return nil, nil, err
 	}
-	t := &sample{series: series, keyed: info.Keyed, columns: parts.columns(), body: parts.body}
+	t := &sample{series: series, keyed: info.Keyed, columns: parts.columns(), header: parts.header, body: parts.body}
 
 	if p.Countries = t.countryColumns(); p.Countries == nil {
 		return nil, nil, noCountries(head.Rows, series)

@@ -79,23 +79,6 @@ func looksLikeData(row *sheet.Row, series *meaning.Series) bool {
 	return isCountry(cells[0]) || !meaning.IsPlace(cells[0]) && gdp.IsNearlyCountry(cells[0])
 }
 
-// goesWithRowsBelow reports whether a row of an unknown name and numbers has a year above nothing but years. It is
-// then the first row of a long table, and no header of a wide one, though its figure may look like a year too.
-func goesWithRowsBelow(row *sheet.Row, below []sheet.Row, series *meaning.Series) bool {
-	corner := row.Cell(0)
-	below = slices.DeleteFunc(slices.Clone(below), func(other sheet.Row) bool { return !isData(&other, series) })
-	if corner == "" || isKnownHeader(corner, series) || len(below) == 0 {
-		return false
-	}
-	for i := range row.Cells {
-		lacksYear := func(other sheet.Row) bool { return !isYear(other.Cell(i)) }
-		if isYear(row.Cell(i)) && !slices.ContainsFunc(below, lacksYear) {
-			return true
-		}
-	}
-	return false
-}
-
 func hasCountry(row *sheet.Row) bool {
 	return slices.ContainsFunc(row.Filled(), func(cell string) bool { return isCountry(cell) && roleOf(cell) == noRole })
 }

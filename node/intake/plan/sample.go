@@ -13,6 +13,7 @@ type sample struct {
 	series  *meaning.Series
 	keyed   bool // the table is JSON
 	columns []Column
+	header  []sheet.Row
 	body    []sheet.Row
 }
 

@@ -158,6 +158,10 @@ func (t *sample) noFigures() error {
 			labels = append(labels, c.Label)
 		}
 	}
+	if labels == nil {
+		return refusal.New(refusal.Wrong, "no column of %s figures was found: give the table a header such as country,year,%[1]s",
+			t.series.Name)
+	}
 	return refusal.New(refusal.Wrong, "no column of %s figures was found among %s: if one holds them, name it %s",
 		t.series.Name, refusal.QuoteAll(labels), t.series.Name)
 }

@@ -38,7 +38,7 @@ func (s *Survey) Best(series *meaning.Series) (best *meaning.Series, bestFit mea
 func (s *Survey) fit(e *Excerpt, series *meaning.Series) meaning.Fit {
 	request, head := s.Request, &plan.Head{Rows: e.rows}
 	request.Series, request.TakeVague = series, true
-	p, err := plan.Make(e.info, head, plan.Request{Series: series, Column: s.Column})
+	p, err := plan.Make(e.info, head, plan.Request{Series: series, Column: s.Column, Year: request.Year})
 	if err != nil {
 		return meaning.Differs
 	}
