@@ -36,6 +36,14 @@ func TestValuesAreSpelledInTheirBoardsUnit(t *testing.T) {
 	}
 }
 
+func TestAChangeRoundsAHalfUpAsItsFiguresDo(t *testing.T) {
+	growth, dollars := words.UnitOf("gdp-growth"), words.UnitOf("gdp")
+	got := strings.Join([]string{growth.Change(2, 2.125), growth.Change(2.675, 2), dollars.Change(8e9, 8.5e9)}, " ")
+	if want := "+0.13 pt -0.68 pt +6.3%"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func TestNegativeBarsGoLeftOfZero(t *testing.T) {
 	figures := screen.NewTable("N ")
 	for _, value := range []float64{4, 0, -1.5, -4} {

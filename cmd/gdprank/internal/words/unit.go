@@ -60,11 +60,16 @@ func (u Unit) Short(value float64) string {
 	return u.spell(value, strings.TrimSuffix(grouped(hundredths(size, 1)), ".00"))
 }
 
-// hundredths spells a finite number in a scale, with two decimals. It rounds a half up, in the digits that were
-// published, as the dashboard and spreadsheets do. The float nearest to 77.065 is below it, and would round down.
+// decimal returns a finite number in the digits that were published. Its FloatString rounds a half up, as the dashboard
+// and spreadsheets do. The float nearest to 77.065 is below it, and would round down.
+func decimal(value float64) *big.Rat {
+	exact, _ := new(big.Rat).SetString(strconv.FormatFloat(value, 'e', -1, 64))
+	return exact
+}
+
+// hundredths spells a number in a scale, with two decimals.
 func hundredths(size float64, scale int64) string {
-	decimal, _ := new(big.Rat).SetString(strconv.FormatFloat(size, 'e', -1, 64))
-	return decimal.Quo(decimal, big.NewRat(scale, 1)).FloatString(2)
+	return new(big.Rat).Quo(decimal(size), big.NewRat(scale, 1)).FloatString(2)
 }
 
 // Exact keeps every digit, for figures that may differ by little.
@@ -87,11 +92,16 @@ func (u Unit) Apart(a, b float64) (string, string) {
 // Change spells the step from one figure to another: in points for percentages, and otherwise in percent of the first.
 // It gives nothing where that would mislead.
 func (u Unit) Change(from, to float64) string {
+	step := new(big.Rat).Sub(decimal(to), decimal(from))
+	step.Abs(step)
+	sign := When(to > from, "+") + When(to < from, "-")
 	switch {
 	case u.percent:
-		return fmt.Sprintf("%+.2f pt", to-from)
+		return cmp.Or(sign, "+") + step.FloatString(2) + " pt"
 	case from <= 0 || to < 0:
 		return ""
 	}
-	return When(to > from, "+") + When(to < from, "-") + grouped(strconv.FormatFloat(math.Abs(to/from-1)*100, 'f', 1, 64)) + "%"
+	step.Quo(step, decimal(from))
+	step.Mul(step, big.NewRat(100, 1))
+	return sign + grouped(step.FloatString(1)) + "%"
 }
