@@ -22,8 +22,7 @@ var (
 // checkHeader refuses a table whose header names none of its columns and is written like the rows below it.
 func (t *sample) checkHeader(header *sheet.Row, countries Column, asked gdp.Year) error {
 	name := header.Cell(countries.Index)
-	namesColumn := func(cell string) bool { return roleOf(cell) != noRole || t.series.Read(cell).Named }
-	if name == "" || isKnownHeader(name, t.series) || slices.ContainsFunc(header.Filled(), namesColumn) {
+	if name == "" || isKnownHeader(name, t.series) || namesAnyColumn(header.Filled(), t.series) {
 		return nil
 	}
 	var numbered []Column

@@ -20,6 +20,11 @@ func namesPlace(cell string) bool { return !meaning.StartsWithDigit(cell) && mea
 
 func namesCountryColumn(cell string) bool { return roleOf(cell) == Country }
 
+// namesAnyColumn reports whether one of the cells has a role, or names the series.
+func namesAnyColumn(cells []string, series *meaning.Series) bool {
+	return slices.ContainsFunc(cells, func(cell string) bool { return roleOf(cell) != noRole || series.Read(cell).Named })
+}
+
 // firstFilled returns the index of a row's first cell that holds something.
 func firstFilled(row *sheet.Row) int {
 	return slices.IndexFunc(row.Cells, func(cell string) bool { return strings.TrimSpace(cell) != "" })
@@ -72,8 +77,7 @@ func looksLikeData(row *sheet.Row, series *meaning.Series) bool {
 	if len(cells) < 2 || isKnownHeader(cells[0], series) {
 		return false
 	}
-	namesColumn := func(cell string) bool { return roleOf(cell) != noRole || series.Read(cell).Named }
-	if !slices.ContainsFunc(cells[1:], meaning.HasDigit) || slices.ContainsFunc(cells[1:], namesColumn) {
+	if !slices.ContainsFunc(cells[1:], meaning.HasDigit) || namesAnyColumn(cells[1:], series) {
 		return false
 	}
 	return isCountry(cells[0]) || !meaning.IsPlace(cells[0]) && gdp.IsNearlyCountry(cells[0])
