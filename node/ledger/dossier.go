@@ -151,15 +151,18 @@ func (s *Snapshot) Withdrawn(id string, held Held, v Variant) int {
 	if !ok {
 		return 0
 	}
-	return s.WithdrawnOf(d.ingestion, held)
+	return countWithdrawn(d.ingestion, d.withdrawnAt)
 }
 
 // WithdrawnOf is Withdrawn for an ingestion that is at hand, and that may be new.
-func (s *Snapshot) WithdrawnOf(in *event.Ingestion, held Held) (count int) {
+func (s *Snapshot) WithdrawnOf(in *event.Ingestion, held Held) int {
 	if held.Withdrawals == 0 {
 		return 0
 	}
-	withdrawnAt := s.withdrawals(in.ID)
+	return countWithdrawn(in, s.withdrawals(in.ID))
+}
+
+func countWithdrawn(in *event.Ingestion, withdrawnAt map[event.Register]gdp.Date) (count int) {
 	for i := range in.Len() {
 		if _, withdrawn := withdrawnAt[in.Figure(i).Register]; withdrawn {
 			count++
