@@ -33,17 +33,37 @@ type Retraction struct {
 	Seen      bool   `json:"seen"` // the node holds an ingestion with the id
 	Replicas  int    `json:"replicas"`
 	Detail    string `json:"detail"`
+	Undone
 }
 
 // A Withdrawal answers the DELETE of one figure.
 type Withdrawal struct {
-	ID        string `json:"id"`
-	Country   string `json:"country"`
-	Year      *int   `json:"year"`
-	Withdrawn bool   `json:"withdrawn"`
-	Seen      bool   `json:"seen"` // the node holds an ingestion with the id
-	Replicas  int    `json:"replicas"`
-	Detail    string `json:"detail"`
+	ID        string  `json:"id"`
+	Country   string  `json:"country"`
+	Year      *int    `json:"year"`
+	Withdrawn bool    `json:"withdrawn"`
+	Seen      bool    `json:"seen"` // the node holds an ingestion with the id
+	Replicas  int     `json:"replicas"`
+	Detail    string  `json:"detail"`
+	Stands    *Figure `json:"stands"` // the figure that the country now has for that year
+	Undone
+}
+
+// Undone is what came of a retraction or a withdrawal. It speaks of all the figures undone, whether or not they were winning.
+type Undone struct {
+	Twins   []string    `json:"twins,omitempty"`    // the ids of other copies of the release, which were undone with it
+	InPlace []Successor `json:"in_place,omitempty"` // what now stands: up to ten ingestions, those with the same values first
+	Vacant  int         `json:"vacant,omitzero"`    // figures that have nothing in their place
+	Moves   []Move      `json:"moves,omitempty"`    // in the top ten; a repeated undo has none
+}
+
+// A Successor is an ingestion whose figures stand in the place of undone ones.
+type Successor struct {
+	Ingestion string     `json:"ingestion"`
+	Source    *string    `json:"source"`
+	AsOf      *time.Time `json:"as_of"`
+	Figures   int        `json:"figures"`
+	Same      int        `json:"same"` // those of its figures that have the very value that was undone
 }
 
 // MaxDiffPage is the most changes on a page of a diff. It is large, since each page works out the whole diff.

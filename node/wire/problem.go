@@ -12,9 +12,10 @@ type Problem struct {
 	ID       string   `json:"id,omitzero"`       // of a write that stands, though on too few disks
 	Replicas int      `json:"replicas,omitzero"`
 
-	Compared  []Comparison `json:"compared,omitempty"`   // with 422 or 412: a few of the figures at fault
-	HeldAs    string       `json:"held_as,omitzero"`     // with 409: the id under which the node holds this release
-	ChangedBy []string     `json:"changed_by,omitempty"` // with 412: the ingestions whose figures it would replace
+	Compared    []Comparison `json:"compared,omitempty"`    // with 422 or 412: a few of the figures at fault
+	HeldAs      string       `json:"held_as,omitzero"`      // with 409: the id under which the node holds this release
+	RetractedAs string       `json:"retracted_as,omitzero"` // with 422: the id under which this release was retracted
+	ChangedBy   []string     `json:"changed_by,omitempty"`  // with 412: the ingestions whose figures it would replace
 }
 
 func (p *Problem) Error() string { return p.Detail }

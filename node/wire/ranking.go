@@ -4,16 +4,34 @@ import "time"
 
 // A Ranking is the countries of one board, in order of value.
 type Ranking struct {
-	Year      *int  `json:"year"`
-	Countries int   `json:"countries"` // how many have a figure, whatever top is
+	Year      *int  `json:"year"`      // null for the default ranking, and for year=latest
+	Countries int   `json:"countries"` // how many are ranked, whatever top is
 	Ranking   []Row `json:"ranking"`
 
-	Board string   `json:"board"`
-	Title string   `json:"title"`
-	Unit  string   `json:"unit"`
-	Since *int     `json:"since,omitzero"`
-	Total *float64 `json:"total,omitzero"` // of the countries ranked, on a board that sums
+	// ReferenceYear is the year that the default ranking is of, if the figures give one. Stale lists the countries that
+	// it leaves out for having only older figures, the largest first.
+	ReferenceYear *int    `json:"reference_year,omitzero"`
+	Stale         []Stale `json:"stale,omitempty"`
+
+	Board string `json:"board"`
+	Title string `json:"title"`
+	Unit  string `json:"unit"`
+	// Group and Source are the options of those names, as the node spells them.
+	Group  string `json:"group,omitzero"`
+	Source string `json:"source,omitzero"`
+	// MembersAsOf is set for a group in a year before the one of this day, for which its members are listed.
+	MembersAsOf string   `json:"members_as_of,omitzero"`
+	Since       *int     `json:"since,omitzero"`
+	Compared    *int     `json:"compared,omitzero"` // with since: how many rows have a Previous, whatever top is
+	Total       *float64 `json:"total,omitzero"`    // of the countries ranked, on a board that sums
 	Basis
+}
+
+// Stale is a country whose latest figure is too old for the default ranking.
+type Stale struct {
+	Country string `json:"country"`
+	Name    string `json:"name"`
+	Year    int    `json:"year"`
 }
 
 // A Basis is what a ranking rests on, whatever top is.
@@ -48,7 +66,7 @@ type Row struct {
 	// In a ranking.
 	Share    float64   `json:"share,omitzero"`    // of the total
 	PartOf   string    `json:"part_of,omitzero"`  // the ranked state whose figure covers this one, which the total leaves out
-	Previous *Previous `json:"previous,omitzero"` // with since, if the country has a figure for that year, and the row is of no earlier one
+	Previous *Previous `json:"previous,omitzero"` // with since, if the country has a figure for that year, and the row is of a later one
 
 	// Among a country's years.
 	Of      int  `json:"of,omitzero"`      // how many countries are ranked with it
@@ -60,7 +78,8 @@ type Row struct {
 type Previous struct {
 	Year      int     `json:"year"`
 	Rank      int     `json:"rank"`
-	Of        int     `json:"of"` // how many countries were ranked
+	Of        int     `json:"of"`   // how many countries were ranked
+	Move      int     `json:"move"` // the places gained since, among the countries that have both figures
 	Value     float64 `json:"value"`
 	Projected bool    `json:"projected"`
 	Source    *string `json:"source"`
@@ -88,7 +107,7 @@ type Country struct {
 	Board     string     `json:"board"`
 	Title     string     `json:"title"`
 	Unit      string     `json:"unit"`
-	Current   *Row       `json:"current"` // its row in the default ranking
+	Current   *Row       `json:"current"` // its row in the default ranking, if it has one
 	Years     []Row      `json:"years"`
 	Revisions []Revision `json:"revisions,omitzero"`
 	Next      string     `json:"next,omitzero"`

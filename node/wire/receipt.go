@@ -14,6 +14,8 @@ type Receipt struct {
 	Replaced     int      `json:"replaced"`        // winners whose value it changed
 	Changes      []Change `json:"changes"`         // the ten largest of those
 	Moves        []Move   `json:"moves,omitempty"` // in the top ten
+	// Corrections are all the figures that were sent by themselves, and that this table replaced with another value.
+	Corrections []Correction `json:"corrections,omitempty"`
 	// Unchanged says that the node held this release already, under ID, and stored nothing.
 	Unchanged bool     `json:"unchanged,omitzero"`
 	DryRun    bool     `json:"dry_run,omitzero"`
@@ -29,6 +31,12 @@ type Change struct {
 	Year    *int    `json:"year"`
 	From    float64 `json:"from"`
 	To      float64 `json:"to"`
+}
+
+// A Correction is a change to a figure that was sent by itself, under the id Ingestion.
+type Correction struct {
+	Change
+	Ingestion string `json:"ingestion"`
 }
 
 // A Move is a country whose rank changes. A rank is null where the country has none.
