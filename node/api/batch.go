@@ -10,7 +10,6 @@ import (
 	"sync"
 	"time"
 
-	"gdprank/node/api/options"
 	"gdprank/node/gdp"
 	"gdprank/node/intake"
 	"gdprank/node/replica"
@@ -33,7 +32,7 @@ type line struct {
 }
 
 func (s *Server) postBatch(w http.ResponseWriter, r *http.Request) error {
-	ctx, q := r.Context(), options.Parse(r, "replicas", "wait")
+	ctx, q := r.Context(), parseQuery(r, "replicas", "wait")
 	asked := replicationOf(&q)
 	if err := q.Err(); err != nil {
 		return err
@@ -42,7 +41,7 @@ func (s *Server) postBatch(w http.ResponseWriter, r *http.Request) error {
 	var result replica.Result
 	letGo := func() {}
 	release, err := s.withBody(w, r, func(body []byte) error {
-		most := options.MostEnvelopes(body)
+		most := mostEnvelopes(body)
 		limit := s.limits.Lines(most)
 		if err := limit.Take(ctx, int64(most)); err != nil {
 			return err
@@ -75,7 +74,7 @@ func (s *Server) postBatch(w http.ResponseWriter, r *http.Request) error {
 
 // parseBatch reads each line by itself. Only a batch that is empty or too large is refused whole.
 func (s *Server) parseBatch(ctx context.Context, body []byte) ([]line, error) {
-	envelopes, err := options.ReadEnvelopes(body)
+	envelopes, err := readEnvelopes(body)
 	if err != nil {
 		return nil, err
 	}
@@ -99,7 +98,7 @@ func (s *Server) parseBatch(ctx context.Context, body []byte) ([]line, error) {
 	return lines, ctx.Err()
 }
 
-func (s *Server) parseLine(ctx context.Context, e *options.Envelope, now time.Time) (*write, error) {
+func (s *Server) parseLine(ctx context.Context, e *envelope, now time.Time) (*write, error) {
 	if e.Err != nil {
 		return nil, e.Err
 	}

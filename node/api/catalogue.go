@@ -3,14 +3,13 @@ package api
 import (
 	"net/http"
 
-	"gdprank/node/api/options"
 	"gdprank/node/ledger"
 	"gdprank/node/report"
 	"gdprank/node/wire"
 )
 
 func (s *Server) getYears(w http.ResponseWriter, r *http.Request) error {
-	q := options.Parse(r, options.WithFilter()...)
+	q := parseQuery(r, withFilter()...)
 	asked := q.Filter()
 	return answer(s, w, &q, func(snapshot *ledger.Snapshot) (wire.Years, error) {
 		reply := wire.Years{Years: []int{}}
@@ -23,12 +22,12 @@ func (s *Server) getYears(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *Server) getBoards(w http.ResponseWriter, r *http.Request) error {
-	q := options.Parse(r)
+	q := parseQuery(r)
 	return answer(s, w, &q, func(snapshot *ledger.Snapshot) (wire.Boards, error) { return report.Boards(snapshot), nil })
 }
 
 func (s *Server) getSources(w http.ResponseWriter, r *http.Request) error {
-	q := options.Parse(r, "board")
+	q := parseQuery(r, "board")
 	asked := ledger.Filter{Board: q.Board()}
 	return answer(s, w, &q, func(snapshot *ledger.Snapshot) (wire.Sources, error) {
 		_, b, err := resolve(snapshot, asked)
@@ -37,7 +36,7 @@ func (s *Server) getSources(w http.ResponseWriter, r *http.Request) error {
 }
 
 func getGroups(w http.ResponseWriter, r *http.Request) error {
-	if err := options.None(r); err != nil {
+	if err := refuseQuery(r); err != nil {
 		return err
 	}
 	return writeJSON(w, http.StatusOK, report.Groups())

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"gdprank/crdt"
-	"gdprank/node/api/options"
 	"gdprank/node/event"
 	"gdprank/node/feed"
 	"gdprank/node/ledger"
@@ -43,9 +42,9 @@ type feedPage struct {
 }
 
 // newConsumer reads a request's options. The cursor is in Last-Event-ID, in the body of a POST, or in the query.
-func (s *Server) newConsumer(w http.ResponseWriter, r *http.Request, q *options.Query) (*consumer, error) {
+func (s *Server) newConsumer(w http.ResponseWriter, r *http.Request, q *query) (*consumer, error) {
 	c := &consumer{limit: q.Limit()}
-	c.Board, c.Partition = q.Board(), options.Read(q, "partition", feed.Partition{}, feed.ParsePartition)
+	c.Board, c.Partition = q.Board(), readOption(q, "partition", feed.Partition{}, feed.ParsePartition)
 	if err := q.Err(); err != nil {
 		return nil, err
 	}
@@ -54,7 +53,7 @@ func (s *Server) newConsumer(w http.ResponseWriter, r *http.Request, q *options.
 		decoder := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxCursorBody))
 		decoder.DisallowUnknownFields()
 		if err := decoder.Decode(&sent); err != nil {
-			return nil, problem(http.StatusBadRequest, `the body must be {"after": "CURSOR"}, of at most 1 MiB: %s`, options.Clip(err.Error()))
+			return nil, problem(http.StatusBadRequest, `the body must be {"after": "CURSOR"}, of at most 1 MiB: %s`, clip(err.Error()))
 		}
 	}
 	if resumed := r.Header.Get("Last-Event-ID"); resumed != "" {
@@ -68,7 +67,7 @@ func (s *Server) newConsumer(w http.ResponseWriter, r *http.Request, q *options.
 		c.passed = s.node.Vector()
 	default:
 		if c.passed, err = feed.ParseCursor(sent.After); err != nil {
-			return nil, problem(http.StatusBadRequest, "after: %q: %v", options.Clip(sent.After), err)
+			return nil, problem(http.StatusBadRequest, "after: %q: %v", clip(sent.After), err)
 		}
 	}
 	return c, nil
@@ -116,10 +115,10 @@ func weightOf(change feed.Change) int {
 }
 
 func (s *Server) getChanges(w http.ResponseWriter, r *http.Request) error {
-	if options.Prefers(r, "text/event-stream") {
+	if prefers(r, "text/event-stream") {
 		return s.streamChanges(w, r)
 	}
-	q := options.Parse(r, "after", "limit", "wait", "partition", "board")
+	q := parseQuery(r, "after", "limit", "wait", "partition", "board")
 	wait := q.WaitOr(0)
 	c, err := s.newConsumer(w, r, &q)
 	if err != nil {
@@ -175,7 +174,7 @@ func (s *Server) awaitPage(ctx context.Context, c *consumer, wait time.Duration)
 
 // streamChanges sends each event with the cursor after it as its id. An id alone tells of records that were passed over.
 func (s *Server) streamChanges(w http.ResponseWriter, r *http.Request) error {
-	q := options.Parse(r, "after", "limit", "partition", "board")
+	q := parseQuery(r, "after", "limit", "partition", "board")
 	c, err := s.newConsumer(w, r, &q)
 	if err != nil {
 		return err

@@ -3,7 +3,6 @@ package api
 import (
 	"net/http"
 
-	"gdprank/node/api/options"
 	"gdprank/node/event"
 	"gdprank/node/gdp"
 	"gdprank/node/ledger"
@@ -16,8 +15,8 @@ func (s *Server) getCountry(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return problem(http.StatusNotFound, "%v", err)
 	}
-	q := options.Parse(r, options.WithFilter("year", "limit", "next")...)
-	asked, limit, year := q.Filter(), q.Limit(), options.Read(&q, "year", gdp.NoYear, parseYearOrNone)
+	q := parseQuery(r, withFilter("year", "limit", "next")...)
+	asked, limit, year := q.Filter(), q.Limit(), readOption(&q, "year", gdp.NoYear, parseYearOrNone)
 	return answer(s, w, &q, func(snapshot *ledger.Snapshot) (reply wire.Country, err error) {
 		if !asked.Countries.Has(country) {
 			return reply, problem(http.StatusNotFound, "%s is not among the countries of the group or the list that is asked for", country.Name())

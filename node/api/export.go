@@ -4,7 +4,6 @@ import (
 	"net/http"
 	"slices"
 
-	"gdprank/node/api/options"
 	"gdprank/node/board"
 	"gdprank/node/gdp"
 	"gdprank/node/ledger"
@@ -15,7 +14,7 @@ import (
 var csvType = []string{"text/csv; charset=utf-8"}
 
 func (s *Server) getExport(w http.ResponseWriter, r *http.Request) error {
-	q := options.Parse(r, options.WithFilter("year")...)
+	q := parseQuery(r, withFilter("year")...)
 	asked, year := q.Filter(), q.Year()
 	if err := q.Err(); err != nil {
 		return err

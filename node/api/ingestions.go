@@ -5,14 +5,13 @@ import (
 	"net/http"
 	"strconv"
 
-	"gdprank/node/api/options"
 	"gdprank/node/ledger"
 	"gdprank/node/report"
 	"gdprank/node/wire"
 )
 
 func (s *Server) listIngestions(w http.ResponseWriter, r *http.Request) error {
-	q := options.Parse(r, "board", "limit", "next")
+	q := parseQuery(r, "board", "limit", "next")
 	board, limit := q.Board(), q.Limit()
 	return answer(s, w, &q, func(snapshot *ledger.Snapshot) (wire.Ingestions, error) {
 		page, err := report.Ingestions(snapshot, board, q.Text("next"), limit)
@@ -21,11 +20,11 @@ func (s *Server) listIngestions(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *Server) getIngestion(w http.ResponseWriter, r *http.Request) error {
-	id, err := options.ParseID(r.PathValue("id"))
+	id, err := parseID(r.PathValue("id"))
 	if err != nil {
 		return err
 	}
-	q := options.Parse(r, "board")
+	q := parseQuery(r, "board")
 	board := q.Board()
 	return answer(s, w, &q, func(snapshot *ledger.Snapshot) (wire.Ingestion, error) {
 		held := snapshot.Lookup(id)
@@ -38,12 +37,12 @@ func (s *Server) getIngestion(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *Server) getDiff(w http.ResponseWriter, r *http.Request) error {
-	id, err := options.ParseID(r.PathValue("id"))
+	id, err := parseID(r.PathValue("id"))
 	if err != nil {
 		return err
 	}
-	q := options.Parse(r, "against", "board", "year", "limit", "next")
-	other, board, year := options.Read(&q, "against", "", options.ParseID), q.Board(), q.Year()
+	q := parseQuery(r, "against", "board", "year", "limit", "next")
+	other, board, year := readOption(&q, "against", "", parseID), q.Board(), q.Year()
 	limit, offset := q.LimitOf(wire.MaxDiffPage), q.Number("next", 0, 0, math.MaxInt32) // what was sent never changes, so a count will do
 	return answer(s, w, &q, func(snapshot *ledger.Snapshot) (wire.Diff, error) {
 		release, err := findRelease(snapshot, id, board)

@@ -15,13 +15,12 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"gdprank/node/api/options"
 	"gdprank/node/web"
 	"gdprank/node/wire"
 )
 
 func (s *Server) getStatus(w http.ResponseWriter, r *http.Request) error {
-	q := options.Parse(r, "ask")
+	q := parseQuery(r, "ask")
 	ask := q.Flag("ask")
 	if err := q.Err(); err != nil {
 		return err
@@ -66,7 +65,7 @@ func (s *Server) getReadiness(w http.ResponseWriter, _ *http.Request) error {
 }
 
 func (s *Server) getBackup(w http.ResponseWriter, r *http.Request) error {
-	if err := options.None(r); err != nil {
+	if err := refuseQuery(r); err != nil {
 		return err
 	}
 	if err := s.limits.Backups.Take(r.Context(), 1); err != nil {
@@ -113,7 +112,7 @@ func getDashboard(w http.ResponseWriter, r *http.Request) error {
 	}
 	content, err := fs.ReadFile(web.Files(), name)
 	if err != nil {
-		return problem(http.StatusNotFound, "the dashboard has no file %q", options.Clip(name))
+		return problem(http.StatusNotFound, "the dashboard has no file %q", clip(name))
 	}
 	w.Header().Set("Content-Security-Policy", web.Policy)
 	w.Header().Set("X-Content-Type-Options", "nosniff")

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"gdprank/node/api/options"
 	"gdprank/node/ledger"
 	"gdprank/node/wire"
 )
@@ -19,12 +18,12 @@ const autoLength = 2048
 
 var varyAccept, noCache = []string{"Accept"}, []string{"no-cache"}
 
-var rankingOptions = append([]string{"after", "after_undo", "wait", "format"}, options.OfView...)
+var rankingOptions = append([]string{"after", "after_undo", "wait", "format"}, viewOptions...)
 
 func (s *Server) getRanking(w http.ResponseWriter, r *http.Request) error {
-	q := options.Parse(r, rankingOptions...)
-	v, after, afterUndo, wait := q.View(), options.Read(&q, "after", "", options.ParseID), options.Read(&q, "after_undo", "", options.ParseID), q.Wait()
-	v.CSV = options.Read(&q, "format", options.Prefers(r, "text/csv"), func(text string) (bool, error) {
+	q := parseQuery(r, rankingOptions...)
+	v, after, afterUndo, wait := q.View(), readOption(&q, "after", "", parseID), readOption(&q, "after_undo", "", parseID), q.Wait()
+	v.CSV = readOption(&q, "format", prefers(r, "text/csv"), func(text string) (bool, error) {
 		if text != "csv" && text != "json" {
 			return false, fmt.Errorf("%q is not json or csv", text)
 		}

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"gdprank/crdt"
-	"gdprank/node/api/options"
 	"gdprank/node/replica"
 )
 
@@ -18,7 +17,7 @@ type replication struct {
 	wait     time.Duration
 }
 
-func replicationOf(q *options.Query) replication {
+func replicationOf(q *query) replication {
 	return replication{q.Number("replicas", 1, 1, maxReplicas), q.Wait()}
 }
 

@@ -20,7 +20,6 @@ import (
 	"gdprank/node"
 	"gdprank/node/api/access"
 	"gdprank/node/api/bounds"
-	"gdprank/node/api/options"
 	"gdprank/node/wire"
 )
 
@@ -130,7 +129,7 @@ func (s *Server) admit(r *http.Request, kind access.Route) error {
 	}
 	if meant := r.Header[wire.ClusterHeader]; meant != nil && meant[0] != url.PathEscape(s.node.Cluster()) {
 		return problem(http.StatusMisdirectedRequest, "the request is meant for the cluster %q, and this node is of %q",
-			options.Clip(meant[0]), s.node.Cluster())
+			clip(meant[0]), s.node.Cluster())
 	}
 	return nil
 }
@@ -144,7 +143,7 @@ func (m methods) serve(w http.ResponseWriter, r *http.Request) error {
 		return handle(w, r)
 	}
 	if m == nil {
-		return problem(http.StatusNotFound, "there is nothing at %q; /openapi.json lists the routes", options.Clip(r.URL.Path))
+		return problem(http.StatusNotFound, "there is nothing at %q; /openapi.json lists the routes", clip(r.URL.Path))
 	}
 	names := slices.Collect(maps.Keys(m))
 	if m[http.MethodGet] != nil {
@@ -152,7 +151,7 @@ func (m methods) serve(w http.ResponseWriter, r *http.Request) error {
 	}
 	allowed := strings.Join(slices.Sorted(slices.Values(names)), ", ")
 	w.Header().Set("Allow", allowed)
-	return problem(http.StatusMethodNotAllowed, "%q takes %s, not %s", options.Clip(r.URL.Path), allowed, options.Clip(r.Method))
+	return problem(http.StatusMethodNotAllowed, "%q takes %s, not %s", clip(r.URL.Path), allowed, clip(r.Method))
 }
 
 // A recorder notes the status of a reply.

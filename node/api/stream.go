@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"net/http"
 	"time"
-
-	"gdprank/node/api/options"
 )
 
 const (
@@ -26,7 +24,7 @@ type pacers struct{ memory, history pacer }
 
 func newPacers() pacers { return pacers{make(pacer, 1), make(pacer, 1)} }
 
-func (p pacers) of(v options.View) pacer {
+func (p pacers) of(v view) pacer {
 	if v.Filter.NeedsHistory() {
 		return p.history
 	}
@@ -47,7 +45,7 @@ func (p pacer) do(ctx context.Context, work func() error) error {
 
 // streamRanking holds no backlog: it sends the ranking as it is whenever the reader is ready for one.
 func (s *Server) streamRanking(w http.ResponseWriter, r *http.Request) error {
-	q := options.Parse(r, options.OfView...)
+	q := parseQuery(r, viewOptions...)
 	v := q.View()
 	if err := q.Err(); err != nil {
 		return err

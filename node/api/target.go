@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"gdprank/node/api/options"
 	"gdprank/node/board"
 	"gdprank/node/gdp"
 	"gdprank/node/intake"
@@ -97,7 +96,7 @@ func doubtOfVague(result intake.Result, b board.Board) string {
 		return ""
 	}
 	doubt := fmt.Sprintf("the table says only %q, and no figures on this board show that it is %s. If it is, say so in its header",
-		options.Clip(result.Vague), b.Series.Title)
+		clip(result.Vague), b.Series.Title)
 	if result.Instead != nil {
 		doubt += ". To have it taken at its word, pass board=" + strings.Join(result.Instead, " or board=")
 	}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"net/http"
 
-	"gdprank/node/api/options"
 	"gdprank/node/event"
 	"gdprank/node/gdp"
 	"gdprank/node/ledger"
@@ -14,7 +13,7 @@ import (
 )
 
 func (s *Server) deleteIngestion(w http.ResponseWriter, r *http.Request) error {
-	id, err := options.ParseID(r.PathValue("id"))
+	id, err := parseID(r.PathValue("id"))
 	if err != nil {
 		return err
 	}
@@ -31,7 +30,7 @@ func (s *Server) deleteIngestion(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *Server) deleteFigure(w http.ResponseWriter, r *http.Request) error {
-	id, err := options.ParseID(r.PathValue("id"))
+	id, err := parseID(r.PathValue("id"))
 	if err != nil {
 		return err
 	}
@@ -41,7 +40,7 @@ func (s *Server) deleteFigure(w http.ResponseWriter, r *http.Request) error {
 	}
 	year, err := parseYearOrNone(r.PathValue("year"))
 	if err != nil {
-		return problem(http.StatusBadRequest, "%s, or none", options.Clip(err.Error()))
+		return problem(http.StatusBadRequest, "%s, or none", clip(err.Error()))
 	}
 	outcome, replicas, err := s.undo(r, id, &replica.Withdraw{ID: id, Register: event.Register{Country: country, Year: year}})
 	if errors.Is(err, replica.ErrNoFigure) {
@@ -63,7 +62,7 @@ func (s *Server) deleteFigure(w http.ResponseWriter, r *http.Request) error {
 
 // undo carries out a command about an id, and waits for the replicas that the request asks for.
 func (s *Server) undo(r *http.Request, id string, command replica.Command) (outcome replica.Outcome, replicas int, err error) {
-	q := options.Parse(r, "board", "replicas", "wait")
+	q := parseQuery(r, "board", "replicas", "wait")
 	board, asked := q.Board(), replicationOf(&q)
 	if err := q.Err(); err != nil {
 		return outcome, 0, err

@@ -4,14 +4,63 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"math"
+	"strconv"
 	"sync"
 	"time"
 
-	"gdprank/node/api/options"
+	"gdprank/node/gdp"
 	"gdprank/node/ledger"
 	"gdprank/node/report"
 )
+
+// defaultTop is the number of rows in a ranking that asks for no other.
+const defaultTop = 10
+
+// viewOptions say what a ranking shows.
+var viewOptions = withFilter("top", "year", "since", "sort")
+
+// A view is one way to ask for the ranking.
+type view struct {
+	Filter ledger.Filter
+	report.Question
+	CSV bool
+}
+
+// View reads the options of a ranking, but for its format.
+func (q *query) View() view {
+	v := view{Filter: q.Filter()}
+	v.Year, v.Since, v.Top = q.Year(), readOption(q, "since", gdp.NoYear, gdp.ParseYear), readOption(q, "top", defaultTop, parseTop)
+	if v.Year != gdp.NoYear && v.Since > v.Year {
+		q.faults = append(q.faults, fmt.Sprintf("since: %d is after the year that is ranked, %d: swap the two", v.Since, v.Year))
+	}
+	v.Order = readOption(q, "sort", report.ByRank, func(text string) (report.Order, error) {
+		order, known := orders[text]
+		switch {
+		case !known:
+			return order, fmt.Errorf("%q is not rank, rise or fall", text)
+		case order != report.ByRank && !q.values.Has("since"):
+			return order, errors.New("a rise or a fall needs a year to start from, in the form since=2013")
+		}
+		return order, nil
+	})
+	return v
+}
+
+var orders = map[string]report.Order{"rank": report.ByRank, "rise": report.ByRise, "fall": report.ByFall}
+
+func parseTop(text string) (int, error) {
+	if text == "all" {
+		return math.MaxInt, nil
+	}
+	n, err := strconv.Atoi(text)
+	if err != nil || n <= 0 {
+		return 0, fmt.Errorf("%q is not a number of rows, or all", text)
+	}
+	return n, nil
+}
 
 const (
 	maxCached = 256
@@ -27,7 +76,7 @@ type rendering struct {
 
 // A renderer keeps a view's rendering until the ledger changes. Readers that miss at once share one rendering.
 type renderer struct {
-	view options.View
+	view view
 
 	mu       sync.Mutex
 	follower ledger.Follower
@@ -38,16 +87,16 @@ type renderer struct {
 // renderers are those of the views that were asked for lately.
 type renderers struct {
 	mu     sync.Mutex
-	byView map[options.View]*renderer
+	byView map[view]*renderer
 }
 
-func (all *renderers) of(v options.View) *renderer {
+func (all *renderers) of(v view) *renderer {
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	r := all.byView[v]
 	if r == nil {
 		if all.byView == nil || len(all.byView) >= maxCached {
-			all.byView = map[options.View]*renderer{}
+			all.byView = map[view]*renderer{}
 		}
 		r = &renderer{view: v, follower: ledger.Follower{Years: v.Years()}}
 		all.byView[v] = r

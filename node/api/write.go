@@ -12,7 +12,6 @@ import (
 	quickjson "github.com/goccy/go-json"
 
 	"gdprank/node/api/bounds"
-	"gdprank/node/api/options"
 	"gdprank/node/board"
 	"gdprank/node/door"
 	"gdprank/node/event"
@@ -52,7 +51,7 @@ func (w *write) recycle() {
 }
 
 // newWrite reads a write's options into a spare one, which is blank. If id is empty, it makes one up.
-func (s *Server) newWrite(id string, q *options.Query, now time.Time) *write {
+func (s *Server) newWrite(id string, q *query, now time.Time) *write {
 	w := spareWrites.Get().(*write)
 	w.target.Board, w.options.Now, w.command.ID = board.GDP, now, id
 	if id == "" {
@@ -61,7 +60,7 @@ func (s *Server) newWrite(id string, q *options.Query, now time.Time) *write {
 	if q.Empty() { // as on most lines of a batch
 		return w
 	}
-	w.target = options.Read(q, "board", w.target, parseTarget)
+	w.target = readOption(q, "board", w.target, parseTarget)
 	w.options = intake.Options{
 		Year: q.Year(), Source: q.Text("source"), AsOf: q.Period("as_of").First, Unit: q.Text("unit"), Column: q.Text("column"),
 		SkipInvalid: q.Flag("skip_invalid"), Now: now,
@@ -102,7 +101,7 @@ func (w *write) read(ctx context.Context) error {
 	}
 	if w.command.DryRun { // the body by itself, so that a wrong scale or series shows before it is stored
 		alone := &event.Ingestion{Content: w.command.Content, Acceptance: event.Acceptance{Stamp: gdp.DateOf(w.options.Now)}}
-		w.receipt.DryRun, w.receipt.Preview = true, report.Rows(alone.Board.ID, ranking.BoardOf(ranking.Split(alone)).Rank(gdp.NoYear), options.DefaultTop)
+		w.receipt.DryRun, w.receipt.Preview = true, report.Rows(alone.Board.ID, ranking.BoardOf(ranking.Split(alone)).Rank(gdp.NoYear), defaultTop)
 	}
 	return nil
 }
@@ -144,7 +143,7 @@ func (s *Server) postIngestion(w http.ResponseWriter, r *http.Request) error {
 	if key == nil {
 		return s.ingest(w, r, "")
 	}
-	id, err := options.IDOfKey(key[0])
+	id, err := idOfKey(key[0])
 	if err != nil {
 		return err
 	}
@@ -152,7 +151,7 @@ func (s *Server) postIngestion(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *Server) putIngestion(w http.ResponseWriter, r *http.Request) error {
-	id, err := options.ParseID(r.PathValue("id"))
+	id, err := parseID(r.PathValue("id"))
 	if err != nil {
 		return err
 	}
@@ -163,7 +162,7 @@ func (s *Server) ingest(w http.ResponseWriter, r *http.Request, id string) error
 	if r.Header["Content-Range"] != nil { // or a part would be stored as the whole
 		return problem(http.StatusBadRequest, "a body cannot be sent in ranges: send all of it, with no Content-Range")
 	}
-	q := options.Parse(r, singleOptions...)
+	q := parseQuery(r, singleOptions...)
 	write, asked := s.newWrite(id, &q, s.node.Now()), replicationOf(&q)
 	defer write.recycle()
 	write.options.ContentType = r.Header.Get("Content-Type")

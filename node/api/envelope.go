@@ -1,4 +1,4 @@
-package options
+package api
 
 import (
 	"bytes"
@@ -13,27 +13,27 @@ import (
 
 const envelopeForm = `{"id": "…", "body": {"country": "DEU", "gdp": 4.5e12}}`
 
-// An Envelope is a line of a batch, with its body unread.
-type Envelope struct {
+// An envelope is a line of a batch, with its body unread.
+type envelope struct {
 	ID      string
 	Body    []byte // a part of the batch
 	options url.Values
 	Err     error // if set, the rest is not
 }
 
-// ReadEnvelopes reads JSON Lines. A line that is malformed spoils only itself. Several objects may share a line,
+// readEnvelopes reads JSON Lines. A line that is malformed spoils only itself. Several objects may share a line,
 // as they do after curl -d.
-func ReadEnvelopes(batch []byte) (envelopes []Envelope, err error) {
+func readEnvelopes(batch []byte) (envelopes []envelope, err error) {
 	var r envelopeReader
-	envelopes = make([]Envelope, 0, min(bytes.Count(batch, []byte("\n"))+1, wire.MaxBatch))
+	envelopes = make([]envelope, 0, min(bytes.Count(batch, []byte("\n"))+1, wire.MaxBatch))
 	for text := range bytes.Lines(bytes.TrimPrefix(batch, []byte("\ufeff"))) {
 		for text = bytes.TrimSpace(text); len(text) > 0; text = bytes.TrimSpace(text) {
 			if len(envelopes) == wire.MaxBatch {
-				return nil, wire.NewProblem(http.StatusRequestEntityTooLarge, "the batch has more than %d lines: send it in parts", wire.MaxBatch)
+				return nil, problem(http.StatusRequestEntityTooLarge, "the batch has more than %d lines: send it in parts", wire.MaxBatch)
 			}
 			e, err := r.read(text)
 			if err != nil {
-				e = Envelope{Err: wire.NewProblem(http.StatusBadRequest, "the line is not an object such as %s: %s", envelopeForm, Clip(err.Error()))}
+				e = envelope{Err: problem(http.StatusBadRequest, "the line is not an object such as %s: %s", envelopeForm, clip(err.Error()))}
 				text = nil
 			} else {
 				text = text[r.decoder.InputOffset():]
@@ -42,20 +42,20 @@ func ReadEnvelopes(batch []byte) (envelopes []Envelope, err error) {
 		}
 	}
 	if len(envelopes) == 0 {
-		return nil, wire.NewProblem(http.StatusBadRequest, "the batch is empty: send a line for each write, such as %s", envelopeForm)
+		return nil, problem(http.StatusBadRequest, "the batch is empty: send a line for each write, such as %s", envelopeForm)
 	}
 	return envelopes, nil
 }
 
 // Query returns the line's options, of which it may have only the known ones.
-func (e *Envelope) Query(known []string) Query {
-	q := Query{values: e.options}
+func (e *envelope) Query(known []string) query {
+	q := query{values: e.options}
 	q.allow(known)
 	return q
 }
 
-// MostEnvelopes is quick to find, and no less than the number of a batch's lines: each starts with a brace or ends a line.
-func MostEnvelopes(batch []byte) int {
+// mostEnvelopes is quick to find, and no less than the number of a batch's lines: each starts with a brace or ends a line.
+func mostEnvelopes(batch []byte) int {
 	return min(bytes.Count(batch, []byte("{"))+bytes.Count(batch, []byte("\n"))+1, wire.MaxBatch)
 }
 
@@ -68,7 +68,7 @@ type envelopeReader struct {
 var envelopeOptions = []jsontext.Options{jsontext.AllowDuplicateNames(true)}
 
 // read reads the object at the start of a text. An error means that its end cannot be found.
-func (r *envelopeReader) read(text []byte) (e Envelope, err error) {
+func (r *envelopeReader) read(text []byte) (e envelope, err error) {
 	r.input = *bytes.NewBuffer(text)
 	r.decoder.Reset(&r.input, envelopeOptions...)
 	if token, err := r.decoder.ReadToken(); err != nil || token.Kind() != '{' {
@@ -90,26 +90,26 @@ func (r *envelopeReader) read(text []byte) (e Envelope, err error) {
 		}
 	}
 	if e.Err == nil && e.Body == nil {
-		e.Err = wire.NewProblem(http.StatusBadRequest, "the line has no body: write it as %s", envelopeForm)
+		e.Err = problem(http.StatusBadRequest, "the line has no body: write it as %s", envelopeForm)
 	}
 	_, err = r.decoder.ReadToken()
 	return e, err
 }
 
-func (e *Envelope) set(name string, value jsontext.Value) (err error) {
+func (e *envelope) set(name string, value jsontext.Value) (err error) {
 	isNested := value.Kind() == '{' || value.Kind() == '['
 	switch {
 	case value.Kind() == 'n':
 	case name == "body" && e.Body != nil, name == "id" && e.ID != "":
-		return wire.NewProblem(http.StatusBadRequest, "%s is given more than once", name)
+		return problem(http.StatusBadRequest, "%s is given more than once", name)
 	case name == "body" && !isNested:
-		return wire.NewProblem(http.StatusBadRequest, "the body must be a figure or an array of them; send a file to /v1/ingestions")
+		return problem(http.StatusBadRequest, "the body must be a figure or an array of them; send a file to /v1/ingestions")
 	case name == "body":
 		e.Body = value
 	case isNested:
-		return wire.NewProblem(http.StatusBadRequest, "%q must be a text, a number, true or false", Clip(name))
+		return problem(http.StatusBadRequest, "%q must be a text, a number, true or false", clip(name))
 	case name == "id":
-		e.ID, err = ParseID(textOf(value))
+		e.ID, err = parseID(textOf(value))
 	default:
 		if e.options == nil {
 			e.options = url.Values{}

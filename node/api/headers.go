@@ -1,4 +1,4 @@
-package options
+package api
 
 import (
 	"encoding/base64"
@@ -10,9 +10,9 @@ import (
 	"gdprank/node/wire"
 )
 
-// Prefers reports whether a request's Accept header weighs a media type above JSON. Of two that weigh the same,
+// prefers reports whether a request's Accept header weighs a media type above JSON. Of two that weigh the same,
 // the one that is named more exactly, or else first, is preferred.
-func Prefers(r *http.Request, mediaType string) bool {
+func prefers(r *http.Request, mediaType string) bool {
 	accept := strings.ToLower(strings.Join(r.Header["Accept"], ","))
 	if !strings.Contains(accept, "text/") && !strings.Contains(accept, ";") {
 		return false
@@ -39,15 +39,15 @@ func weigh(ranges []goautoneg.Accept, mediaType string) (q float64, place int) {
 // keyInID spells the three characters of base64 that an id lacks.
 var keyInID = strings.NewReplacer("+", "-", "/", "_", "=", ".")
 
-// IDOfKey returns the id that an Idempotency-Key stands for. That is the key itself, unless it is base64 and no id.
-func IDOfKey(header string) (string, error) {
+// idOfKey returns the id that an Idempotency-Key stands for. That is the key itself, unless it is base64 and no id.
+func idOfKey(header string) (string, error) {
 	key := strings.Trim(header, `"`)
 	if wire.ValidID(key) {
-		return ParseID(key)
+		return parseID(key)
 	}
 	bare := strings.Trim(key, ":") // as a structured field marks bytes
 	if _, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(bare, "=")); err != nil || bare == "" {
-		return ParseID(key)
+		return parseID(key)
 	}
-	return ParseID("base64:" + keyInID.Replace(bare))
+	return parseID("base64:" + keyInID.Replace(bare))
 }

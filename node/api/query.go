@@ -1,5 +1,4 @@
-// Package options reads what a request asks for: in its query, in its headers, or on the lines of a batch.
-package options
+package api
 
 import (
 	"cmp"
@@ -25,57 +24,57 @@ const (
 	maxNote     = 500
 )
 
-// A Query is a request's options. Reading them gathers every fault, so that one reply names them all.
-type Query struct {
+// A query is a request's options. Reading them gathers every fault, so that one reply names them all.
+type query struct {
 	values url.Values
 	faults []string
 }
 
-// Parse reads a request's query, which may have only the known options.
-func Parse(r *http.Request, known ...string) Query {
+// parseQuery reads a request's query, which may have only the known options.
+func parseQuery(r *http.Request, known ...string) query {
 	if r.URL.RawQuery == "" {
-		return Query{}
+		return query{}
 	}
-	var q Query
+	var q query
 	var err error
 	if q.values, err = url.ParseQuery(r.URL.RawQuery); err != nil {
-		q.faults = append(q.faults, fmt.Sprintf("the query is malformed (%s)", Clip(err.Error())))
+		q.faults = append(q.faults, fmt.Sprintf("the query is malformed (%s)", clip(err.Error())))
 	}
 	q.allow(known)
 	return q
 }
 
 // allow faults any option that is not known, or is given twice.
-func (q *Query) allow(known []string) {
+func (q *query) allow(known []string) {
 	for name, values := range q.values {
 		if !slices.Contains(known, name) {
-			q.faults = append(q.faults, fmt.Sprintf("%q is not an option here (the options are: %s)", Clip(name), cmp.Or(strings.Join(known, ", "), "none")))
+			q.faults = append(q.faults, fmt.Sprintf("%q is not an option here (the options are: %s)", clip(name), cmp.Or(strings.Join(known, ", "), "none")))
 		} else if len(values) > 1 {
 			q.faults = append(q.faults, name+" is given more than once")
 		}
 	}
 }
 
-// None refuses any query, for a route that takes none.
-func None(r *http.Request) error {
-	q := Parse(r)
+// refuseQuery refuses any query, for a route that takes none.
+func refuseQuery(r *http.Request) error {
+	q := parseQuery(r)
 	return q.Err()
 }
 
 // Empty reports whether no option is given.
-func (q *Query) Empty() bool { return len(q.values) == 0 }
+func (q *query) Empty() bool { return len(q.values) == 0 }
 
 // Err names the faults of the options that were read, if there are any.
-func (q *Query) Err() error {
+func (q *query) Err() error {
 	if len(q.faults) == 0 {
 		return nil
 	}
 	slices.Sort(q.faults)
-	return wire.NewProblem(http.StatusBadRequest, "%s", strings.Join(q.faults[:min(len(q.faults), 10)], "; "))
+	return problem(http.StatusBadRequest, "%s", strings.Join(q.faults[:min(len(q.faults), 10)], "; "))
 }
 
-// Read reads one option, or gives the fallback if it is absent.
-func Read[T any](q *Query, name string, fallback T, parse func(string) (T, error)) T {
+// readOption reads one option, or gives the fallback if it is absent.
+func readOption[T any](q *query, name string, fallback T, parse func(string) (T, error)) T {
 	if !q.values.Has(name) {
 		return fallback
 	}
@@ -87,11 +86,11 @@ func Read[T any](q *Query, name string, fallback T, parse func(string) (T, error
 }
 
 // Text reads any text.
-func (q *Query) Text(name string) string { return q.values.Get(name) }
+func (q *query) Text(name string) string { return q.values.Get(name) }
 
 // Flag reads true or false.
-func (q *Query) Flag(name string) bool {
-	return Read(q, name, false, func(text string) (bool, error) {
+func (q *query) Flag(name string) bool {
+	return readOption(q, name, false, func(text string) (bool, error) {
 		value, err := strconv.ParseBool(text)
 		if err != nil {
 			return false, fmt.Errorf("%q is not true or false", text)
@@ -101,8 +100,8 @@ func (q *Query) Flag(name string) bool {
 }
 
 // Number reads a whole number within bounds.
-func (q *Query) Number(name string, fallback, least, most int) int {
-	return Read(q, name, fallback, func(text string) (int, error) {
+func (q *query) Number(name string, fallback, least, most int) int {
+	return readOption(q, name, fallback, func(text string) (int, error) {
 		n, err := strconv.Atoi(text)
 		if err != nil || n < least || n > most {
 			return 0, fmt.Errorf("%q is not a whole number from %d to %d", text, least, most)
@@ -112,28 +111,28 @@ func (q *Query) Number(name string, fallback, least, most int) int {
 }
 
 // Year reads the option of that name.
-func (q *Query) Year() gdp.Year { return Read(q, "year", gdp.NoYear, gdp.ParseYear) }
+func (q *query) Year() gdp.Year { return readOption(q, "year", gdp.NoYear, gdp.ParseYear) }
 
 // Limit is the size of a page.
-func (q *Query) Limit() int { return q.LimitOf(maxPage) }
+func (q *query) Limit() int { return q.LimitOf(maxPage) }
 
 // LimitOf is Limit with another bound.
-func (q *Query) LimitOf(most int) int { return q.Number("limit", defaultPage, 1, most) }
+func (q *query) LimitOf(most int) int { return q.Number("limit", defaultPage, 1, most) }
 
 // BadCursor turns the refusal of the next option, if there is one, into a problem.
-func (q *Query) BadCursor(refusal error) error {
+func (q *query) BadCursor(refusal error) error {
 	if refusal == nil {
 		return nil
 	}
-	return wire.NewProblem(http.StatusBadRequest, "next: %q: %v", Clip(q.Text("next")), refusal)
+	return problem(http.StatusBadRequest, "next: %q: %v", clip(q.Text("next")), refusal)
 }
 
 // Wait reads the option of that name.
-func (q *Query) Wait() time.Duration { return q.WaitOr(defaultWait) }
+func (q *query) Wait() time.Duration { return q.WaitOr(defaultWait) }
 
 // WaitOr is Wait with another default.
-func (q *Query) WaitOr(fallback time.Duration) time.Duration {
-	return Read(q, "wait", fallback, func(text string) (time.Duration, error) {
+func (q *query) WaitOr(fallback time.Duration) time.Duration {
+	return readOption(q, "wait", fallback, func(text string) (time.Duration, error) {
 		wait, err := time.ParseDuration(text)
 		if err != nil || wait < 0 || wait > maxWait {
 			return 0, fmt.Errorf("%q is not a time such as 500ms or 5s, of at most 5m", text)
@@ -142,12 +141,12 @@ func (q *Query) WaitOr(fallback time.Duration) time.Duration {
 	})
 }
 
-// A Period is the first and the last instant of a day, a month or a time. Its zero value is none.
-type Period struct{ First, Last gdp.Date }
+// A period is the first and the last instant of a day, a month or a time. Its zero value is none.
+type period struct{ First, Last gdp.Date }
 
 // Period reads a day, a month or a time.
-func (q *Query) Period(name string) Period {
-	return Read(q, name, Period{}, func(text string) (p Period, err error) {
+func (q *query) Period(name string) period {
+	return readOption(q, name, period{}, func(text string) (p period, err error) {
 		if i := strings.LastIndexByte(text, ' '); i > len(time.DateOnly) {
 			text = text[:i] + "+" + text[i+1:] // the + of a zone, which a query turns into a space
 		}
@@ -157,14 +156,14 @@ func (q *Query) Period(name string) Period {
 }
 
 // IDs reads a list of ids with commas between them.
-func (q *Query) IDs(name string) []string {
-	return Read(q, name, nil, func(text string) ([]string, error) {
+func (q *query) IDs(name string) []string {
+	return readOption(q, name, nil, func(text string) ([]string, error) {
 		ids := strings.Split(text, ",")
 		if len(ids) > maxExcepted {
 			return nil, fmt.Errorf("it has more than %d ids", maxExcepted)
 		}
 		for _, id := range ids {
-			if _, err := ParseID(id); err != nil {
+			if _, err := parseID(id); err != nil {
 				return nil, err
 			}
 		}
@@ -172,16 +171,16 @@ func (q *Query) IDs(name string) []string {
 	})
 }
 
-// ParseID refuses a text that is no id.
-func ParseID(id string) (string, error) {
+// parseID refuses a text that is no id.
+func parseID(id string) (string, error) {
 	if !wire.ValidID(id) {
-		return "", wire.NewProblem(http.StatusBadRequest, "%q is not an id: %s", Clip(id), wire.IDRule)
+		return "", problem(http.StatusBadRequest, "%q is not an id: %s", clip(id), wire.IDRule)
 	}
 	return strings.Clone(id), nil // or the state would keep the whole request line
 }
 
-// Clip shortens a user's text for quoting.
-func Clip(text string) string { return clipTo(text, 140) }
+// clip shortens a user's text for quoting.
+func clip(text string) string { return clipTo(text, 140) }
 
 func clipTo(text string, most int) string {
 	if len(text) <= most {
@@ -191,8 +190,8 @@ func clipTo(text string, most int) string {
 }
 
 // Note reads the option of that name.
-func (q *Query) Note() string {
-	return Read(q, "note", "", func(note string) (string, error) {
+func (q *query) Note() string {
+	return readOption(q, "note", "", func(note string) (string, error) {
 		if len(note) > maxNote || !utf8.ValidString(note) {
 			return "", fmt.Errorf("it must be UTF-8 text of at most %d bytes", maxNote)
 		}
@@ -201,4 +200,4 @@ func (q *Query) Note() string {
 }
 
 // Has reports whether an option is given.
-func (q *Query) Has(name string) bool { return q.values.Has(name) }
+func (q *query) Has(name string) bool { return q.values.Has(name) }
