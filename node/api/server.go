@@ -12,7 +12,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -104,7 +103,7 @@ func (s *Server) route(pattern string, kind access.Route, handlers methods) {
 	if handlers == nil {
 		name = "other"
 	}
-	duration, counters := s.durations.WithLabelValues(name), new([600]atomic.Value) // by status: finding one by its labels is slow
+	duration := s.durations.WithLabelValues(name)
 	serve := func(inner http.ResponseWriter, r *http.Request) {
 		start, w := time.Now(), &recorder{inner, http.StatusOK}
 		err := s.admit(r, kind)
@@ -114,10 +113,7 @@ func (s *Server) route(pattern string, kind access.Route, handlers methods) {
 		if err != nil {
 			s.writeProblem(w, r, err)
 		}
-		if counters[w.status].Load() == nil {
-			counters[w.status].Store(s.requests.WithLabelValues(name, strconv.Itoa(w.status)))
-		}
-		counters[w.status].Load().(prometheus.Counter).Inc()
+		s.requests.WithLabelValues(name, strconv.Itoa(w.status)).Inc()
 		duration.Observe(time.Since(start).Seconds())
 	}
 	s.mux.Handle(pattern, s.guard.WithCORS(kind, http.HandlerFunc(serve)))
