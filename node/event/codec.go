@@ -23,8 +23,7 @@ const maxName = 128
 // Record seals the ingestion.
 func (in *Ingestion) Record() crdt.Record {
 	kind := kindIngestion
-	w := pack.Scratch()
-	defer w.Release()
+	w := pack.NewWriter(len(in.figures) + len(in.Note) + 128)
 	if in.Board.ID != gdp.DefaultBoard {
 		kind = kindBoardIngestion
 		w.Array(4)

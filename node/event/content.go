@@ -63,8 +63,7 @@ func Pack(board Board, observations []gdp.Observation) (Content, error) {
 			packed = binary.LittleEndian.AppendUint32(packed, labelOf[i])
 		}
 	}
-	w := pack.Scratch()
-	defer w.Release()
+	w := pack.NewWriter(len(packed) + 64)
 	writeLabels(w, labels)
 	w.Bytes(packed)
 	if board.ID != gdp.DefaultBoard {
