@@ -98,12 +98,12 @@ func (s *Server) matchingBoard(w *write) (best board.Board, found bool) {
 		return best, false
 	}
 	ids := s.otherBoards(w.target.ID)
-	strands := ranking.Split(&event.Ingestion{Content: w.command.Content})
+	rows := ranking.Split(&event.Ingestion{Content: w.command.Content})
 	bestShare := 0.0
 	err := s.node.View(func(snapshot *ledger.Snapshot) {
 		for _, id := range ids {
 			b := board.Held(id)
-			match := door.Compare(snapshot.Board(ledger.Filter{Board: id}), strands, b.Tolerance)
+			match := door.Compare(snapshot.Board(ledger.Filter{Board: id}), rows, b.Tolerance)
 			if share := float64(match.Close) / float64(match.Shared); match.Agrees() && share > bestShare {
 				best, bestShare = b, share
 			}

@@ -24,7 +24,7 @@ func (s *Server) getExport(w http.ResponseWriter, r *http.Request) error {
 	}
 	defer s.limits.Downloads.Release(1)
 	var b board.Board
-	var figures []ranking.Mark
+	var figures []ranking.Figure
 	err := s.read(func(snapshot *ledger.Snapshot) (err error) {
 		var filter ledger.Filter
 		filter, b, err = resolve(snapshot, asked)
@@ -35,7 +35,7 @@ func (s *Server) getExport(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	if year != gdp.NoYear {
-		figures = slices.DeleteFunc(figures, func(m ranking.Mark) bool { return m.Year != year })
+		figures = slices.DeleteFunc(figures, func(m ranking.Figure) bool { return m.Year != year })
 	}
 	w.Header()["Content-Type"] = csvType
 	w.Header().Set("Content-Disposition", `attachment; filename="gdprank.csv"`)

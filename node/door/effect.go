@@ -25,16 +25,16 @@ type Effect struct {
 	Moves               []ranking.Move   // in the top ten of the default ranking
 }
 
-// Weigh returns the effect of an ingestion's contests on a board, whether or not the board holds it already.
-func Weigh(board ranking.Board, contests []ranking.Contest) (effect Effect) {
-	for _, contest := range contests {
-		for _, strand := range contest.Sent {
-			effect.Accepted += len(strand.Marks)
-			if strand.Lane.Is(ranking.Projected) {
-				effect.Projected += len(strand.Marks)
+// EffectOf returns the effect of an ingestion's updates on a board, whether or not the board holds it already.
+func EffectOf(board ranking.Board, updates []ranking.CountryUpdate) (effect Effect) {
+	for _, update := range updates {
+		for _, row := range update.Sent {
+			effect.Accepted += len(row.Figures)
+			if row.Class.Is(ranking.Projected) {
+				effect.Projected += len(row.Figures)
 			}
 		}
-		eachOutcome(contest, func(o outcome) {
+		eachOutcome(update, func(o outcome) {
 			if !o.winner.SameIngestion(o.sent.Provenance) {
 				effect.supersede(o.winner.ID)
 			}
@@ -42,37 +42,37 @@ func Weigh(board ranking.Board, contests []ranking.Contest) (effect Effect) {
 				effect.replace(ranking.Change{From: o.replaced, To: o.sent})
 			}
 		})
-		if hidden := newlyHidden(contest); hidden.Exists() && hidden.Value != contest.After.Shown.Value {
-			effect.replace(ranking.Change{From: hidden, To: contest.After.Shown})
+		if hidden := newlyHidden(update); hidden.Exists() && hidden.Value != update.After.Latest.Value {
+			effect.replace(ranking.Change{From: hidden, To: update.After.Latest})
 		}
 	}
-	if mayMove(board, contests) {
-		effect.Moves = ranking.Moves(board.Rank(gdp.NoYear), board.After(contests).Rank(gdp.NoYear))
+	if mayMove(board, updates) {
+		effect.Moves = ranking.Moves(board.Rank(gdp.NoYear), board.After(updates).Rank(gdp.NoYear))
 	}
 	return effect
 }
 
 // An outcome is what comes of one figure.
 type outcome struct {
-	sent     ranking.Mark
-	winner   ranking.Mark // the figure itself, or what beats it
-	replaced ranking.Mark // if it wins, the figure of another ingestion that was shown in its place
+	sent     ranking.Figure
+	winner   ranking.Figure // the figure itself, or what beats it
+	replaced ranking.Figure // if it wins, the figure of another ingestion that was shown in its place
 }
 
-// eachOutcome visits the figures of a contest. A yearless figure wins only if it becomes the country's current one,
+// eachOutcome visits the figures of a update. A yearless figure wins only if it becomes the country's current one,
 // and then replaces the one that was.
-func eachOutcome(contest ranking.Contest, visit func(outcome)) {
-	winnerOf := func(standing *ranking.Standing, year gdp.Year) ranking.Mark {
+func eachOutcome(update ranking.CountryUpdate, visit func(outcome)) {
+	winnerOf := func(standing *ranking.BestFigures, year gdp.Year) ranking.Figure {
 		if year == gdp.NoYear {
-			return standing.Current()
+			return standing.Latest()
 		}
 		return standing.Winner(year)
 	}
-	for _, strand := range contest.Sent {
-		for _, sent := range strand.Marks {
-			o := outcome{sent: sent, winner: winnerOf(&contest.After.Standing, sent.Year)}
+	for _, row := range update.Sent {
+		for _, sent := range row.Figures {
+			o := outcome{sent: sent, winner: winnerOf(&update.After.Best, sent.Year)}
 			if o.winner == sent { // a figure that was already held keeps its place, and is not equal to this one
-				o.replaced = winnerOf(&contest.Before.Standing, sent.Year)
+				o.replaced = winnerOf(&update.Before.Best, sent.Year)
 			}
 			visit(o)
 		}
@@ -80,12 +80,12 @@ func eachOutcome(contest ranking.Contest, visit func(outcome)) {
 }
 
 // newlyHidden returns the yearless figure that the ranking showed, if a figure with a year takes its place.
-func newlyHidden(contest ranking.Contest) ranking.Mark {
-	before, after := contest.Before.Shown, contest.After.Shown
+func newlyHidden(update ranking.CountryUpdate) ranking.Figure {
+	before, after := update.Before.Latest, update.After.Latest
 	if before.Exists() && before.Year == gdp.NoYear && after.Year != gdp.NoYear {
 		return before
 	}
-	return ranking.Mark{}
+	return ranking.Figure{}
 }
 
 func (e *Effect) supersede(by string) {
@@ -113,11 +113,11 @@ func keepLargest[T any](list []T, item T, size func(T) float64) []T {
 }
 
 // mayMove spares most single writes the work of ranking the board twice.
-func mayMove(board ranking.Board, contests []ranking.Contest) bool {
-	if len(contests) != 1 {
+func mayMove(board ranking.Board, updates []ranking.CountryUpdate) bool {
+	if len(updates) != 1 {
 		return true
 	}
-	before, after := contests[0].Before.Shown, contests[0].After.Shown
+	before, after := updates[0].Before.Latest, updates[0].After.Latest
 	if !before.Exists() || !after.Exists() {
 		return after.Exists()
 	}

@@ -29,7 +29,7 @@ type Tolerance struct {
 }
 
 // A Comparison is a figure that was sent, beside one that is held.
-type Comparison struct{ Sent, Held ranking.Mark }
+type Comparison struct{ Sent, Held ranking.Figure }
 
 // Off is how many times the two differ, whichever is greater.
 func (c Comparison) Off() float64 { return timesOff(c.Sent.Value / c.Held.Value) }
@@ -53,36 +53,36 @@ type Match struct {
 	least, greatest float64 // of the ratios
 }
 
-// Compare holds strands, which are in order of country, against the evidence on a board.
-func Compare(board ranking.Board, strands []ranking.Strand, tolerance Tolerance) Match {
-	return compare(board, strands, tolerance, evidenceFor)
+// Compare holds rows, which are in order of country, against the evidence on a board.
+func Compare(board ranking.Board, rows []ranking.CountryRow, tolerance Tolerance) Match {
+	return compare(board, rows, tolerance, evidenceFor)
 }
 
 // A picker returns the figure of a country's evidence with which a sent one is compared, if there is any.
-type picker func(evidence *ranking.Standing, sent ranking.Mark) ranking.Mark
+type picker func(evidence *ranking.BestFigures, sent ranking.Figure) ranking.Figure
 
-func compare(board ranking.Board, strands []ranking.Strand, tolerance Tolerance, pick picker) (m Match) {
+func compare(board ranking.Board, rows []ranking.CountryRow, tolerance Tolerance, pick picker) (m Match) {
 	if tolerance == (Tolerance{}) {
 		return m
 	}
 	m.least = math.Inf(1)
-	for len(strands) > 0 {
-		country, count := board.Country(strands[0].Country), 1
-		for count < len(strands) && strands[count].Country == country.Code {
+	for len(rows) > 0 {
+		country, count := board.Country(rows[0].Country), 1
+		for count < len(rows) && rows[count].Country == country.Code {
 			count++
 		}
-		if evidence := country.Standing.Evidence(); !evidence.Empty() {
-			m.addCountry(evidence, strands[:count], tolerance, pick)
+		if evidence := country.Best.Evidence(); !evidence.Empty() {
+			m.addCountry(evidence, rows[:count], tolerance, pick)
 		}
-		strands = strands[count:]
+		rows = rows[count:]
 	}
 	return m
 }
 
-func (m *Match) addCountry(evidence ranking.Standing, strands []ranking.Strand, tolerance Tolerance, pick picker) {
+func (m *Match) addCountry(evidence ranking.BestFigures, rows []ranking.CountryRow, tolerance Tolerance, pick picker) {
 	sharedBefore := m.Shared
-	for _, strand := range strands {
-		for _, sent := range strand.Marks {
+	for _, row := range rows {
+		for _, sent := range row.Figures {
 			held := pick(&evidence, sent)
 			if !held.Exists() || held.Value <= 0 || sent.Value <= 0 {
 				continue
@@ -124,13 +124,13 @@ func (m *Match) addApart(c Comparison, tolerance Tolerance) {
 
 // evidenceFor returns the figure to compare with. A table is compared year by year: from one year to the next,
 // published series have jumps of any size.
-func evidenceFor(evidence *ranking.Standing, sent ranking.Mark) ranking.Mark {
+func evidenceFor(evidence *ranking.BestFigures, sent ranking.Figure) ranking.Figure {
 	same := evidence.Winner(sent.Year)
 	switch {
-	case same.Exists() || sent.Lane.Is(ranking.Tabled):
+	case same.Exists() || sent.Class.Is(ranking.InTable):
 		return same
 	case sent.Year == gdp.NoYear:
-		return evidence.Current()
+		return evidence.Latest()
 	}
 	for distance := gdp.Year(1); distance <= nearYears; distance++ {
 		for _, year := range [...]gdp.Year{sent.Year - distance, sent.Year + distance} {
@@ -139,24 +139,24 @@ func evidenceFor(evidence *ranking.Standing, sent ranking.Mark) ranking.Mark {
 			}
 		}
 	}
-	return ranking.Mark{}
+	return ranking.Figure{}
 }
 
 // compareNewYears holds figures against their country's latest, if they follow it closely and their own year has no
 // evidence. They are the ones that would take over the ranking.
-func compareNewYears(board ranking.Board, strands []ranking.Strand, tolerance Tolerance) Match {
-	var newer []ranking.Strand
-	for _, strand := range strands {
-		evidence := board.Country(strand.Country).Standing.Evidence()
-		strand.Marks = strand.Marks.After(evidence.Current().Year)
-		if len(strand.Marks) > 0 {
-			newer = append(newer, strand)
+func compareNewYears(board ranking.Board, rows []ranking.CountryRow, tolerance Tolerance) Match {
+	var newer []ranking.CountryRow
+	for _, row := range rows {
+		evidence := board.Country(row.Country).Best.Evidence()
+		row.Figures = row.Figures.After(evidence.Latest().Year)
+		if len(row.Figures) > 0 {
+			newer = append(newer, row)
 		}
 	}
-	return compare(board, newer, tolerance, func(evidence *ranking.Standing, sent ranking.Mark) ranking.Mark {
-		latest := evidence.Current()
+	return compare(board, newer, tolerance, func(evidence *ranking.BestFigures, sent ranking.Figure) ranking.Figure {
+		latest := evidence.Latest()
 		if sent.Year > latest.Year+nearLatest || evidence.Winner(sent.Year).Exists() {
-			return ranking.Mark{}
+			return ranking.Figure{}
 		}
 		return latest
 	})

@@ -73,10 +73,10 @@ func (c *Changed) Error() string {
 }
 
 // Judge returns nil for a write that may be stored, and otherwise a [*Changed] or a [*Doubt].
-// The contests are those of the strands on the board.
-func Judge(board ranking.Board, strands []ranking.Strand, contests []ranking.Contest, terms Terms) error {
+// The updates are those of the rows on the board.
+func Judge(board ranking.Board, rows []ranking.CountryRow, updates []ranking.CountryUpdate, terms Terms) error {
 	if terms.UnchangedSince != 0 {
-		if changed := changedSince(contests, terms); changed.Figures > 0 {
+		if changed := changedSince(updates, terms); changed.Figures > 0 {
 			return &changed
 		}
 	}
@@ -84,17 +84,17 @@ func Judge(board ranking.Board, strands []ranking.Strand, contests []ranking.Con
 		return nil
 	}
 	var doubt Doubt
-	match := Compare(board, strands, terms.Tolerance)
+	match := Compare(board, rows, terms.Tolerance)
 	doubt.checkValues(match, terms.Tolerance)
-	isTable := strands[0].Lane.Is(ranking.Tabled)
+	isTable := rows[0].Class.Is(ranking.InTable)
 	if isTable && !doubt.Values {
-		doubt.checkNewYears(board, strands, terms.Tolerance)
+		doubt.checkNewYears(board, rows, terms.Tolerance)
 	}
 	if terms.Unproven != "" && !match.Agrees() {
 		doubt.causes, doubt.Unproven = append(doubt.causes, terms.Unproven), true
 	}
 	if isTable {
-		doubt.checkReplacements(contests)
+		doubt.checkReplacements(updates)
 	}
 	if doubt.causes == nil {
 		return nil
@@ -103,8 +103,8 @@ func Judge(board ranking.Board, strands []ranking.Strand, contests []ranking.Con
 	return new(doubt)
 }
 
-func changedSince(contests []ranking.Contest, terms Terms) (changed Changed) {
-	check := func(sent, held ranking.Mark) {
+func changedSince(updates []ranking.CountryUpdate, terms Terms) (changed Changed) {
+	check := func(sent, held ranking.Figure) {
 		if !held.Exists() || held.Stamp <= terms.UnchangedSince || slices.Contains(terms.Except, held.ID) {
 			return
 		}
@@ -116,9 +116,9 @@ func changedSince(contests []ranking.Contest, terms Terms) (changed Changed) {
 			changed.By = append(changed.By, held.ID)
 		}
 	}
-	for _, contest := range contests {
-		eachOutcome(contest, func(o outcome) { check(o.sent, o.replaced) })
-		check(contest.After.Shown, newlyHidden(contest))
+	for _, update := range updates {
+		eachOutcome(update, func(o outcome) { check(o.sent, o.replaced) })
+		check(update.After.Latest, newlyHidden(update))
 	}
 	return changed
 }
@@ -144,10 +144,10 @@ func (d *Doubt) checkValues(match Match, tolerance Tolerance) {
 
 // checkNewYears doubts a table's years after the last that has evidence, if they are off by more than the years
 // between could explain. One country's series can jump, so a single figure gets the square of its usual room.
-func (d *Doubt) checkNewYears(board ranking.Board, strands []ranking.Strand, tolerance Tolerance) {
+func (d *Doubt) checkNewYears(board ranking.Board, rows []ranking.CountryRow, tolerance Tolerance) {
 	wide := tolerance
 	wide.Figure *= tolerance.Figure
-	match := compareNewYears(board, strands, wide)
+	match := compareNewYears(board, rows, wide)
 	const offLatest = "%s over %g times off the latest that this node holds"
 	switch {
 	case match.Countries >= ranking.TableSize && 2*match.Distant > match.Shared:
@@ -175,18 +175,18 @@ func (d *Doubt) addValues(cause string, match Match, tolerance Tolerance) {
 }
 
 // checkReplacements doubts a table that would win only because it does not say when it was published, or for which year.
-func (d *Doubt) checkReplacements(contests []ranking.Contest) {
+func (d *Doubt) checkReplacements(updates []ranking.CountryUpdate) {
 	var overDated, overYears []Comparison
-	for _, contest := range contests {
-		if !mayWinByOmission(contest) {
+	for _, update := range updates {
+		if !mayWinByOmission(update) {
 			continue
 		}
-		eachOutcome(contest, func(o outcome) {
+		eachOutcome(update, func(o outcome) {
 			switch {
 			case !o.replaced.Exists():
 			case o.sent.Year != o.replaced.Year:
 				overYears = append(overYears, Comparison{o.sent, o.replaced})
-			case !o.sent.Lane.Is(ranking.Dated) && o.replaced.Lane.Is(ranking.Dated):
+			case !o.sent.Class.Is(ranking.Dated) && o.replaced.Class.Is(ranking.Dated):
 				overDated = append(overDated, Comparison{o.sent, o.replaced})
 			}
 		})
@@ -202,13 +202,13 @@ func (d *Doubt) checkReplacements(contests []ranking.Contest) {
 }
 
 // mayWinByOmission reports whether a figure has no year, or has no date while some held one has.
-func mayWinByOmission(contest ranking.Contest) bool {
+func mayWinByOmission(update ranking.CountryUpdate) bool {
 	holdsDated := false
-	for lane, marks := range contest.Before.Standing {
-		holdsDated = holdsDated || len(marks) > 0 && ranking.Lane(lane).Is(ranking.Dated)
+	for class, figures := range update.Before.Best {
+		holdsDated = holdsDated || len(figures) > 0 && ranking.Class(class).Is(ranking.Dated)
 	}
-	return slices.ContainsFunc(contest.Sent, func(strand ranking.Strand) bool {
-		return strand.Marks[0].Year == gdp.NoYear || holdsDated && !strand.Lane.Is(ranking.Dated)
+	return slices.ContainsFunc(update.Sent, func(row ranking.CountryRow) bool {
+		return row.Figures[0].Year == gdp.NoYear || holdsDated && !row.Class.Is(ranking.Dated)
 	})
 }
 

@@ -22,7 +22,7 @@ func scaleWords(power int) string {
 	return fmt.Sprintf("a %s times too %s", meaning.Ones+meaning.Scale(power), way)
 }
 
-func inYear(m ranking.Mark) string {
+func inYear(m ranking.Figure) string {
 	if m.Year == gdp.NoYear {
 		return ""
 	}

@@ -22,7 +22,7 @@ func (l *Ledger) Figures() (count int) {
 	l.mu.Unlock()
 	for _, board := range boards {
 		for _, country := range board {
-			count += len(country.Standing.Years())
+			count += len(country.Best.Years())
 		}
 	}
 	return count

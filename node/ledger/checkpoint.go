@@ -91,16 +91,16 @@ func (l *Ledger) packTotals() string {
 
 // packCountry writes a standing as the entries of history that its figures would have by themselves.
 func packCountry(board string, country *ranking.Country) string {
-	value := newValue().date(country.Latest).date(country.Lead)
-	for _, marks := range country.Standing {
-		for len(marks) > 0 {
+	value := newValue().date(country.LatestTime).date(country.MaxRaise)
+	for _, figures := range country.Best {
+		for len(figures) > 0 {
 			count := 1
-			for count < len(marks) && marks[count].Provenance == marks[0].Provenance {
+			for count < len(figures) && figures[count].Provenance == figures[0].Provenance {
 				count++
 			}
-			entry := historyEntry(board, ranking.Strand{Provenance: marks[0].Provenance, Marks: marks[:count]})
+			entry := historyEntry(board, ranking.CountryRow{Provenance: figures[0].Provenance, Figures: figures[:count]})
 			value = value.text(entry.Key).text(entry.Value)
-			marks = marks[count:]
+			figures = figures[count:]
 		}
 	}
 	return string(value)
@@ -109,13 +109,13 @@ func packCountry(board string, country *ranking.Country) string {
 func unpackCountry(entry index.Entry) (board string, country *ranking.Country) {
 	key, value := unpacker{entry.Key[1:]}, unpacker{entry.Value}
 	board = key.name()
-	country = &ranking.Country{Code: gdp.Country(key.uint16()), Latest: value.date(), Lead: value.date()}
-	var standing ranking.Standing
+	country = &ranking.Country{Code: gdp.Country(key.uint16()), LatestTime: value.date(), MaxRaise: value.date()}
+	var standing ranking.BestFigures
 	for value.more() {
-		strand := unpackFiled(index.Entry{Key: value.text(), Value: value.text()})
-		standing.Add(strand.strand())
+		row := unpackFiled(index.Entry{Key: value.text(), Value: value.text()})
+		standing.Add(row.row())
 	}
-	country.Stand(standing)
+	country.SetBest(standing)
 	return board, country
 }
 

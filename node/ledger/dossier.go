@@ -79,12 +79,12 @@ func (d *dossier) setUndoings(s *Snapshot, held Held) {
 // undoneAt keeps a stamp from being 0, which means that a figure counts.
 func undoneAt(stamp gdp.Date) gdp.Date { return max(stamp, 1) }
 
-// strands returns the ingestion's strands, marked as undone where they are. A withdrawn figure is a strand of its own.
-func (d *dossier) strands() (strands []ranking.Strand) {
-	for _, strand := range ranking.Split(d.ingestion) {
-		strand.UndoneAt = d.retractedAt
-		kept := strand.Marks[:0]
-		for _, m := range strand.Marks {
+// rows returns the ingestion's rows, marked as undone where they are. A withdrawn figure is a row of its own.
+func (d *dossier) rows() (rows []ranking.CountryRow) {
+	for _, row := range ranking.Split(d.ingestion) {
+		row.UndoneAt = d.retractedAt
+		kept := row.Figures[:0]
+		for _, m := range row.Figures {
 			stamp, withdrawn := d.withdrawnAt[event.Register{Country: m.Country, Year: m.Year}]
 			if !withdrawn || d.retractedAt != 0 && d.retractedAt <= stamp {
 				kept = append(kept, m)
@@ -92,29 +92,29 @@ func (d *dossier) strands() (strands []ranking.Strand) {
 			}
 			m.Provenance = new(*m.Provenance)
 			m.UndoneAt = undoneAt(stamp)
-			strands = append(strands, ranking.Strand{Provenance: m.Provenance, Marks: ranking.Marks{m}})
+			rows = append(rows, ranking.CountryRow{Provenance: m.Provenance, Figures: ranking.Figures{m}})
 		}
 		if len(kept) > 0 {
-			strands = append(strands, ranking.Strand{Provenance: strand.Provenance, Marks: kept})
+			rows = append(rows, ranking.CountryRow{Provenance: row.Provenance, Figures: kept})
 		}
 	}
-	return strands
+	return rows
 }
 
-// entries gives all that the index holds for the ingestion, but for its id. The strands are those of the dossier.
-func (d *dossier) entries(strands []ranking.Strand, put func(index.Entry)) {
+// entries gives all that the index holds for the ingestion, but for its id. The rows are those of the dossier.
+func (d *dossier) entries(rows []ranking.CountryRow, put func(index.Entry)) {
 	in := d.ingestion
-	summary := summaryOf(in, d.copies, strands)
+	summary := summaryOf(in, d.copies, rows)
 	put(summary.entry())
-	for _, strand := range strands {
-		for piece := range pieces(strand) {
+	for _, row := range rows {
+		for piece := range pieces(row) {
 			put(historyEntry(in.Board.ID, piece))
 		}
 	}
 	if d.retractedAt != 0 {
 		return
 	}
-	if IsRelease(in, strands) {
+	if IsRelease(in, rows) {
 		put(index.Entry{Key: string(releasePrefix(in.Hash).raw(in.ID)), Value: in.ID})
 	}
 	for _, label := range in.Labels {
@@ -127,18 +127,18 @@ func (d *dossier) entries(strands []ranking.Strand, put func(index.Entry)) {
 	}
 }
 
-// IsRelease reports whether an ingestion, whose strands these are, is a dated table.
-func IsRelease(in *event.Ingestion, strands []ranking.Strand) bool {
-	return strands[0].Lane.Is(ranking.Tabled) && in.Dated()
+// IsRelease reports whether an ingestion, whose rows these are, is a dated table.
+func IsRelease(in *event.Ingestion, rows []ranking.CountryRow) bool {
+	return rows[0].Class.Is(ranking.InTable) && in.Dated()
 }
 
-// Strands returns the figures of an ingestion that Lookup gave, undone ones included, in order of country.
-func (s *Snapshot) Strands(id string, held Held, v Variant) []ranking.Strand {
+// Rows returns the figures of an ingestion that Lookup gave, undone ones included, in order of country.
+func (s *Snapshot) Rows(id string, held Held, v Variant) []ranking.CountryRow {
 	d, ok := s.dossier(id, held, v)
 	if !ok {
 		return nil
 	}
-	return d.strands()
+	return d.rows()
 }
 
 // Withdrawn counts the withdrawn figures of an ingestion that Lookup gave. A withdrawal that came before its
@@ -171,30 +171,30 @@ func countWithdrawn(in *event.Ingestion, withdrawnAt map[event.Register]gdp.Date
 	return count
 }
 
-// StrandsOn is Strands for all the ingestions under an id that are on one board.
-func (s *Snapshot) StrandsOn(board, id string, held Held) (strands []ranking.Strand) {
+// RowsOn is Rows for all the ingestions under an id that are on one board.
+func (s *Snapshot) RowsOn(board, id string, held Held) (rows []ranking.CountryRow) {
 	for _, summary := range s.Summaries(id, held) {
 		if summary.Board == board {
-			strands = append(strands, s.Strands(id, held, summary.Variant)...)
+			rows = append(rows, s.Rows(id, held, summary.Variant)...)
 		}
 	}
-	slices.SortStableFunc(strands, func(a, b ranking.Strand) int { return cmp.Compare(a.Country, b.Country) })
-	return strands
+	slices.SortStableFunc(rows, func(a, b ranking.CountryRow) int { return cmp.Compare(a.Country, b.Country) })
+	return rows
 }
 
-// Unwithdrawn returns the strands of a new ingestion without the figures whose withdrawal has come before it.
-func (s *Snapshot) Unwithdrawn(id string, held Held, strands []ranking.Strand) (kept []ranking.Strand) {
+// Unwithdrawn returns the rows of a new ingestion without the figures whose withdrawal has come before it.
+func (s *Snapshot) Unwithdrawn(id string, held Held, rows []ranking.CountryRow) (kept []ranking.CountryRow) {
 	if held.Withdrawals == 0 {
-		return strands
+		return rows
 	}
 	withdrawnAt := s.withdrawals(id)
-	for _, strand := range strands {
-		strand.Marks = slices.DeleteFunc(slices.Clone(strand.Marks), func(m ranking.Mark) bool {
+	for _, row := range rows {
+		row.Figures = slices.DeleteFunc(slices.Clone(row.Figures), func(m ranking.Figure) bool {
 			_, withdrawn := withdrawnAt[event.Register{Country: m.Country, Year: m.Year}]
 			return withdrawn
 		})
-		if len(strand.Marks) > 0 {
-			kept = append(kept, strand)
+		if len(row.Figures) > 0 {
+			kept = append(kept, row)
 		}
 	}
 	return kept

@@ -58,8 +58,8 @@ func (l *Ledger) Commit(d *Draft) {
 func (d *Draft) Apply(e event.Event) {
 	switch e := e.(type) {
 	case *event.Ingestion:
-		strands := ranking.Split(e)
-		d.Ingest(e, d.Lookup(e.ID), strands, d.boards[e.Board.ID].Contests(strands))
+		rows := ranking.Split(e)
+		d.Ingest(e, d.Lookup(e.ID), rows, d.boards[e.Board.ID].Updates(rows))
 		return
 	case event.Retraction:
 		d.retract(e)
@@ -77,8 +77,8 @@ func (d *Draft) count(accepted event.Acceptance) {
 	d.lastStamp = max(d.lastStamp, accepted.Stamp)
 }
 
-// Ingest is Apply for a caller that has already looked up the id, split the ingestion and held its contests.
-func (d *Draft) Ingest(in *event.Ingestion, held Held, strands []ranking.Strand, contests []ranking.Contest) {
+// Ingest is Apply for a caller that has already looked up the id, split the ingestion and held its updates.
+func (d *Draft) Ingest(in *event.Ingestion, held Held, rows []ranking.CountryRow, updates []ranking.CountryUpdate) {
 	d.count(in.Acceptance)
 	d.unlogged[in.Dot.Origin] = append(d.unlogged[in.Dot.Origin], in)
 	d.work += in.Len() / 10
@@ -87,22 +87,22 @@ func (d *Draft) Ingest(in *event.Ingestion, held Held, strands []ranking.Strand,
 		d.counts.Observations += in.Len()
 	}
 	if len(held.Variants) > 0 || held.Retracted() || held.Withdrawals > 0 {
-		d.ingestAgain(in, held, strands)
+		d.ingestAgain(in, held, rows)
 		return
 	}
 	fresh := dossier{ingestion: in, copies: []crdt.Dot{in.Dot}}
-	fresh.entries(strands, d.put)
-	for _, contest := range contests {
-		d.setCountry(in.Board.ID, contest.After)
+	fresh.entries(rows, d.put)
+	for _, update := range updates {
+		d.setCountry(in.Board.ID, update.After)
 	}
 	d.put(Held{Variants: []Variant{{in.Hash, in.Stamp}}}.entry(in.ID))
 }
 
 // ingestAgain takes in an ingestion under an id that is already known.
-func (d *Draft) ingestAgain(in *event.Ingestion, held Held, strands []ranking.Strand) {
-	for _, strand := range strands {
-		country := *d.boards[in.Board.ID].Country(strand.Country)
-		country.Saw(strand.Provenance)
+func (d *Draft) ingestAgain(in *event.Ingestion, held Held, rows []ranking.CountryRow) {
+	for _, row := range rows {
+		country := *d.boards[in.Board.ID].Country(row.Country)
+		country.Saw(row.Provenance)
 		d.setCountry(in.Board.ID, &country)
 	}
 	var before dossier
@@ -168,10 +168,10 @@ func (d *Draft) undo(id string, held Held, dossiers []dossier) {
 func (d *Draft) refile(before, after dossier) {
 	old := map[string]string{}
 	if before.ingestion != nil {
-		before.entries(before.strands(), func(entry index.Entry) { old[entry.Key] = entry.Value })
+		before.entries(before.rows(), func(entry index.Entry) { old[entry.Key] = entry.Value })
 	}
 	var came, went []filed
-	after.entries(after.strands(), func(entry index.Entry) {
+	after.entries(after.rows(), func(entry index.Entry) {
 		if old[entry.Key] == entry.Value {
 			delete(old, entry.Key)
 			return
@@ -192,36 +192,36 @@ func (d *Draft) refile(before, after dossier) {
 		}
 	}
 	board := after.ingestion.Board.ID
-	for _, strand := range went {
-		d.restand(board, strand.Country, func(standing *ranking.Standing) { d.takeOut(board, standing, &strand) })
+	for _, row := range went {
+		d.restand(board, row.Country, func(standing *ranking.BestFigures) { d.takeOut(board, standing, &row) })
 	}
-	for _, strand := range came {
-		d.restand(board, strand.Country, func(standing *ranking.Standing) {
-			if strand.UndoneAt == 0 {
-				standing.Add(strand.strand())
+	for _, row := range came {
+		d.restand(board, row.Country, func(standing *ranking.BestFigures) {
+			if row.UndoneAt == 0 {
+				standing.Add(row.row())
 			}
 		})
 	}
 }
 
 // restand makes a country anew, since its history has changed, with whatever change makes of its standing.
-func (d *Draft) restand(board string, code gdp.Country, change func(*ranking.Standing)) {
+func (d *Draft) restand(board string, code gdp.Country, change func(*ranking.BestFigures)) {
 	country := *d.boards[board].Country(code)
-	standing := country.Standing
+	standing := country.Best
 	change(&standing)
-	country.Stand(standing)
+	country.SetBest(standing)
 	d.setCountry(board, &country)
 }
 
-// takeOut works out a lane from history, if a strand that has left the history is among its best.
-func (d *Draft) takeOut(board string, standing *ranking.Standing, gone *filed) {
-	isGone := func(m ranking.Mark) bool { return *m.Provenance == gone.Provenance }
-	if !slices.ContainsFunc(standing[gone.Lane], isGone) {
+// takeOut works out a class from history, if a row that has left the history is among its best.
+func (d *Draft) takeOut(board string, standing *ranking.BestFigures, gone *filed) {
+	isGone := func(m ranking.Figure) bool { return *m.Provenance == gone.Provenance }
+	if !slices.ContainsFunc(standing[gone.Class], isGone) {
 		return
 	}
-	standing[gone.Lane] = nil
-	for head := range d.heads(lanePrefix(board, gone.Country, gone.Lane)) {
-		standing.Add(head.strand())
+	standing[gone.Class] = nil
+	for head := range d.heads(classPrefix(board, gone.Country, gone.Class)) {
+		standing.Add(head.row())
 		d.work += 5
 	}
 }

@@ -61,7 +61,7 @@ func (s *Snapshot) Board(f Filter) ranking.Board {
 	var board ranking.Board
 	for _, held := range s.countries(f) {
 		country := &ranking.Country{Code: held.Code}
-		country.Stand(fold.standing(held, everything{}))
+		country.SetBest(fold.standing(held, everything{}))
 		board = append(board, country)
 	}
 	return board
@@ -75,12 +75,12 @@ func (s *Snapshot) countries(f Filter) ranking.Board {
 	return slices.DeleteFunc(slices.Clone(s.boards[f.Board]), func(c *ranking.Country) bool { return !f.Countries.Has(c.Code) })
 }
 
-// admitted returns the strands of the filter's ingestion that it admits, in order of country.
-func (s *Snapshot) admitted(f Filter) []ranking.Strand {
+// admitted returns the rows of the filter's ingestion that it admits, in order of country.
+func (s *Snapshot) admitted(f Filter) []ranking.CountryRow {
 	publisher, onePublisher := f.publisher()
-	return slices.DeleteFunc(s.StrandsOn(f.Board, f.Ingestion, s.Lookup(f.Ingestion)), func(strand ranking.Strand) bool {
-		ofAnother := onePublisher && gdp.PublisherOf(strand.Source) != publisher
-		return ofAnother || !f.admits(strand.Provenance) || !f.Countries.Has(strand.Country)
+	return slices.DeleteFunc(s.RowsOn(f.Board, f.Ingestion, s.Lookup(f.Ingestion)), func(row ranking.CountryRow) bool {
+		ofAnother := onePublisher && gdp.PublisherOf(row.Source) != publisher
+		return ofAnother || !f.admits(row.Provenance) || !f.Countries.Has(row.Country)
 	})
 }
 
@@ -104,19 +104,19 @@ func (f fold) skips(g group) bool { return f.onePublisher && g.publisher != f.pu
 type reading interface {
 	// nextReach returns the reach of the next group that can change what is needed of a standing: g itself, or an
 	// earlier one on its shelf. It is gdp.NoYear if none can.
-	nextReach(g group, standing *ranking.Standing) gdp.Year
-	// needed returns the figures of a strand that can.
-	needed(strand *filed) ranking.Strand
+	nextReach(g group, standing *ranking.BestFigures) gdp.Year
+	// needed returns the figures of a row that can.
+	needed(row *filed) ranking.CountryRow
 }
 
 // everything is the reading of whole standings.
 type everything struct{}
 
-func (everything) nextReach(g group, _ *ranking.Standing) gdp.Year { return g.reach }
-func (everything) needed(strand *filed) ranking.Strand             { return strand.strand() }
+func (everything) nextReach(g group, _ *ranking.BestFigures) gdp.Year { return g.reach }
+func (everything) needed(row *filed) ranking.CountryRow               { return row.row() }
 
-// standing lets the best strand of each group that the filter admits compete.
-func (f fold) standing(country *ranking.Country, read reading) (standing ranking.Standing) {
+// standing lets the best row of each group that the filter admits compete.
+func (f fold) standing(country *ranking.Country, read reading) (standing ranking.BestFigures) {
 	packed := countryPrefix(f.filter.Board, country.Code)
 	if f.filter.KnownAt == 0 {
 		packed = packed.flag(false) // no undone figure can count
@@ -135,30 +135,30 @@ func (f fold) standing(country *ranking.Country, read reading) (standing ranking
 			bound = string(packer(head.group.shelf).uint16(uint16(reach) + 1))
 			continue
 		}
-		if best, found := f.best(head, country.Lead, f.filter.admits); found {
+		if best, found := f.best(head, country.MaxRaise, f.filter.admits); found {
 			standing.Add(read.needed(&best))
 		}
 		bound = head.group.prefix
 	}
 }
 
-// best returns the last strand of a group that passes a test, starting at head. It jumps over those that are too late
-// for the filter, which the test must refuse. No strand's time is more than lead after its stamp.
+// best returns the last row of a group that passes a test, starting at head. It jumps over those that are too late
+// for the filter, which the test must refuse. No row's time is more than lead after its stamp.
 func (f fold) best(head filed, lead gdp.Date, test func(*ranking.Provenance) bool) (filed, bool) {
 	lastAsOf, lastStamp := cmp.Or(f.filter.AsOf, gdp.Forever), cmp.Or(f.filter.KnownAt, gdp.Forever)
-	if !head.Lane.Is(ranking.Dated) {
+	if !head.Class.Is(ranking.Dated) {
 		lastStamp = min(lastStamp, lastAsOf)
 	}
-	strand, found := head, true
-	for found && !test(&strand.Provenance) {
-		bound := strand.key
+	row, found := head, true
+	for found && !test(&row.Provenance) {
+		bound := row.key
 		switch {
-		case strand.AsOf > lastAsOf:
+		case row.AsOf > lastAsOf:
 			bound = string(packer(head.group.prefix).date(lastAsOf + 1))
-		case strand.Time-lead > lastStamp:
-			bound = string(packer(head.group.prefix).date(strand.AsOf).date(lastStamp + lead + 1))
+		case row.Time-lead > lastStamp:
+			bound = string(packer(head.group.prefix).date(row.AsOf).date(lastStamp + lead + 1))
 		}
-		strand, found = f.snapshot.before(head.group.prefix, bound)
+		row, found = f.snapshot.before(head.group.prefix, bound)
 	}
-	return strand, found
+	return row, found
 }

@@ -18,12 +18,12 @@ type Follower struct {
 // followed is a country's row for each year, and the state of the country that they were worked out from.
 type followed struct {
 	from *ranking.Country
-	rows []ranking.Mark
+	rows []ranking.Figure
 }
 
 // Rank returns the view's ranking for each year.
-func (f *Follower) Rank(s *Snapshot) map[gdp.Year][]ranking.Mark {
-	ranked := make(map[gdp.Year][]ranking.Mark, len(f.Years))
+func (f *Follower) Rank(s *Snapshot) map[gdp.Year][]ranking.Figure {
+	ranked := make(map[gdp.Year][]ranking.Figure, len(f.Years))
 	if !f.Filter.NeedsHistory() || f.Filter.Ingestion != "" {
 		board := s.Board(f.Filter)
 		for _, year := range f.Years {
@@ -33,7 +33,7 @@ func (f *Follower) Rank(s *Snapshot) map[gdp.Year][]ranking.Mark {
 	}
 	f.catchUp(s)
 	for i, year := range f.Years {
-		rows := make([]ranking.Mark, 0, len(f.countries))
+		rows := make([]ranking.Figure, 0, len(f.countries))
 		for _, country := range f.countries {
 			if country.rows[i].Exists() {
 				rows = append(rows, country.rows[i])
@@ -57,7 +57,7 @@ func (f *Follower) catchUp(s *Snapshot) {
 		if f.countries[country.Code].from == country {
 			continue
 		}
-		standing, rows := fold.standing(country, f), make([]ranking.Mark, len(f.Years))
+		standing, rows := fold.standing(country, f), make([]ranking.Figure, len(f.Years))
 		for i, year := range f.Years {
 			rows[i] = standing.Row(year)
 		}
@@ -66,11 +66,11 @@ func (f *Follower) catchUp(s *Snapshot) {
 }
 
 // nextReach implements reading. Once the default ranking has an actual figure, earlier years cannot change it.
-func (f *Follower) nextReach(g group, standing *ranking.Standing) (next gdp.Year) {
+func (f *Follower) nextReach(g group, standing *ranking.BestFigures) (next gdp.Year) {
 	for _, year := range f.Years {
 		switch {
 		case year == gdp.NoYear:
-			if current := standing.Current(); !current.Exists() || current.Projected() || g.reach >= current.Year {
+			if current := standing.Latest(); !current.Exists() || current.Projected() || g.reach >= current.Year {
 				return g.reach
 			}
 		case year > g.reach:
@@ -83,10 +83,10 @@ func (f *Follower) nextReach(g group, standing *ranking.Standing) (next gdp.Year
 	return next
 }
 
-// needed reads only the figures of a strand that can be in one of the follower's rankings.
-func (f *Follower) needed(strand *filed) ranking.Strand {
+// needed reads only the figures of a row that can be in one of the follower's rankings.
+func (f *Follower) needed(row *filed) ranking.CountryRow {
 	years := append(make([]gdp.Year, 0, 8), f.Years...)
-	years = append(years, strand.group.nearest())
+	years = append(years, row.group.nearest())
 	slices.Sort(years)
-	return strand.part(slices.Compact(years)...)
+	return row.part(slices.Compact(years)...)
 }

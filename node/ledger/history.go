@@ -8,12 +8,12 @@ import (
 	"gdprank/store/index"
 )
 
-// History has one entry for each strand. Its key is
+// History has one entry for each row. Its key is
 //
-//	board, country, undone, lane, publisher, lone, reach, years | as_of, time, identity
+//	board, country, undone, class, publisher, lone, reach, years | as_of, time, identity
 //
-// The part before the bar is the strand's group. Within a group the keys sort as the strands compete, and every
-// strand has the same years, so the last one that a view admits beats all before it. A view therefore reads one
+// The part before the bar is the row's group. Within a group the keys sort as the rows compete, and every
+// row has the same years, so the last one that a view admits beats all before it. A view therefore reads one
 // entry of each group, however long the history is. Groups are as many as the shapes of what was sent.
 //
 // The groups that agree up to lone are a shelf. Read from the end, a shelf gives the latest years first.
@@ -21,7 +21,7 @@ type group struct {
 	prefix    string
 	shelf     string // the prefix of the shelf
 	undone    bool
-	lane      ranking.Lane
+	class     ranking.Class
 	publisher gdp.Publisher
 	lone      bool     // it has one year, as single writes do; on such a shelf, a year's group can be looked up
 	reach     gdp.Year // its last year, or beyond all if it has a yearless figure, which may compete with any
@@ -32,21 +32,21 @@ func countryPrefix(board string, country gdp.Country) packer {
 	return newKey(keyHistory).name(board).uint16(uint16(country))
 }
 
-// lanePrefix covers the groups of one lane whose figures count.
-func lanePrefix(board string, country gdp.Country, lane ranking.Lane) string {
-	return string(countryPrefix(board, country).flag(false).byte(byte(lane)))
+// classPrefix covers the groups of one class whose figures count.
+func classPrefix(board string, country gdp.Country, class ranking.Class) string {
+	return string(countryPrefix(board, country).flag(false).byte(byte(class)))
 }
 
-// pieces yields the parts in which a strand is filed. A table's row is one. Smaller writes come in any number, with
+// pieces yields the parts in which a row is filed. A table's row is one. Smaller writes come in any number, with
 // any years, so each of their unbroken stretches is filed apart, which bounds the groups that they can make.
-func pieces(strand ranking.Strand) iter.Seq[ranking.Strand] {
-	return func(yield func(ranking.Strand) bool) {
-		start, marks := 0, strand.Marks
-		for end := 1; end <= len(marks); end++ {
-			if end < len(marks) && (strand.Lane.Is(ranking.Tabled) || marks[end-1].Year+1 == marks[end].Year) {
+func pieces(row ranking.CountryRow) iter.Seq[ranking.CountryRow] {
+	return func(yield func(ranking.CountryRow) bool) {
+		start, figures := 0, row.Figures
+		for end := 1; end <= len(figures); end++ {
+			if end < len(figures) && (row.Class.Is(ranking.InTable) || figures[end-1].Year+1 == figures[end].Year) {
 				continue
 			}
-			if !yield(ranking.Strand{Provenance: strand.Provenance, Marks: marks[start:end]}) {
+			if !yield(ranking.CountryRow{Provenance: row.Provenance, Figures: figures[start:end]}) {
 				return
 			}
 			start = end
@@ -60,30 +60,30 @@ const (
 	placeSize = 4
 )
 
-func historyEntry(board string, strand ranking.Strand) index.Entry {
-	lone := len(strand.Marks) == 1 && strand.Marks[0].Year != gdp.NoYear
-	key := countryPrefix(board, strand.Country).flag(strand.UndoneAt != 0).byte(byte(strand.Lane))
-	key = key.byte(byte(gdp.PublisherOf(strand.Source))).flag(lone)
-	key = packOrder(packYears(key, strand.Marks), strand.Provenance)
+func historyEntry(board string, row ranking.CountryRow) index.Entry {
+	lone := len(row.Figures) == 1 && row.Figures[0].Year != gdp.NoYear
+	key := countryPrefix(board, row.Country).flag(row.UndoneAt != 0).byte(byte(row.Class))
+	key = key.byte(byte(gdp.PublisherOf(row.Source))).flag(lone)
+	key = packOrder(packYears(key, row.Figures), row.Provenance)
 
 	const room = 768 // for a row of eighty years
-	value := make(packer, 0, room).date(strand.Stamp).count(int(strand.UndoneAt)).text(strand.Source)
-	value = packPlaces(value, strand.Marks)
-	for _, m := range strand.Marks {
+	value := make(packer, 0, room).date(row.Stamp).count(int(row.UndoneAt)).text(row.Source)
+	value = packPlaces(value, row.Figures)
+	for _, m := range row.Figures {
 		value = value.float(m.Value)
 	}
 	return entryOf(key, value)
 }
 
 // packPlaces leaves out the last places as far as they go on in equal steps. In a file's row, all but two do.
-func packPlaces(value packer, marks ranking.Marks) packer {
-	stepTo := func(i int) uint32 { return marks[i].Place - marks[i-1].Place }
-	needed := len(marks)
+func packPlaces(value packer, figures ranking.Figures) packer {
+	stepTo := func(i int) uint32 { return figures[i].Place - figures[i-1].Place }
+	needed := len(figures)
 	for needed > 2 && stepTo(needed-1) == stepTo(needed-2) {
 		needed--
 	}
 	value = value.count(placeSize * needed)
-	for _, m := range marks[:needed] {
+	for _, m := range figures[:needed] {
 		value = value.uint32(m.Place)
 	}
 	return value
@@ -99,24 +99,24 @@ func placeAt(places string, i int) uint32 {
 	return stored(last) + uint32(i-last)*(stored(last)-stored(last-1))
 }
 
-func packYears(key packer, marks ranking.Marks) packer {
-	reach := marks[len(marks)-1].Year
-	if marks[0].Year == gdp.NoYear {
+func packYears(key packer, figures ranking.Figures) packer {
+	reach := figures[len(figures)-1].Year
+	if figures[0].Year == gdp.NoYear {
 		reach = gdp.LastYear + 1
 	}
 	stretches := newValue()
-	for i, m := range marks {
-		if i == 0 || marks[i-1].Year+1 != m.Year {
+	for i, m := range figures {
+		if i == 0 || figures[i-1].Year+1 != m.Year {
 			stretches = stretches.uint16(uint16(m.Year))
 		}
-		if i == len(marks)-1 || m.Year+1 != marks[i+1].Year {
+		if i == len(figures)-1 || m.Year+1 != figures[i+1].Year {
 			stretches = stretches.uint16(uint16(m.Year))
 		}
 	}
 	return append(key.uint16(uint16(reach)).count(len(stretches)), stretches...)
 }
 
-// packOrder adds the part of a key that orders the strands of a group.
+// packOrder adds the part of a key that orders the rows of a group.
 func packOrder(key packer, p *ranking.Provenance) packer {
 	return key.date(p.AsOf).date(p.Time).identity(p.ID, p.Hash)
 }
@@ -146,13 +146,13 @@ func (g group) search(year gdp.Year) (before int, found bool) {
 // nearest returns the one year of the group that a default ranking may show: the last of actual figures, or the first
 // of projections.
 func (g group) nearest() gdp.Year {
-	if g.lane.Is(ranking.Projected) {
+	if g.class.Is(ranking.Projected) {
 		return gdp.Year(new(unpacker{g.years}).uint16())
 	}
 	return gdp.Year(new(unpacker{g.years[len(g.years)-2:]}).uint16())
 }
 
-// A filed strand is an entry of history, read as far as its provenance.
+// A filed row is an entry of history, read as far as its provenance.
 type filed struct {
 	ranking.Provenance
 	group          group
@@ -164,11 +164,11 @@ func unpackFiled(entry index.Entry) (f filed) {
 	key := unpacker{entry.Key[1:]}
 	key.name() // the board
 	f.Country = gdp.Country(key.uint16())
-	f.group = group{undone: key.flag(), lane: ranking.Lane(key.byte()), publisher: gdp.Publisher(key.byte()), lone: key.flag()}
+	f.group = group{undone: key.flag(), class: ranking.Class(key.byte()), publisher: gdp.Publisher(key.byte()), lone: key.flag()}
 	f.group.shelf = entry.Key[:len(entry.Key)-len(key.rest)]
 	f.group.reach, f.group.years = gdp.Year(key.uint16()), key.text()
 	f.group.prefix = entry.Key[:len(entry.Key)-len(key.rest)]
-	f.Lane, f.AsOf, f.Time, f.ID, f.Hash = f.group.lane, key.date(), key.date(), key.name(), key.hash()
+	f.Class, f.AsOf, f.Time, f.ID, f.Hash = f.group.class, key.date(), key.date(), key.name(), key.hash()
 
 	value := unpacker{entry.Value}
 	f.Stamp, f.UndoneAt, f.Source = value.date(), gdp.Date(value.count()), value.text()
@@ -177,34 +177,34 @@ func unpackFiled(entry index.Entry) (f filed) {
 	return f
 }
 
-// strand reads all the figures.
-func (f *filed) strand() ranking.Strand {
-	strand := ranking.Strand{Provenance: new(f.Provenance), Marks: make(ranking.Marks, 0, len(f.values)/valueSize)}
+// row reads all the figures.
+func (f *filed) row() ranking.CountryRow {
+	row := ranking.CountryRow{Provenance: new(f.Provenance), Figures: make(ranking.Figures, 0, len(f.values)/valueSize)}
 	for first, last := range f.group.stretches() {
 		for year := first; year <= last; year++ {
-			strand.Marks = append(strand.Marks, f.mark(strand.Provenance, len(strand.Marks), year))
+			row.Figures = append(row.Figures, f.mark(row.Provenance, len(row.Figures), year))
 		}
 	}
-	return strand
+	return row
 }
 
 // part reads the figures of some years, which are in order.
-func (f *filed) part(years ...gdp.Year) ranking.Strand {
-	strand := ranking.Strand{Provenance: new(f.Provenance)}
+func (f *filed) part(years ...gdp.Year) ranking.CountryRow {
+	row := ranking.CountryRow{Provenance: new(f.Provenance)}
 	for _, year := range years {
 		if i, found := f.group.search(year); found {
-			strand.Marks = append(strand.Marks, f.mark(strand.Provenance, i, year))
+			row.Figures = append(row.Figures, f.mark(row.Provenance, i, year))
 		}
 	}
-	return strand
+	return row
 }
 
-func (f *filed) mark(provenance *ranking.Provenance, i int, year gdp.Year) ranking.Mark {
+func (f *filed) mark(provenance *ranking.Provenance, i int, year gdp.Year) ranking.Figure {
 	value := unpacker{f.values[i*valueSize:]}
-	return ranking.Mark{Provenance: provenance, Value: value.float(), Place: placeAt(f.places, i), Year: year}
+	return ranking.Figure{Provenance: provenance, Value: value.float(), Place: placeAt(f.places, i), Year: year}
 }
 
-// before returns the last strand with a prefix whose key is less than a bound.
+// before returns the last row with a prefix whose key is less than a bound.
 func (s *Snapshot) before(prefix, bound string) (filed, bool) {
 	entry, found := s.view.Before(prefix, bound)
 	if !found {
@@ -213,7 +213,7 @@ func (s *Snapshot) before(prefix, bound string) (filed, bool) {
 	return unpackFiled(entry), true
 }
 
-// heads yields the last strand of each group with a prefix.
+// heads yields the last row of each group with a prefix.
 func (s *Snapshot) heads(prefix string) iter.Seq[filed] {
 	return func(yield func(filed) bool) {
 		head, found := s.before(prefix, index.End(prefix))

@@ -90,14 +90,14 @@ type Summary struct {
 	Copies              []crdt.Dot // its records, in order of arrival
 	Board, Note         string
 	Figures             int
-	FirstYear, LastYear gdp.Year     // of the figures that have a year
-	First               ranking.Mark // its first figure, with no time
+	FirstYear, LastYear gdp.Year       // of the figures that have a year
+	First               ranking.Figure // its first figure, with no time
 }
 
-func summaryOf(in *event.Ingestion, copies []crdt.Dot, strands []ranking.Strand) Summary {
+func summaryOf(in *event.Ingestion, copies []crdt.Dot, rows []ranking.CountryRow) Summary {
 	sum := Summary{ID: in.ID, Variant: Variant{in.Hash, in.Stamp}, Copies: copies, Board: in.Board.ID, Note: in.Note, Figures: in.Len()}
-	for _, strand := range strands {
-		for _, m := range strand.Marks {
+	for _, row := range rows {
+		for _, m := range row.Figures {
 			if m.Place == 0 {
 				sum.First = m
 			}
@@ -108,7 +108,7 @@ func summaryOf(in *event.Ingestion, copies []crdt.Dot, strands []ranking.Strand)
 		}
 	}
 	if !sum.First.Exists() { // a later figure of the same body replaced it
-		sum.First = strands[0].Marks[0]
+		sum.First = rows[0].Figures[0]
 	}
 	return sum
 }
@@ -120,7 +120,7 @@ func listingKey(id string, v Variant) packer {
 func (sum *Summary) entry() index.Entry {
 	first := sum.First
 	value := newValue().text(sum.Board).text(sum.Note).count(sum.Figures).uint16(uint16(sum.FirstYear)).uint16(uint16(sum.LastYear))
-	value = value.uint16(uint16(first.Country)).byte(byte(first.Lane)).text(first.Source).count(int(first.AsOf))
+	value = value.uint16(uint16(first.Country)).byte(byte(first.Class)).text(first.Source).count(int(first.AsOf))
 	value = value.float(first.Value).uint16(uint16(first.Year))
 	for _, dot := range sum.Copies {
 		value = value.dot(dot)
@@ -134,7 +134,7 @@ func unpackSummary(entry index.Entry) (sum Summary) {
 	u := unpacker{entry.Value}
 	sum.Board, sum.Note, sum.Figures, sum.FirstYear, sum.LastYear = u.text(), u.text(), u.count(), gdp.Year(u.uint16()), gdp.Year(u.uint16())
 	sum.First.Provenance = &ranking.Provenance{
-		Country: gdp.Country(u.uint16()), Lane: ranking.Lane(u.byte()), Source: u.text(), AsOf: gdp.Date(u.count()),
+		Country: gdp.Country(u.uint16()), Class: ranking.Class(u.byte()), Source: u.text(), AsOf: gdp.Date(u.count()),
 		ID: sum.ID, Hash: sum.Hash, Stamp: sum.Stamp,
 	}
 	sum.First.Value, sum.First.Year = u.float(), gdp.Year(u.uint16())

@@ -18,7 +18,7 @@ const indexVersion = 4
 const (
 	keyTotals     = 'a' // → version, counts, last stamp, fingerprint, sketch
 	keyCovered    = 'c' // origin → the number of its last record that is applied
-	keyHistory    = 'h' // group, as_of, time, identity → a strand; see history.go
+	keyHistory    = 'h' // group, as_of, time, identity → a row; see history.go
 	keyListing    = 'l' // stamp, identity → a Summary
 	keySource     = 'p' // board, publisher, hash of the source, as_of, identity → the source; while not retracted
 	keyRelease    = 'r' // hash, id → id; of a dated table, while not retracted

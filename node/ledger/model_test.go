@@ -187,7 +187,7 @@ func everything(n *node) string {
 			shown += fmt.Sprintln(s.LastStamp(), slices.Collect(s.Sources(board)))
 			shown += fmt.Sprintln(s.Board(f).Years(), naive.Rows(s.Board(f).Export()))
 			for _, country := range s.Board(f) {
-				shown += fmt.Sprintln(country.Code, country.Latest, country.Lead)
+				shown += fmt.Sprintln(country.Code, country.LatestTime, country.MaxRaise)
 				for _, year := range naive.Years {
 					page, _, _ := s.Revisions(f, event.Register{Country: country.Code, Year: year}, "", 1000)
 					for _, m := range page {
@@ -285,15 +285,15 @@ func factsOf(record crdt.Record) (f facts) {
 }
 
 // standings returns, for each figure of a country that is not undone, the standing that holds it alone.
-func (f facts) standings(board string, country gdp.Country) (all []ranking.Standing) {
+func (f facts) standings(board string, country gdp.Country) (all []ranking.BestFigures) {
 	for _, c := range f.Ingestions {
-		for _, strand := range ranking.Split(c.merged) {
-			for _, m := range strand.Marks {
+		for _, row := range ranking.Split(c.merged) {
+			for _, m := range row.Figures {
 				_, retracted := f.Retractions[m.ID]
 				_, isWithdrawn := f.Withdrawals[withdrawn{m.ID, event.Register{Country: m.Country, Year: m.Year}}]
 				if c.merged.Board.ID == board && m.Country == country && !retracted && !isWithdrawn {
-					var alone ranking.Standing
-					alone[m.Lane] = ranking.Marks{m}
+					var alone ranking.BestFigures
+					alone[m.Class] = ranking.Figures{m}
 					all = append(all, alone)
 				}
 			}
@@ -318,8 +318,8 @@ func TestTheStateKeepsTheThreeLawsAndApplyingIsJoining(t *testing.T) {
 		}
 		board := h.deliver(r).board(gdpBoard)
 		for _, country := range naive.Countries {
-			var parts [3]ranking.Standing
-			var want ranking.Standing
+			var parts [3]ranking.BestFigures
+			var want ranking.BestFigures
 			for _, alone := range joined.standings(gdp.DefaultBoard, country) {
 				parts[r.IntN(3)].Join(alone)
 				want.Join(alone)
@@ -327,7 +327,7 @@ func TestTheStateKeepsTheThreeLawsAndApplyingIsJoining(t *testing.T) {
 			if err := crdttest.CheckLaws(parts[0], parts[1], parts[2]); err != nil {
 				t.Fatalf("seed %d: of standings, %v", seed, err)
 			}
-			if !reflect.DeepEqual(board.Country(country).Standing, want) {
+			if !reflect.DeepEqual(board.Country(country).Best, want) {
 				t.Fatalf("seed %d: for %v, applying the records differs from joining their states", seed, country)
 			}
 		}
@@ -352,7 +352,7 @@ func TestAnExportLoadedAsOneIngestionRanksTheSame(t *testing.T) {
 		accepted := event.Acceptance{Dot: crdt.Dot{Origin: 1, Number: 1}, Stamp: naive.Day(2025, 1, 1)}
 		to.commit(to.ingestion("copy", event.Board{ID: gdp.DefaultBoard}, exported, accepted).Record())
 		for _, year := range naive.Years {
-			if !slices.EqualFunc(from.Rank(year), to.board(gdpBoard).Rank(year), func(a, b ranking.Mark) bool {
+			if !slices.EqualFunc(from.Rank(year), to.board(gdpBoard).Rank(year), func(a, b ranking.Figure) bool {
 				return a.Country == b.Country && a.Year == b.Year && a.Value == b.Value && a.Projected() == b.Projected() && a.AsOf == b.AsOf
 			}) {
 				t.Fatalf("seed %d: year %d ranks differently after loading the export", seed, year)

@@ -39,9 +39,9 @@ func parseRevisionCursor(cursor string) (revisionCursor, error) {
 	return revisionCursor{b[0], string(b[2:datedEnd]), string(b[datedEnd:])}, nil
 }
 
-// bound returns the cursor's place among the figures of a lane.
-func (c *revisionCursor) bound(lane ranking.Lane) *string {
-	if lane.Is(ranking.Dated) {
+// bound returns the cursor's place among the figures of a class.
+func (c *revisionCursor) bound(class ranking.Class) *string {
+	if class.Is(ranking.Dated) {
 		return &c.dated
 	}
 	return &c.undated
@@ -50,7 +50,7 @@ func (c *revisionCursor) bound(lane ranking.Lane) *string {
 // Revisions returns a page of the figures of one country and year that a filter admits, or would if they were not
 // undone. The winner comes first, then the others in the order in which each would take over if those before it were
 // undone, then the undone ones. The cursor for the next page is empty if there is none.
-func (s *Snapshot) Revisions(f Filter, register event.Register, cursor string, limit int) (page []ranking.Mark, next string, err error) {
+func (s *Snapshot) Revisions(f Filter, register event.Register, cursor string, limit int) (page []ranking.Figure, next string, err error) {
 	at, err := parseRevisionCursor(cursor)
 	if err != nil {
 		return nil, "", err
@@ -67,7 +67,7 @@ func (s *Snapshot) Revisions(f Filter, register event.Register, cursor string, l
 				m.UndoneAt = 0 // it was undone only after the filter's time
 			}
 			page = append(page, m)
-			*at.bound(m.Lane) = string(packOrder(nil, m.Provenance))
+			*at.bound(m.Class) = string(packOrder(nil, m.Provenance))
 			if rest, found := stage.queueBefore(queues[first].prefix, queues[first].key); found {
 				queues[first] = rest
 			} else {
@@ -88,7 +88,7 @@ type revisionStage struct {
 // A queue is what is left of one group's figures for a year, and the first of them.
 type queue struct {
 	prefix, key string
-	mark        ranking.Mark
+	mark        ranking.Figure
 }
 
 // queues returns the groups that have figures for the stage after a cursor.
@@ -99,7 +99,7 @@ func (r revisionStage) queues(at revisionCursor) (queues []queue) {
 			continue
 		}
 		bound := index.End(g.prefix)
-		if passed := *at.bound(g.lane); passed != "" {
+		if passed := *at.bound(g.class); passed != "" {
 			bound = g.prefix + passed
 		}
 		if q, found := r.queueBefore(g.prefix, bound); found {
@@ -114,18 +114,18 @@ func (r revisionStage) mayBeIn(g group) bool {
 		return g.undone
 	}
 	mayCount := !g.undone || r.filter.KnownAt != 0
-	return mayCount && g.lane.Is(ranking.Projected) == (r.stage == projectedStage)
+	return mayCount && g.class.Is(ranking.Projected) == (r.stage == projectedStage)
 }
 
 func (r revisionStage) queueBefore(prefix, bound string) (queue, bool) {
-	strand, found := r.snapshot.before(prefix, bound)
+	row, found := r.snapshot.before(prefix, bound)
 	if found {
-		strand, found = r.best(strand, r.snapshot.boards[r.filter.Board].Country(r.Country).Lead, r.lists)
+		row, found = r.best(row, r.snapshot.boards[r.filter.Board].Country(r.Country).MaxRaise, r.lists)
 	}
 	if !found {
 		return queue{}, false
 	}
-	return queue{prefix, strand.key, strand.part(r.Year).Marks[0]}, true
+	return queue{prefix, row.key, row.part(r.Year).Figures[0]}, true
 }
 
 // lists reports whether figures belong in the stage.
@@ -143,9 +143,9 @@ func (r revisionStage) lists(p *ranking.Provenance) bool {
 
 // winnerOf returns the queue whose figure wins by rule 1.
 func winnerOf(queues []queue) int {
-	var dated, undated ranking.Mark
+	var dated, undated ranking.Figure
 	for _, q := range queues {
-		if q.mark.Lane.Is(ranking.Dated) {
+		if q.mark.Class.Is(ranking.Dated) {
 			dated = ranking.Better(dated, q.mark)
 		} else {
 			undated = ranking.Better(undated, q.mark)

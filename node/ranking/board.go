@@ -11,31 +11,31 @@ import (
 
 // A Country is what is kept in memory for one country on one board. Any change to its history makes a new one.
 type Country struct {
-	Code     gdp.Country
-	Standing Standing
-	Shown    Mark     // its row in the default ranking; set by Stand
-	Latest   gdp.Date // the greatest time in any record, whether or not it counts
-	Lead     gdp.Date // the most by which a time was raised above its stamp
+	Code       gdp.Country
+	Best       BestFigures
+	Latest     Figure   // its row in the default ranking; set by Stand
+	LatestTime gdp.Date // the greatest time in any record, whether or not it counts
+	MaxRaise   gdp.Date // the most by which a time was raised above its stamp
 }
 
 // Stand gives a country that is not yet shared its standing.
-func (c *Country) Stand(standing Standing) {
-	c.Standing = standing
-	c.Shown = standing.Row(gdp.NoYear)
+func (c *Country) SetBest(standing BestFigures) {
+	c.Best = standing
+	c.Latest = standing.Row(gdp.NoYear)
 }
 
-// Row is [Standing.Row], with no work for the default ranking.
-func (c *Country) Row(year gdp.Year) Mark {
+// Row is [BestFigures.Row], with no work for the default ranking.
+func (c *Country) Row(year gdp.Year) Figure {
 	if year == gdp.NoYear {
-		return c.Shown
+		return c.Latest
 	}
-	return c.Standing.Row(year)
+	return c.Best.Row(year)
 }
 
 // Saw takes note of the time of some figures.
 func (c *Country) Saw(p *Provenance) {
-	c.Latest = max(c.Latest, p.Time)
-	c.Lead = max(c.Lead, p.Time-p.Stamp)
+	c.LatestTime = max(c.LatestTime, p.Time)
+	c.MaxRaise = max(c.MaxRaise, p.Time-p.Stamp)
 }
 
 // A Board is the countries that have had a figure of one series, in order of code.
@@ -64,61 +64,61 @@ func (b *Board) Set(country *Country) {
 	}
 }
 
-// Time is rule 2, for a new ingestion and its strands. A figure's time is its stamp, raised if need be just above every
+// Time is rule 2, for a new ingestion and its rows. A figure's time is its stamp, raised if need be just above every
 // time held for its country, so that a write replaces even one from a clock that ran years ahead.
-func (b Board) Time(in *event.Ingestion, strands []Strand) {
-	for _, strand := range strands {
-		if latest := b.Country(strand.Country).Latest; latest >= in.Stamp {
-			strand.Time = latest + 1
-			in.Raised = append(in.Raised, event.Raise{Country: strand.Country, Time: strand.Time})
+func (b Board) Time(in *event.Ingestion, rows []CountryRow) {
+	for _, row := range rows {
+		if latest := b.Country(row.Country).LatestTime; latest >= in.Stamp {
+			row.Time = latest + 1
+			in.Raised = append(in.Raised, event.Raise{Country: row.Country, Time: row.Time})
 		}
 	}
-	in.Raised = slices.Compact(in.Raised) // a country may have several strands
+	in.Raised = slices.Compact(in.Raised) // a country may have several rows
 }
 
-// A Contest is one country before and after the figures of an ingestion.
-type Contest struct {
-	Sent          []Strand
+// A CountryUpdate is one country before and after the figures of an ingestion.
+type CountryUpdate struct {
+	Sent          []CountryRow
 	Before, After *Country
 }
 
-// Contests lets strands, which are in order of country, compete with what the board holds. It changes nothing.
-func (b Board) Contests(strands []Strand) (contests []Contest) {
-	for len(strands) > 0 {
-		before := b.Country(strands[0].Country)
+// Updates lets rows, which are in order of country, compete with what the board holds. It changes nothing.
+func (b Board) Updates(rows []CountryRow) (updates []CountryUpdate) {
+	for len(rows) > 0 {
+		before := b.Country(rows[0].Country)
 		after := *before
 		count := 0
-		for count < len(strands) && strands[count].Country == before.Code {
-			after.Standing.Add(strands[count])
-			after.Saw(strands[count].Provenance)
+		for count < len(rows) && rows[count].Country == before.Code {
+			after.Best.Add(rows[count])
+			after.Saw(rows[count].Provenance)
 			count++
 		}
-		after.Stand(after.Standing)
-		contests = append(contests, Contest{strands[:count], before, &after})
-		strands = strands[count:]
+		after.SetBest(after.Best)
+		updates = append(updates, CountryUpdate{rows[:count], before, &after})
+		rows = rows[count:]
 	}
-	return contests
+	return updates
 }
 
-// After returns a copy of the board with the outcomes of some contests.
-func (b Board) After(contests []Contest) Board {
+// After returns a copy of the board with the outcomes of some updates.
+func (b Board) After(updates []CountryUpdate) Board {
 	after := slices.Clone(b)
-	for _, contest := range contests {
-		after.Set(contest.After)
+	for _, update := range updates {
+		after.Set(update.After)
 	}
 	return after
 }
 
-// BoardOf returns the board that holds some strands alone.
-func BoardOf(strands []Strand) Board {
+// BoardOf returns the board that holds some rows alone.
+func BoardOf(rows []CountryRow) Board {
 	var empty Board
-	return empty.After(empty.Contests(strands))
+	return empty.After(empty.Updates(rows))
 }
 
 // Rank returns a figure for each country that has one, the greatest first. With a year, it ranks that year alone,
 // former states and projections included. With gdp.NoYear, it ranks each present-day country by its current figure.
-func (b Board) Rank(year gdp.Year) []Mark {
-	rows := make([]Mark, 0, len(b))
+func (b Board) Rank(year gdp.Year) []Figure {
+	rows := make([]Figure, 0, len(b))
 	for _, country := range b {
 		if row := country.Row(year); row.Exists() {
 			rows = append(rows, row)
@@ -129,7 +129,7 @@ func (b Board) Rank(year gdp.Year) []Mark {
 }
 
 // ByRank puts the greater value first. Equal values go by code.
-func ByRank(a, b Mark) int {
+func ByRank(a, b Figure) int {
 	if a.Value != b.Value {
 		return cmp.Compare(b.Value, a.Value)
 	}
@@ -137,7 +137,7 @@ func ByRank(a, b Mark) int {
 }
 
 // Place returns the rank that a figure has, or would have, in its year, and the number of countries ranked with it.
-func (b Board) Place(figure Mark, year gdp.Year) (rank, of int) {
+func (b Board) Place(figure Figure, year gdp.Year) (rank, of int) {
 	rank, of = 1, 1
 	for _, country := range b {
 		rival := country.Row(year)
@@ -154,9 +154,9 @@ func (b Board) Place(figure Mark, year gdp.Year) (rank, of int) {
 
 // Export returns the winner of every register, by country and year. It leaves out hidden yearless figures,
 // which would show if they were loaded together with the rest.
-func (b Board) Export() (winners []Mark) {
+func (b Board) Export() (winners []Figure) {
 	for _, country := range b {
-		winners = append(winners, slices.DeleteFunc(country.Standing.Winners(), country.Standing.Hides)...)
+		winners = append(winners, slices.DeleteFunc(country.Best.Winners(), country.Best.Hides)...)
 	}
 	return winners
 }
@@ -165,7 +165,7 @@ func (b Board) Export() (winners []Mark) {
 func (b Board) Years() []gdp.Year {
 	var has yearSet
 	for _, country := range b {
-		has.add(&country.Standing)
+		has.add(&country.Best)
 	}
 	return slices.DeleteFunc(has.list(), func(year gdp.Year) bool { return year == gdp.NoYear })
 }

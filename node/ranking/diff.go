@@ -9,13 +9,13 @@ import (
 )
 
 // A Change is what became of one register. From is no figure if it was added, and To if it was dropped.
-type Change struct{ From, To Mark }
+type Change struct{ From, To Figure }
 
 // Size is by how much the value changes.
 func (c Change) Size() float64 { return math.Abs(c.To.Value - c.From.Value) }
 
 // Figure returns the new figure, or the old one if it was dropped.
-func (c Change) Figure() Mark {
+func (c Change) Figure() Figure {
 	if c.To.Exists() {
 		return c.To
 	}
@@ -30,14 +30,14 @@ type Diff struct {
 
 // Compare returns how one board differs from an older one, in one year or, with gdp.NoYear, in all.
 func Compare(older, newer Board, year gdp.Year) (d Diff) {
-	winners := func(b Board) (all []Mark) {
+	winners := func(b Board) (all []Figure) {
 		for _, country := range b {
-			all = append(all, country.Standing.Winners()...)
+			all = append(all, country.Best.Winners()...)
 		}
-		return slices.DeleteFunc(all, func(m Mark) bool { return year != gdp.NoYear && m.Year != year })
+		return slices.DeleteFunc(all, func(m Figure) bool { return year != gdp.NoYear && m.Year != year })
 	}
 	for _, to := range winners(newer) {
-		from := older.Country(to.Country).Standing.Winner(to.Year)
+		from := older.Country(to.Country).Best.Winner(to.Year)
 		switch {
 		case !from.Exists():
 			d.Added = append(d.Added, Change{To: to})
@@ -48,7 +48,7 @@ func Compare(older, newer Board, year gdp.Year) (d Diff) {
 		}
 	}
 	for _, from := range winners(older) {
-		if !newer.Country(from.Country).Standing.Winner(from.Year).Exists() {
+		if !newer.Country(from.Country).Best.Winner(from.Year).Exists() {
 			d.Dropped = append(d.Dropped, Change{From: from})
 		}
 	}
@@ -69,9 +69,9 @@ type Move struct {
 
 // Moves lists the countries of either top ten whose rank differs between two rankings, by their new rank.
 // Those that are no longer ranked come last.
-func Moves(before, after []Mark) (moves []Move) {
-	rankIn := func(rows []Mark, country gdp.Country) int {
-		return 1 + slices.IndexFunc(rows, func(m Mark) bool { return m.Country == country })
+func Moves(before, after []Figure) (moves []Move) {
+	rankIn := func(rows []Figure, country gdp.Country) int {
+		return 1 + slices.IndexFunc(rows, func(m Figure) bool { return m.Country == country })
 	}
 	for _, row := range slices.Concat(after[:min(len(after), Top)], before[:min(len(before), Top)]) {
 		move := Move{row.Country, rankIn(before, row.Country), rankIn(after, row.Country)}

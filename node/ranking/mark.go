@@ -1,7 +1,7 @@
 // Package ranking holds the rules by which figures win and countries are ranked. It does no I/O and reads no clock.
 //
-// A [Mark] is a figure with all that decides whether it wins. Marks of one [Lane] have a total order, so the best
-// of each year is a last-writer-wins register. A [Standing] is those registers for one country, and is a lattice.
+// A [Figure] is a figure with all that decides whether it wins. Figures of one [Class] have a total order, so the best
+// of each year is a last-writer-wins register. A [BestFigures] is those registers for one country, and is a lattice.
 // docs/model.md has the rules, and docs/architecture.md a picture. No value here is changed once it is shared.
 package ranking
 
@@ -14,26 +14,26 @@ import (
 	"gdprank/node/gdp"
 )
 
-// A Lane is a class of figures, by three traits. The first two are why lanes exist: rule 1 is no total order, since
+// A Class is a class of figures, by three traits. The first two are why classes exist: rule 1 is no total order, since
 // a later undated figure beats a dated one that in turn beats a still later figure of an older release.
-type Lane uint8
+type Class uint8
 
-// The traits of a lane.
+// The traits of a class.
 const (
-	Dated     Lane = 1 << iota // it has a date of publication
-	Projected                  // it is no actual figure
-	Tabled                     // it came in a table, and so is evidence for the door
+	Dated     Class = 1 << iota // it has a date of publication
+	Projected                   // it is no actual figure
+	InTable                     // it came in a table, and so is evidence for the door
 
-	Lanes = 8
+	Classes = 8
 )
 
-// Is reports whether the lane has a trait.
-func (l Lane) Is(trait Lane) bool { return l&trait != 0 }
+// Is reports whether the class has a trait.
+func (l Class) Is(trait Class) bool { return l&trait != 0 }
 
 // A Provenance is all that some figures of one country in one ingestion share.
 type Provenance struct {
 	Country gdp.Country
-	Lane    Lane
+	Class   Class
 	Source  string
 	AsOf    gdp.Date
 	Time    gdp.Date // by rules 2 and 3
@@ -49,8 +49,8 @@ func (p *Provenance) SameIngestion(other *Provenance) bool {
 	return p == other || p.Hash == other.Hash && p.ID == other.ID
 }
 
-// A Mark is one figure, with all that decides whether it wins. The zero Mark is no figure.
-type Mark struct {
+// A Figure is one figure, with all that decides whether it wins. The zero Figure is no figure.
+type Figure struct {
 	*Provenance
 	Value float64
 	Place uint32 // in its ingestion
@@ -58,13 +58,13 @@ type Mark struct {
 }
 
 // Exists reports whether the mark is a figure.
-func (m Mark) Exists() bool { return m.Provenance != nil }
+func (m Figure) Exists() bool { return m.Provenance != nil }
 
 // Projected reports whether the figure is a projection.
-func (m Mark) Projected() bool { return m.Lane.Is(Projected) }
+func (m Figure) Projected() bool { return m.Class.Is(Projected) }
 
 // Compare orders figures that are both dated or both undated: an older release never replaces a newer one.
-func (m Mark) Compare(other Mark) int {
+func (m Figure) Compare(other Figure) int {
 	if m.AsOf != other.AsOf {
 		return cmp.Compare(m.AsOf, other.AsOf)
 	}
@@ -72,7 +72,7 @@ func (m Mark) Compare(other Mark) int {
 }
 
 // compareTime is last-writer-wins. Within one ingestion a yearless figure wins, and then the later in the body.
-func (m Mark) compareTime(other Mark) int {
+func (m Figure) compareTime(other Figure) int {
 	switch {
 	case m.Time != other.Time:
 		return cmp.Compare(m.Time, other.Time)
@@ -87,7 +87,7 @@ func (m Mark) compareTime(other Mark) int {
 }
 
 // Better is rule 1 for two figures that are both actual or both projections. Either may be no figure.
-func Better(a, b Mark) Mark {
+func Better(a, b Figure) Figure {
 	if !a.Exists() {
 		return b
 	}
@@ -95,7 +95,7 @@ func Better(a, b Mark) Mark {
 		return a
 	}
 	order := a.compareTime(b)
-	if a.Lane.Is(Dated) && b.Lane.Is(Dated) {
+	if a.Class.Is(Dated) && b.Class.Is(Dated) {
 		order = a.Compare(b)
 	}
 	if order >= 0 {

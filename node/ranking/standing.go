@@ -8,99 +8,99 @@ import (
 	"gdprank/node/gdp"
 )
 
-// Marks are figures of one country and lane, at most one for a year, in order of year. A yearless one comes first.
-type Marks []Mark
+// Figures are figures of one country and class, at most one for a year, in order of year. A yearless one comes first.
+type Figures []Figure
 
 // At returns the figure of a year.
-func (marks Marks) At(year gdp.Year) Mark {
-	if place, found := marks.search(year); found {
-		return marks[place]
+func (figures Figures) At(year gdp.Year) Figure {
+	if place, found := figures.search(year); found {
+		return figures[place]
 	}
-	return Mark{}
+	return Figure{}
 }
 
 // search returns how many figures come before a year, and whether the next is of that year.
-func (marks Marks) search(year gdp.Year) (place int, found bool) {
-	if len(marks) == 0 || year < marks[0].Year {
+func (figures Figures) search(year gdp.Year) (place int, found bool) {
+	if len(figures) == 0 || year < figures[0].Year {
 		return 0, false
 	}
 	// Most series have no gaps, and then the year's place can be counted back from the end.
-	guess := len(marks) - 1 - int(marks[len(marks)-1].Year) + int(year)
-	if guess >= 0 && guess < len(marks) && marks[guess].Year == year {
+	guess := len(figures) - 1 - int(figures[len(figures)-1].Year) + int(year)
+	if guess >= 0 && guess < len(figures) && figures[guess].Year == year {
 		return guess, true
 	}
-	return slices.BinarySearchFunc(marks, year, func(m Mark, year gdp.Year) int { return int(m.Year) - int(year) })
+	return slices.BinarySearchFunc(figures, year, func(m Figure, year gdp.Year) int { return int(m.Year) - int(year) })
 }
 
 // After returns the figures of the years after one.
-func (marks Marks) After(year gdp.Year) Marks {
-	place, _ := marks.search(year + 1)
-	return marks[place:]
+func (figures Figures) After(year gdp.Year) Figures {
+	place, _ := figures.search(year + 1)
+	return figures[place:]
 }
 
 // joined returns the better figure of each year, in a new list. The other has at least one.
-func (marks Marks) joined(other Marks) Marks {
-	all := make(Marks, 0, max(len(marks), len(other)))
-	unopposed, _ := marks.search(other[0].Year)
-	all, marks = append(all, marks[:unopposed]...), marks[unopposed:]
-	for len(marks) > 0 && len(other) > 0 {
+func (figures Figures) joined(other Figures) Figures {
+	all := make(Figures, 0, max(len(figures), len(other)))
+	unopposed, _ := figures.search(other[0].Year)
+	all, figures = append(all, figures[:unopposed]...), figures[unopposed:]
+	for len(figures) > 0 && len(other) > 0 {
 		switch {
-		case marks[0].Year < other[0].Year:
-			all, marks = append(all, marks[0]), marks[1:]
-		case other[0].Year < marks[0].Year:
+		case figures[0].Year < other[0].Year:
+			all, figures = append(all, figures[0]), figures[1:]
+		case other[0].Year < figures[0].Year:
 			all, other = append(all, other[0]), other[1:]
 		default:
-			all = append(all, crdt.Greater(marks[0], other[0]))
-			marks, other = marks[1:], other[1:]
+			all = append(all, crdt.Greater(figures[0], other[0]))
+			figures, other = figures[1:], other[1:]
 		}
 	}
-	all = append(all, marks...)
+	all = append(all, figures...)
 	return append(all, other...)
 }
 
-// A Standing is one country's best figure of each lane and year. Every ranking is worked out from standings.
+// A BestFigures is one country's best figure of each class and year. Every ranking is worked out from standings.
 // Its lists are replaced and never changed, so a copy shares them safely.
-type Standing [Lanes]Marks
+type BestFigures [Classes]Figures
 
-// Add lets a strand's figures compete.
-func (s *Standing) Add(strand Strand) {
-	s.joinLane(strand.Lane, strand.Marks)
+// Add lets a row's figures compete.
+func (s *BestFigures) Add(row CountryRow) {
+	s.joinClass(row.Class, row.Figures)
 }
 
 // Join implements [crdt.Lattice].
-func (s *Standing) Join(other Standing) {
-	for lane, marks := range other {
-		s.joinLane(Lane(lane), marks)
+func (s *BestFigures) Join(other BestFigures) {
+	for class, figures := range other {
+		s.joinClass(Class(class), figures)
 	}
 }
 
-func (s *Standing) joinLane(lane Lane, marks Marks) {
-	if len(marks) > 0 {
-		s[lane] = s[lane].joined(marks)
+func (s *BestFigures) joinClass(class Class, figures Figures) {
+	if len(figures) > 0 {
+		s[class] = s[class].joined(figures)
 	}
 }
 
 // Evidence returns the standing as it would be if only tables had been sent.
-func (s *Standing) Evidence() (tabled Standing) {
-	copy(tabled[Tabled:], s[Tabled:])
+func (s *BestFigures) Evidence() (tabled BestFigures) {
+	copy(tabled[InTable:], s[InTable:])
 	return tabled
 }
 
 // Empty reports whether there is no figure.
-func (s *Standing) Empty() bool {
-	return !slices.ContainsFunc(s[:], func(marks Marks) bool { return len(marks) > 0 })
+func (s *BestFigures) Empty() bool {
+	return !slices.ContainsFunc(s[:], func(figures Figures) bool { return len(figures) > 0 })
 }
 
 // Winner is rule 1: the figure that a register shows. Projections count only while there is no actual figure.
-func (s *Standing) Winner(year gdp.Year) Mark {
+func (s *BestFigures) Winner(year gdp.Year) Figure {
 	if actual := s.winnerAmong(0, year); actual.Exists() {
 		return actual
 	}
 	return s.winnerAmong(Projected, year)
 }
 
-// winnerAmong returns the later of the best undated and the best dated figure, of the actual or the projected lanes.
-func (s *Standing) winnerAmong(kind Lane, year gdp.Year) Mark {
+// winnerAmong returns the later of the best undated and the best dated figure, of the actual or the projected classes.
+func (s *BestFigures) winnerAmong(kind Class, year gdp.Year) Figure {
 	switch {
 	case s.lacks(kind):
 		return s.best(kind|Dated, year)
@@ -110,12 +110,12 @@ func (s *Standing) winnerAmong(kind Lane, year gdp.Year) Mark {
 	return Better(s.best(kind, year), s.best(kind|Dated, year))
 }
 
-// lacks reports whether a lane and its twin for tables are both empty, as most are.
-func (s *Standing) lacks(lane Lane) bool { return len(s[lane])+len(s[lane|Tabled]) == 0 }
+// lacks reports whether a class and its twin for tables are both empty, as most are.
+func (s *BestFigures) lacks(class Class) bool { return len(s[class])+len(s[class|InTable]) == 0 }
 
-// best returns the best figure of a lane and its twin for tables.
-func (s *Standing) best(lane Lane, year gdp.Year) Mark {
-	alone, tabled := s[lane], s[lane|Tabled]
+// best returns the best figure of a class and its twin for tables.
+func (s *BestFigures) best(class Class, year gdp.Year) Figure {
+	alone, tabled := s[class], s[class|InTable]
 	switch {
 	case len(alone) == 0:
 		return tabled.At(year)
@@ -128,15 +128,15 @@ func (s *Standing) best(lane Lane, year gdp.Year) Mark {
 // Current is rule 7: the figure that the default ranking shows. It is that of the latest actual year, so that one
 // early figure for a new year drops nobody from the list, unless a yearless figure beats it. With neither, it is the
 // earliest projection.
-func (s *Standing) Current() Mark {
+func (s *BestFigures) Latest() Figure {
 	latestActual, earliestProjected := gdp.NoYear, gdp.LastYear
-	for lane, marks := range s {
+	for class, figures := range s {
 		switch {
-		case len(marks) == 0:
-		case Lane(lane).Is(Projected):
-			earliestProjected = min(earliestProjected, marks[0].Year)
+		case len(figures) == 0:
+		case Class(class).Is(Projected):
+			earliestProjected = min(earliestProjected, figures[0].Year)
 		default:
-			latestActual = max(latestActual, marks[len(marks)-1].Year)
+			latestActual = max(latestActual, figures[len(figures)-1].Year)
 		}
 	}
 	if actual := Better(s.winnerAmong(0, latestActual), s.winnerAmong(0, gdp.NoYear)); actual.Exists() {
@@ -146,7 +146,7 @@ func (s *Standing) Current() Mark {
 }
 
 // Years returns the years that have a figure, in order, and gdp.NoYear first if there is a yearless one.
-func (s *Standing) Years() []gdp.Year {
+func (s *BestFigures) Years() []gdp.Year {
 	var has yearSet
 	has.add(s)
 	return has.list()
@@ -155,9 +155,9 @@ func (s *Standing) Years() []gdp.Year {
 // A yearSet has a bit for each year.
 type yearSet [gdp.LastYear/64 + 1]uint64
 
-func (set *yearSet) add(s *Standing) {
-	for _, marks := range s {
-		for _, m := range marks {
+func (set *yearSet) add(s *BestFigures) {
+	for _, figures := range s {
+		for _, m := range figures {
 			set[m.Year/64] |= 1 << (m.Year % 64)
 		}
 	}
@@ -173,7 +173,7 @@ func (set *yearSet) list() (years []gdp.Year) {
 }
 
 // Winners returns the winner of each year, in order, and then the yearless one.
-func (s *Standing) Winners() (winners []Mark) {
+func (s *BestFigures) Winners() (winners []Figure) {
 	for _, year := range s.Years() {
 		winners = append(winners, s.Winner(year))
 	}
@@ -184,17 +184,19 @@ func (s *Standing) Winners() (winners []Mark) {
 }
 
 // Hides reports whether a winner is a yearless figure that the default ranking does not show.
-func (s *Standing) Hides(winner Mark) bool { return winner.Year == gdp.NoYear && s.Current() != winner }
+func (s *BestFigures) Hides(winner Figure) bool {
+	return winner.Year == gdp.NoYear && s.Latest() != winner
+}
 
 // Row returns the figure by which the country is ranked in a year. With gdp.NoYear, it is that of the default
 // ranking, which has no former states.
-func (s *Standing) Row(year gdp.Year) Mark {
+func (s *BestFigures) Row(year gdp.Year) Figure {
 	if year != gdp.NoYear {
 		return s.Winner(year)
 	}
-	current := s.Current()
+	current := s.Latest()
 	if current.Exists() && current.Country.Former() {
-		return Mark{}
+		return Figure{}
 	}
 	return current
 }

@@ -11,109 +11,109 @@ import (
 // TableSize is the number of countries from which an ingestion is a table.
 const TableSize = 10
 
-// A Strand is the figures of one ingestion that have the same provenance: as a rule, one country's row of a file.
-type Strand struct {
+// A CountryRow is the figures of one ingestion that have the same provenance: as a rule, one country's row of a file.
+type CountryRow struct {
 	*Provenance
-	Marks Marks // at least one
+	Figures Figures // at least one
 }
 
-// Split cuts an ingestion into its strands, in order of country.
-func Split(in *event.Ingestion) []Strand {
-	strands := gather(in)
-	slices.SortStableFunc(strands, func(a, b Strand) int { return cmp.Compare(a.Country, b.Country) })
+// Split cuts an ingestion into its rows, in order of country.
+func Split(in *event.Ingestion) []CountryRow {
+	rows := gather(in)
+	slices.SortStableFunc(rows, func(a, b CountryRow) int { return cmp.Compare(a.Country, b.Country) })
 	countries := 0
-	for i, strand := range strands {
-		if i == 0 || strand.Country != strands[i-1].Country {
+	for i, row := range rows {
+		if i == 0 || row.Country != rows[i-1].Country {
 			countries++
 		}
 	}
-	for i := range strands {
-		strands[i].Marks = inOrder(strands[i].Marks)
+	for i := range rows {
+		rows[i].Figures = inOrder(rows[i].Figures)
 		if countries >= TableSize {
-			strands[i].Lane |= Tabled
+			rows[i].Class |= InTable
 		}
 	}
-	return strands
+	return rows
 }
 
-// A strandKey tells the strands of one ingestion apart.
-type strandKey struct {
+// A rowKey tells the rows of one ingestion apart.
+type rowKey struct {
 	country gdp.Country
-	lane    Lane
+	class   Class
 	label   uint32
 }
 
-// gather puts each figure in its strand. It takes the body a stretch at a time, since a strand's figures mostly
+// gather puts each figure in its row. It takes the body a stretch at a time, since a row's figures mostly
 // follow one another.
-func gather(in *event.Ingestion) (strands []Strand) {
-	marks := make(Marks, in.Len())
-	places := map[strandKey]int{}
+func gather(in *event.Ingestion) (rows []CountryRow) {
+	figures := make(Figures, in.Len())
+	places := map[rowKey]int{}
 	accepted := in.Stamp.Year()
-	var key strandKey
+	var key rowKey
 	start := 0
 	endStretch := func(end int) {
-		stretch := marks[start:end:end]
+		stretch := figures[start:end:end]
 		place, known := places[key]
 		if known {
-			strands[place].Marks = append(strands[place].Marks, stretch...)
+			rows[place].Figures = append(rows[place].Figures, stretch...)
 			return
 		}
-		if end < len(marks) { // which spares a single figure the map
-			places[key] = len(strands)
+		if end < len(figures) { // which spares a single figure the map
+			places[key] = len(rows)
 		}
-		strands = append(strands, Strand{provenanceOf(in, key), stretch})
+		rows = append(rows, CountryRow{provenanceOf(in, key), stretch})
 	}
-	for i := range marks {
+	for i := range figures {
 		figure := in.Figure(i)
-		next := strandKey{figure.Country, laneOf(figure, in.Labels[figure.Label].AsOf, accepted), figure.Label}
+		next := rowKey{figure.Country, classOf(figure, in.Labels[figure.Label].AsOf, accepted), figure.Label}
 		if i > 0 && next != key {
 			endStretch(i)
 			start = i
 		}
 		key = next
-		marks[i] = Mark{Value: figure.Value, Place: uint32(i), Year: figure.Year}
+		figures[i] = Figure{Value: figure.Value, Place: uint32(i), Year: figure.Year}
 	}
-	endStretch(len(marks))
-	for _, strand := range strands {
-		for i := range strand.Marks {
-			strand.Marks[i].Provenance = strand.Provenance
+	endStretch(len(figures))
+	for _, row := range rows {
+		for i := range row.Figures {
+			row.Figures[i].Provenance = row.Provenance
 		}
 	}
-	return strands
+	return rows
 }
 
-func laneOf(figure event.Figure, asOf gdp.Date, accepted gdp.Year) (lane Lane) {
+func classOf(figure event.Figure, asOf gdp.Date, accepted gdp.Year) (class Class) {
 	if asOf != gdp.Undated {
-		lane |= Dated
+		class |= Dated
 	}
 	if (gdp.Observation{Year: figure.Year, Claim: figure.Claim, AsOf: asOf}).ProjectedAt(accepted) {
-		lane |= Projected
+		class |= Projected
 	}
-	return lane
+	return class
 }
 
-func provenanceOf(in *event.Ingestion, key strandKey) *Provenance {
+func provenanceOf(in *event.Ingestion, key rowKey) *Provenance {
 	label := in.Labels[key.label]
 	return &Provenance{
-		Country: key.country, Lane: key.lane, Source: label.Source, AsOf: label.AsOf, Time: in.TimeOf(key.country),
+		Country: key.country, Class: key.class, Source: label.Source, AsOf: label.AsOf, Time: in.TimeOf(key.country),
 		ID: in.ID, Hash: in.Hash, Stamp: in.Stamp,
 	}
 }
 
 // inOrder sorts figures by year. Of two for one year, which no node accepts, it keeps the later.
-func inOrder(marks Marks) Marks {
+func inOrder(figures Figures) Figures {
 	rising := 1
-	for rising < len(marks) && marks[rising-1].Year < marks[rising].Year {
+	for rising < len(figures) && figures[rising-1].Year < figures[rising].Year {
 		rising++
 	}
-	if rising == len(marks) { // as most are
-		return marks
+	if rising == len(figures) { // as most are
+		return figures
 	}
-	slices.SortFunc(marks, func(a, b Mark) int {
+	slices.SortFunc(figures, func(a, b Figure) int {
 		if a.Year != b.Year {
 			return cmp.Compare(a.Year, b.Year)
 		}
 		return cmp.Compare(b.Place, a.Place)
 	})
-	return slices.CompactFunc(marks, func(a, b Mark) bool { return a.Year == b.Year })
+	return slices.CompactFunc(figures, func(a, b Figure) bool { return a.Year == b.Year })
 }

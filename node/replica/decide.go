@@ -30,18 +30,18 @@ func (c *Ingest) decide(d decider, accepted event.Acceptance) (Outcome, change) 
 
 	board := d.Board(ledger.Filter{Board: c.Content.Board.ID})
 	in := &event.Ingestion{ID: c.ID, Acceptance: accepted, Content: c.Content, Note: c.Note}
-	strands := ranking.Split(in)
-	board.Time(in, strands)
-	if ledger.IsRelease(in, strands) {
+	rows := ranking.Split(in)
+	board.Time(in, rows)
+	if ledger.IsRelease(in, rows) {
 		if id, found := d.Release(in.Hash); found {
 			return d.sameRelease(c, id), nil
 		}
 	}
-	contests := board.Contests(d.Unwithdrawn(c.ID, held, strands))
-	if err := door.Judge(board, strands, contests, c.Terms); err != nil {
+	updates := board.Updates(d.Unwithdrawn(c.ID, held, rows))
+	if err := door.Judge(board, rows, updates, c.Terms); err != nil {
 		return Outcome{Err: err}, nil
 	}
-	outcome := Outcome{ID: c.ID, Effect: door.Weigh(board, contests)}
+	outcome := Outcome{ID: c.ID, Effect: door.EffectOf(board, updates)}
 	outcome.Effect.Accepted = in.Len()
 	outcome.Effect.Withdrawn = d.WithdrawnOf(in, held)
 	if c.DryRun {
@@ -49,7 +49,7 @@ func (c *Ingest) decide(d decider, accepted event.Acceptance) (Outcome, change) 
 	}
 	outcome.Dot = in.Dot
 	return outcome, func(draft *ledger.Draft) crdt.Record {
-		draft.Ingest(in, held, strands, contests)
+		draft.Ingest(in, held, rows, updates)
 		return in.Record()
 	}
 }
@@ -64,9 +64,9 @@ func (d decider) repeat(id string, held ledger.Held, hash event.Hash) Outcome {
 	if !ok {
 		return Outcome{Err: d.Err()}
 	}
-	strands := slices.DeleteFunc(d.Strands(id, held, variant), func(s ranking.Strand) bool { return s.UndoneAt != 0 })
+	rows := slices.DeleteFunc(d.Rows(id, held, variant), func(s ranking.CountryRow) bool { return s.UndoneAt != 0 })
 	board := d.Board(ledger.Filter{Board: summary.Board})
-	effect := door.Weigh(board, board.Contests(strands))
+	effect := door.EffectOf(board, board.Updates(rows))
 	effect.Accepted = summary.Figures
 	effect.Withdrawn = d.Withdrawn(id, held, variant)
 	return Outcome{ID: id, Repeated: true, Dot: summary.Copies[0], Effect: effect}
@@ -98,8 +98,8 @@ func (c *Withdraw) decide(d decider, accepted event.Acceptance) (Outcome, change
 		outcome.Repeated, outcome.Dot = true, earlier.Dot
 		return outcome, nil
 	}
-	hasFigure := func(s ranking.Strand) bool { return s.Country == c.Country && s.Marks.At(c.Year).Exists() }
-	inVariant := func(v ledger.Variant) bool { return slices.ContainsFunc(d.Strands(c.ID, held, v), hasFigure) }
+	hasFigure := func(s ranking.CountryRow) bool { return s.Country == c.Country && s.Figures.At(c.Year).Exists() }
+	inVariant := func(v ledger.Variant) bool { return slices.ContainsFunc(d.Rows(c.ID, held, v), hasFigure) }
 	if !outcome.Unseen && !slices.ContainsFunc(held.Variants, inVariant) {
 		return Outcome{Err: ErrNoFigure}, nil
 	}

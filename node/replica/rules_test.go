@@ -70,7 +70,7 @@ func (n *node) hear(records []crdt.Record) {
 	n.do()
 }
 
-func (n *node) shown() (rows []ranking.Mark) {
+func (n *node) shown() (rows []ranking.Figure) {
 	must(0, n.ledger.Read(func(s *ledger.Snapshot) { rows = s.Board(ledger.Filter{Board: gdp.DefaultBoard}).Rank(gdp.NoYear) }))
 	return rows
 }

@@ -45,7 +45,7 @@ func boardOf(s *ledger.Snapshot, b board.Board) wire.Board {
 		listed.FirstYear, listed.LastYear = Year(years[0]), Year(years[len(years)-1])
 	}
 	for _, country := range standings {
-		if !country.Standing.Empty() {
+		if !country.Best.Empty() {
 			listed.Countries++
 		}
 	}

@@ -13,25 +13,25 @@ import (
 // A hidden figure has the rank that it would have.
 func Country(b board.Board, standings ranking.Board, code gdp.Country) wire.Country {
 	reply := wire.Country{Board: b.ID, Title: b.Title, Unit: b.Unit, Country: code.String(), Name: code.Name(), Years: []wire.Row{}}
-	rowOf := func(m ranking.Mark, year gdp.Year) wire.Row {
+	rowOf := func(m ranking.Figure, year gdp.Year) wire.Row {
 		rank, of := standings.Place(m, year)
 		return wire.Row{Rank: rank, Of: of, Figure: Figure(b.ID, m)}
 	}
 	country := standings.Country(code)
-	if country.Shown.Exists() {
-		reply.Current = new(rowOf(country.Shown, gdp.NoYear))
+	if country.Latest.Exists() {
+		reply.Current = new(rowOf(country.Latest, gdp.NoYear))
 	}
-	winners := country.Standing.Winners()
+	winners := country.Best.Winners()
 	for i, winner := range winners {
 		row := rowOf(winner, winner.Year)
-		row.Hidden, row.Spliced = country.Standing.Hides(winner), i > 0 && spliced(winners[i-1], winner)
+		row.Hidden, row.Spliced = country.Best.Hides(winner), i > 0 && spliced(winners[i-1], winner)
 		reply.Years = append(reply.Years, row)
 	}
 	return reply
 }
 
 // Revisions returns a page of the figures of one register.
-func Revisions(s *ledger.Snapshot, board string, page []ranking.Mark) []wire.Revision {
+func Revisions(s *ledger.Snapshot, board string, page []ranking.Figure) []wire.Revision {
 	revisions := make([]wire.Revision, len(page))
 	for i, m := range page {
 		revisions[i] = wire.Revision{Figure: Figure(board, m), Stamp: m.Stamp.Time(), Retracted: m.UndoneAt != 0}

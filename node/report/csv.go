@@ -67,7 +67,7 @@ var previousColumns = []column{
 }
 
 // WriteExport writes figures as CSV.
-func WriteExport(to io.Writer, b board.Board, figures []ranking.Mark) {
+func WriteExport(to io.Writer, b board.Board, figures []ranking.Figure) {
 	writeCSV(to, slices.Concat(figureColumns(b), boardColumns(b)), Rows(b.ID, figures, len(figures)))
 }
 

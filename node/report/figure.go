@@ -11,7 +11,7 @@ import (
 )
 
 // Figure returns a figure of a board.
-func Figure(board string, m ranking.Mark) wire.Figure {
+func Figure(board string, m ranking.Figure) wire.Figure {
 	figure := wire.Figure{
 		Country: m.Country.String(), Name: m.Country.Name(), Value: m.Value, Year: Year(m.Year), Projected: m.Projected(),
 		Source: orNull(m.Source), Publisher: orNull(gdp.PublisherOf(m.Source).String()), AsOf: Time(m.AsOf), Ingestion: m.ID,
@@ -23,7 +23,7 @@ func Figure(board string, m ranking.Mark) wire.Figure {
 }
 
 // Rows returns the first rows of a ranking.
-func Rows(board string, ranked []ranking.Mark, top int) []wire.Row {
+func Rows(board string, ranked []ranking.Figure, top int) []wire.Row {
 	rows := make([]wire.Row, min(top, len(ranked)))
 	for i := range rows {
 		rows[i] = wire.Row{Rank: i + 1, Figure: Figure(board, ranked[i])}
@@ -53,12 +53,12 @@ func orNull[T comparable](value T) *T {
 
 // publisherOf returns the name by which figures count as one publisher's: its own if it is known, or else the source.
 // Nothing says that two tables with no source are one publisher's, so each counts by itself.
-func publisherOf(m ranking.Mark) string {
-	if m.Source == "" && m.Lane.Is(ranking.Tabled) {
+func publisherOf(m ranking.Figure) string {
+	if m.Source == "" && m.Class.Is(ranking.InTable) {
 		return "\x00" + m.ID // no source has a zero byte
 	}
 	return cmp.Or(gdp.PublisherOf(m.Source).String(), m.Source)
 }
 
 // spliced reports whether a change from one figure to another may be only a difference between publishers.
-func spliced(a, b ranking.Mark) bool { return publisherOf(a) != publisherOf(b) }
+func spliced(a, b ranking.Figure) bool { return publisherOf(a) != publisherOf(b) }

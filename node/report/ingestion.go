@@ -54,7 +54,7 @@ func Ingestions(s *ledger.Snapshot, board, cursor string, limit int) (wire.Inges
 // A Release is one ingestion as it was sent, whatever has been undone since.
 type Release struct {
 	ledger.Summary
-	Strands []ranking.Strand
+	Rows []ranking.CountryRow
 }
 
 // FindRelease returns the ingestion under an id. Where two sides of a split used the id, it has the figures of all
@@ -65,27 +65,27 @@ func FindRelease(s *ledger.Snapshot, id string) (release Release, found bool) {
 	if len(summaries) == 0 {
 		return release, false
 	}
-	return Release{summaries[0], s.StrandsOn(summaries[0].Board, id, held)}, true
+	return Release{summaries[0], s.RowsOn(summaries[0].Board, id, held)}, true
 }
 
 // Diff compares a release with another or, if that is nil, with what stood just before it. With a year, it compares
 // that year alone. It lists up to limit changes, from the one at offset.
 func Diff(s *ledger.Snapshot, release Release, against *Release, year gdp.Year, offset, limit int) (reply wire.Diff, more bool) {
-	alone := ranking.BoardOf(release.Strands)
+	alone := ranking.BoardOf(release.Rows)
 	reply = wire.Diff{ID: release.ID, Board: release.Board, Year: Year(year), Changes: []wire.Difference{}}
 	var before, after ranking.Board
 	if against != nil {
-		reply.Against, before, after = &against.ID, ranking.BoardOf(against.Strands), alone
+		reply.Against, before, after = &against.ID, ranking.BoardOf(against.Rows), alone
 	} else {
 		before = s.Board(ledger.Filter{Board: release.Board, KnownAt: max(release.Stamp-1, 1)})
-		after = before.After(before.Contests(release.Strands))
+		after = before.After(before.Updates(release.Rows))
 	}
 	reply.Moves = append([]wire.Move{}, moves(ranking.Moves(before.Rank(year), after.Rank(year)))...)
 
 	diff := ranking.Compare(before, alone, year)
 	reply.Revised, reply.Added, reply.Dropped, reply.Unchanged = len(diff.Revised), len(diff.Added), len(diff.Dropped), diff.Unchanged
 	for _, change := range diff.Revised {
-		if after.Country(change.To.Country).Standing.Winner(change.To.Year).Value != change.To.Value {
+		if after.Country(change.To.Country).Best.Winner(change.To.Year).Value != change.To.Value {
 			reply.Superseded++
 		}
 	}

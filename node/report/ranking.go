@@ -40,7 +40,7 @@ func (q Question) Years() []gdp.Year {
 }
 
 // Ranking answers a question from the rankings of its years.
-func Ranking(b board.Board, q Question, ranked map[gdp.Year][]ranking.Mark) wire.Ranking {
+func Ranking(b board.Board, q Question, ranked map[gdp.Year][]ranking.Figure) wire.Ranking {
 	all := ranked[q.Year]
 	reply := wire.Ranking{Board: b.ID, Title: b.Title, Unit: b.Unit, Year: Year(q.Year), Countries: len(all)}
 	reply.Basis = basisOf(all)
@@ -69,7 +69,7 @@ func Ranking(b board.Board, q Question, ranked map[gdp.Year][]ranking.Mark) wire
 // maxSources is how many sources a ranking names.
 const maxSources = 10
 
-func basisOf(ranked []ranking.Mark) (basis wire.Basis) {
+func basisOf(ranked []ranking.Figure) (basis wire.Basis) {
 	bySource, byYear := map[string]int{}, map[gdp.Year]int{}
 	for _, m := range ranked {
 		bySource[m.Source]++
@@ -98,12 +98,12 @@ func byCount[K cmp.Ordered](counts map[K]int) (keys []K) {
 	return keys
 }
 
-func placeOf(ranked []ranking.Mark, country gdp.Country) int {
-	return slices.IndexFunc(ranked, func(m ranking.Mark) bool { return m.Country == country })
+func placeOf(ranked []ranking.Figure, country gdp.Country) int {
+	return slices.IndexFunc(ranked, func(m ranking.Figure) bool { return m.Country == country })
 }
 
 // absent names the countries of the default top ten that have no figure in a year's ranking.
-func absent(year, current []ranking.Mark) (names []string) {
+func absent(year, current []ranking.Figure) (names []string) {
 	for _, m := range current[:min(len(current), ranking.Top)] {
 		if _, covered := wholeOf(year, m.Country); !covered && placeOf(year, m.Country) < 0 {
 			names = append(names, m.Country.Name())
@@ -113,7 +113,7 @@ func absent(year, current []ranking.Mark) (names []string) {
 }
 
 // wholeOf returns the state in a ranking whose figure covers a country's.
-func wholeOf(ranked []ranking.Mark, country gdp.Country) (gdp.Country, bool) {
+func wholeOf(ranked []ranking.Figure, country gdp.Country) (gdp.Country, bool) {
 	for _, whole := range country.Wholes() {
 		if placeOf(ranked, whole) >= 0 {
 			return whole, true
@@ -123,7 +123,7 @@ func wholeOf(ranked []ranking.Mark, country gdp.Country) (gdp.Country, bool) {
 }
 
 // addShares counts no territory twice: a country whose figure another's covers adds nothing to the total.
-func addShares(reply *wire.Ranking, ranked []ranking.Mark) {
+func addShares(reply *wire.Ranking, ranked []ranking.Figure) {
 	total := 0.0
 	for i, m := range ranked {
 		whole, covered := wholeOf(ranked, m.Country)
@@ -139,7 +139,7 @@ func addShares(reply *wire.Ranking, ranked []ranking.Mark) {
 	}
 }
 
-func addPrevious(rows []wire.Row, ranked, earlier []ranking.Mark) {
+func addPrevious(rows []wire.Row, ranked, earlier []ranking.Figure) {
 	for i := range rows {
 		place := placeOf(earlier, ranked[i].Country)
 		if place < 0 || !precedes(earlier[place], ranked[i]) {
@@ -154,7 +154,7 @@ func addPrevious(rows []wire.Row, ranked, earlier []ranking.Mark) {
 }
 
 // precedes keeps a move from running backwards. A yearless figure is of the present, and so comes before any projection.
-func precedes(then, now ranking.Mark) bool {
+func precedes(then, now ranking.Figure) bool {
 	if now.Year == gdp.NoYear {
 		return !then.Projected()
 	}

@@ -13,8 +13,8 @@ import (
 )
 
 // Rows turns the product's figures into the form of the model's.
-func Rows(marks []ranking.Mark) (rows []Row) {
-	for _, m := range marks {
+func Rows(figures []ranking.Figure) (rows []Row) {
+	for _, m := range figures {
 		rows = append(rows, Row{m.Country, m.Year, m.Value, m.Source, m.AsOf, m.Projected(), m.ID, m.Time})
 	}
 	return rows
@@ -91,11 +91,11 @@ func (v View) check(s *ledger.Snapshot, f ledger.Filter) error {
 }
 
 // counting pages through the revisions of a register, and returns those that are not undone.
-func counting(s *ledger.Snapshot, f ledger.Filter, register event.Register) (all []ranking.Mark) {
+func counting(s *ledger.Snapshot, f ledger.Filter, register event.Register) (all []ranking.Figure) {
 	for cursor, more := "", true; more; more = cursor != "" {
-		var page []ranking.Mark
+		var page []ranking.Figure
 		page, cursor, _ = s.Revisions(f, register, cursor, 3) // the cursor is its own
 		all = append(all, page...)
 	}
-	return slices.DeleteFunc(all, func(m ranking.Mark) bool { return m.UndoneAt != 0 })
+	return slices.DeleteFunc(all, func(m ranking.Figure) bool { return m.UndoneAt != 0 })
 }
