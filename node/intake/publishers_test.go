@@ -61,6 +61,9 @@ func TestPublishers(t *testing.T) {
 		{"World Bank Data360", "STRUCTURE,FREQ,FREQ_LABEL,REF_AREA,REF_AREA_LABEL,INDICATOR,INDICATOR_LABEL,UNIT_MEASURE,UNIT_MULT,TIME_PERIOD,OBS_VALUE\n" +
 			"datastructure,A,Annual,CHL,Chile,WB_WDI_NY_GDP_MKTP_CD,GDP (current US$),USD,0,2020,2.5e11\n", Options{}, by("World Bank", "CHL 2020 2.5e+11")},
 		{"WEO", weoText, Options{}, weoFigures},
+		{"WEO, a fiscal year that had not ended", weoText, Options{AsOf: day("2022-10")},
+			"AFG 2022 1.4501e+10 @2022-10-01 projected " + weoTail + "; XKX 2022 9.377e+09 @2022-10-01 projected " + weoTail +
+				"; XKX 2023 1.0469e+10 @2022-10-01 projected " + weoTail},
 		{"WEO with semicolons and English numbers", strings.ReplaceAll(weoText, "\t", ";"), Options{}, weoFigures},
 		{"DataMapper", "\"GDP, current prices (Billions of U.S. dollars)\",2023,2026\n,,\n\"China, People's Republic of\",17662.041,no data\n" +
 			"\"T\xfcrkiye, Republic of\",1108.453,1182.1\nAfrica (Region),2858.3,3100\n\n\"©IMF, 2024\",,\n", Options{AsOf: day("2024-04")},

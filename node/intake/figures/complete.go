@@ -87,6 +87,10 @@ func (c *completer) fillGaps(figure *gdp.Observation, detail *draft) {
 		figure.Claim = cmp.Or(figure.Claim, gdp.Projection)
 	}
 	figure.AsOf = cmp.Or(figure.AsOf, c.all.asOf)
+	// "Estimates Start After" may name a fiscal year, whose calendar year had not ended at the release.
+	if figure.Claim == gdp.Actual && c.plan.Projected == plan.None && figure.AsOf != gdp.Undated && figure.Year >= figure.AsOf.Year() {
+		figure.Claim = gdp.Projection
+	}
 	if figure.Source == "" {
 		figure.Source = c.all.source
 	}
