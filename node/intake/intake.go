@@ -56,6 +56,3 @@ const (
 
 // FoundOtherSeries is what a [Refusal] has found in a table that says it holds something else.
 const FoundOtherSeries = refusal.FoundOtherSeries
-
-// Defuse puts ' before text that a spreadsheet would run as a formula. [Read] takes it off a table's source cells.
-func Defuse(text string) string { return meaning.Defuse(text) }

@@ -201,7 +201,7 @@ func TestAnExportLoadsBackExactly(t *testing.T) {
 				asOf = o.AsOf.Time().Format("2006-01-02T15:04:05.999999Z07:00")
 			}
 			rows = append(rows, []string{fmt.Sprint(i + 1), o.Country.String(), o.Country.Name(), year, strconv.FormatFloat(o.Value, 'f', -1, 64), "dollars",
-				fmt.Sprint(o.Claim == gdp.Projection), Defuse(o.Source), asOf, "us"}[from:10-from])
+				fmt.Sprint(o.Claim == gdp.Projection), gdp.Defuse(o.Source), asOf, "us"}[from:10-from])
 		}
 		var body bytes.Buffer
 		if err := csv.NewWriter(&body).WriteAll(rows); err != nil {
@@ -211,12 +211,4 @@ func TestAnExportLoadsBackExactly(t *testing.T) {
 			t.Fatalf("%q\ngave %+v, %v", body.String(), got.Observations, err)
 		}
 	})
-}
-
-func TestDefuse(t *testing.T) {
-	for text, want := range map[string]string{"=1+1": "'=1+1", "@x": "'@x", "\t=1": "'\t=1", "'a": "''a", "IMF": "IMF", "": ""} {
-		if got := Defuse(text); got != want {
-			t.Errorf("Defuse(%q) = %q, want %q", text, got, want)
-		}
-	}
 }

@@ -9,7 +9,6 @@ import (
 
 	"gdprank/node/board"
 	"gdprank/node/gdp"
-	"gdprank/node/intake"
 	"gdprank/node/ranking"
 	"gdprank/node/wire"
 )
@@ -23,7 +22,7 @@ type column struct {
 }
 
 func figureColumns(b board.Board) []column {
-	valueHeader, unit := "value", intake.Defuse(b.Unit)
+	valueHeader, unit := "value", gdp.Defuse(b.Unit)
 	if b.ID == gdp.DefaultBoard {
 		valueHeader, unit = "gdp", "dollars"
 	}
@@ -34,7 +33,7 @@ func figureColumns(b board.Board) []column {
 		{valueHeader, func(r wire.Row) string { return number(r.Value) }},
 		{"unit", func(wire.Row) string { return unit }},
 		{"projected", func(r wire.Row) string { return strconv.FormatBool(r.Projected) }},
-		{"source", func(r wire.Row) string { return cellOf(r.Source, intake.Defuse, "") }},
+		{"source", func(r wire.Row) string { return cellOf(r.Source, gdp.Defuse, "") }},
 		{"as_of", func(r wire.Row) string {
 			return cellOf(r.AsOf, func(t time.Time) string { return t.Format(time.RFC3339Nano) }, "")
 		}},
@@ -48,7 +47,7 @@ func boardColumns(b board.Board) []column {
 	}
 	columns := []column{{"board", func(wire.Row) string { return b.ID }}}
 	if b.Coded { // a node that lacks the board takes its title from here
-		columns = append(columns, column{"indicator", func(wire.Row) string { return intake.Defuse(b.Title) }})
+		columns = append(columns, column{"indicator", func(wire.Row) string { return gdp.Defuse(b.Title) }})
 	}
 	return columns
 }
@@ -76,7 +75,7 @@ func WriteRanking(to io.Writer, b board.Board, reply wire.Ranking) {
 	columns := slices.Concat(
 		[]column{{"rank", func(r wire.Row) string { return strconv.Itoa(r.Rank) }}},
 		figureColumns(b),
-		[]column{{"ingestion", func(r wire.Row) string { return intake.Defuse(r.Ingestion) }}},
+		[]column{{"ingestion", func(r wire.Row) string { return gdp.Defuse(r.Ingestion) }}},
 		boardColumns(b),
 	)
 	if b.Sums {

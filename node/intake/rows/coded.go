@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"gdprank/node/gdp"
 	"gdprank/node/intake/meaning"
 	"gdprank/node/intake/plan"
 	"gdprank/node/intake/refusal"
@@ -48,11 +49,11 @@ func (c *clues) describeByCode(row *sheet.Row, p *plan.Plan) *Series {
 		}
 	}
 	s := c.series
-	s.Title = refusal.Clip(meaning.Restore(cmp.Or(title, description, c.wanted.Board)), maxTitle)
+	s.Title = refusal.Clip(gdp.Restore(cmp.Or(title, description, c.wanted.Board)), maxTitle)
 	if found := unitInTitle.FindStringSubmatch(s.Title); unit == "" && found != nil {
 		unit = found[1]
 	}
-	s.Unit = refusal.Clip(meaning.Restore(unit), maxTitle)
+	s.Unit = refusal.Clip(gdp.Restore(unit), maxTitle)
 	s.Name = refusal.Clip(strings.Join(slices.DeleteFunc(append(c.codes, title), isEmpty), "; "), 200)
 	s.Other = s.Other || !c.vouched
 	s.Named, s.SpeltOut = c.vouched, c.vouched

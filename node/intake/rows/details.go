@@ -108,7 +108,7 @@ func (r *DetailReader) readSource(cell string) (Source, error) {
 	if source, ok := r.sources[cell]; ok {
 		return source, nil
 	}
-	text := meaning.Restore(cell)
+	text := gdp.Restore(cell)
 	if len(text) <= gdp.MaxSource {
 		text = strings.Clone(strings.ToValidUTF8(text, "\ufffd"))
 	}

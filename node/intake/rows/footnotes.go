@@ -2,6 +2,7 @@ package rows
 
 import (
 	"cmp"
+
 	"gdprank/node/gdp"
 	"gdprank/node/intake/meaning"
 	"gdprank/node/intake/plan"

@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"time"
 
-	"gdprank/node/intake"
+	"gdprank/node/gdp"
 )
 
 // JSONFlag is the flag of every command that prints a result.
@@ -90,7 +90,7 @@ func (s *Sheet) Add(values ...any) {
 func cellOf(value any) string {
 	switch value := value.(type) {
 	case string:
-		return intake.Defuse(value)
+		return gdp.Defuse(value)
 	case float64:
 		return strconv.FormatFloat(value, 'f', -1, 64)
 	case time.Time:
