@@ -8,10 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"gdprank/cmd/gdprank/internal/explain"
-	"gdprank/cmd/gdprank/internal/flags"
-	"gdprank/cmd/gdprank/internal/screen"
-	"gdprank/cmd/gdprank/internal/words"
+	"gdprank/cmd/gdprank/internal/render"
 	"gdprank/crdt"
 	"gdprank/node/client"
 	"gdprank/store"
@@ -21,8 +18,8 @@ import (
 type backupCommand struct {
 	File  string `arg:"" help:"The file to make."`
 	Force bool   `help:"Replace the file if it exists, once the new copy is verified."`
-	flags.Nodes
-	screen.JSONFlag
+	NodeFlags
+	render.JSONFlag
 }
 
 func (*backupCommand) Help() string {
@@ -53,7 +50,7 @@ func (c *backupCommand) Run(ctx context.Context) error {
 	if err := c.checkFile(); err != nil {
 		return err
 	}
-	summary, err := flags.Ask(ctx, &c.Nodes, func(node *client.Client, ctx context.Context) (summary backupSummary, err error) {
+	summary, err := ask(ctx, &c.NodeFlags, func(node *client.Client, ctx context.Context) (summary backupSummary, err error) {
 		err = node.Backup(ctx, func(backup io.Reader) error {
 			return durable.WriteFile(c.File, func(file *os.File) (err error) {
 				if summary, err = c.copyVerified(file, backup); err != nil {
@@ -65,10 +62,10 @@ func (c *backupCommand) Run(ctx context.Context) error {
 		return summary, err
 	})
 	if err != nil {
-		return errors.Join(err, explain.Hint("No backup was made."))
+		return errors.Join(err, render.Hint("No backup was made."))
 	}
-	return c.Answer(summary, func(p *screen.Page) {
-		p.Say(screen.Green, "Saved and verified %s: %s, %s, digest %.12s", c.File, words.Count(summary.Records, "record"), words.Count(int(summary.Bytes), "byte"), summary.Digest)
+	return c.Answer(summary, func(p *render.Page) {
+		p.Say(render.Green, "Saved and verified %s: %s, %s, digest %.12s", c.File, render.Count(summary.Records, "record"), render.Count(int(summary.Bytes), "byte"), summary.Digest)
 	})
 }
 
@@ -90,7 +87,7 @@ func (c *backupCommand) checkFile() error {
 
 // copyVerified reads the copy back from the file, so that a failed write is not mistaken for a damaged backup.
 func (c *backupCommand) copyVerified(file *os.File, backup io.Reader) (backupSummary, error) {
-	progress := screen.NewProgress(c.File, -1)
+	progress := render.NewProgress(c.File, -1)
 	defer func() { _ = progress.Finish() }()
 	size, err := io.Copy(io.MultiWriter(file, progress), backup)
 	if err != nil {

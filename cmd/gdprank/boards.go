@@ -3,15 +3,13 @@ package main
 import (
 	"context"
 
-	"gdprank/cmd/gdprank/internal/flags"
-	"gdprank/cmd/gdprank/internal/screen"
-	"gdprank/cmd/gdprank/internal/show"
+	"gdprank/cmd/gdprank/internal/render"
 	"gdprank/node/client"
 )
 
 type boardsCommand struct {
-	flags.Nodes
-	screen.FormatFlags
+	NodeFlags
+	render.FormatFlags
 }
 
 func (*boardsCommand) Help() string {
@@ -23,9 +21,9 @@ Examples:
 }
 
 func (c *boardsCommand) Run(ctx context.Context) error {
-	boards, err := flags.Ask(ctx, &c.Nodes, (*client.Client).Boards)
+	boards, err := ask(ctx, &c.NodeFlags, (*client.Client).Boards)
 	if err != nil {
 		return err
 	}
-	return c.AnswerTable(boards, func(p *screen.Page) { show.Boards(p, boards) }, func(s *screen.Sheet) { show.BoardsSheet(s, boards) })
+	return c.AnswerTable(boards, func(p *render.Page) { render.Boards(p, boards) }, func(s *render.Sheet) { render.BoardsSheet(s, boards) })
 }

@@ -12,9 +12,7 @@ import (
 	"strings"
 	"syscall"
 
-	"gdprank/cmd/gdprank/internal/explain"
-	"gdprank/cmd/gdprank/internal/flags"
-	"gdprank/cmd/gdprank/internal/screen"
+	"gdprank/cmd/gdprank/internal/render"
 	"gdprank/node/client"
 	"gdprank/node/feed"
 	"gdprank/node/wire"
@@ -27,7 +25,7 @@ type changesCommand struct {
 	After      string `placeholder:"CURSOR" help:"Start after this cursor, or with now at the end, unless the cursor file has one."`
 	Partition  string `placeholder:"I/N" help:"Only the figures of the countries that hash to I, from 0 to N-1."`
 	Board      string `placeholder:"BOARD" help:"Only the ingestions of that series."`
-	flags.Nodes
+	NodeFlags
 	JSON bool `hidden:""` // it always is
 }
 
@@ -52,7 +50,7 @@ func (c *changesCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	node, err := c.Connect(client.Config{OnRetry: flags.RetryNotices()})
+	node, err := c.Connect(client.Config{OnRetry: retryNotices()})
 	if err != nil {
 		return err
 	}
@@ -60,7 +58,7 @@ func (c *changesCommand) Run(ctx context.Context) error {
 	signal.Ignore(syscall.SIGPIPE)
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	screen.OnHangup(func() { stop(syscall.EPIPE) })
+	onHangup(func() { stop(syscall.EPIPE) })
 
 	wanted := client.Feed{After: cmp.Or(saved, c.After), Board: c.Board, Partition: c.Partition, Follow: c.Follow}
 	for page, err := range node.Changes(ctx, wanted) {
@@ -75,7 +73,7 @@ func (c *changesCommand) Run(ctx context.Context) error {
 		case errors.Is(err, syscall.EPIPE), errors.Is(err, context.Canceled) && (c.Follow || errors.Is(context.Cause(ctx), syscall.EPIPE)):
 			return nil
 		default:
-			return explain.Error(err)
+			return render.Explain(err)
 		}
 	}
 	return nil
@@ -85,7 +83,7 @@ func printEvents(events []wire.Event) error {
 	if len(events) == 0 {
 		return nil
 	}
-	p := screen.NewPage()
+	p := render.NewPage()
 	for _, event := range events {
 		if err := p.SayJSON(event); err != nil {
 			return err

@@ -6,11 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"gdprank/cmd/gdprank/internal/explain"
-	"gdprank/cmd/gdprank/internal/flags"
-	"gdprank/cmd/gdprank/internal/screen"
-	"gdprank/cmd/gdprank/internal/show"
-	"gdprank/cmd/gdprank/internal/words"
+	"gdprank/cmd/gdprank/internal/render"
 	"gdprank/node/client"
 	"gdprank/node/wire"
 )
@@ -19,9 +15,9 @@ type countryCommand struct {
 	Names []string `arg:"" name:"name" sep:"none" help:"A name, or an ISO 3166 code of two or three letters. Several are shown side by side."`
 	Year  string   `xor:"years" placeholder:"YEAR" help:"List every figure ever sent for that year, the winner first; none for the yearless ones."`
 	Since int      `xor:"years" placeholder:"YEAR" help:"Leave out the years before that one."`
-	flags.Filters
-	flags.Nodes
-	screen.FormatFlags
+	FilterFlags
+	NodeFlags
+	render.FormatFlags
 }
 
 func (*countryCommand) Help() string {
@@ -49,25 +45,25 @@ func (c *countryCommand) Run(ctx context.Context) error {
 	for _, name := range c.Names {
 		country, err := node.CountryWith(ctx, c.Filter(), name, c.Year)
 		if err != nil {
-			return explain.Error(err)
+			return render.Explain(err)
 		}
 		if !slices.ContainsFunc(countries, func(other wire.Country) bool { return other.Country == country.Country }) {
 			countries = append(countries, country)
 		}
 	}
-	compared := show.Compare(countries).Since(c.Since)
+	compared := render.Compare(countries).Since(c.Since)
 	first := compared.Countries[0]
 	switch {
 	case c.Year != "":
-		return c.AnswerTable(first, func(p *screen.Page) { show.Revisions(p, first, c.Year) }, func(s *screen.Sheet) { show.RevisionsSheet(s, first) })
+		return c.AnswerTable(first, func(p *render.Page) { render.Revisions(p, first, c.Year) }, func(s *render.Sheet) { render.RevisionsSheet(s, first) })
 	case len(c.Names) == 1:
-		err = c.AnswerTable(first, func(p *screen.Page) { show.Country(p, first, c.Detailed(p) || c.Since != 0) }, compared.Fill)
+		err = c.AnswerTable(first, func(p *render.Page) { render.Country(p, first, c.Detailed(p) || c.Since != 0) }, compared.Fill)
 	default:
 		err = c.AnswerTable(compared, compared.Draw, compared.Fill)
 	}
 	if err == nil && c.IsText() {
-		screen.Aside(func(p *screen.Page) {
-			show.Standings(p, compared.Countries)
+		render.Remarks(func(p *render.Page) {
+			render.Standings(p, compared.Countries)
 			for _, country := range countries {
 				if len(country.Years) == 0 {
 					c.whyEmpty(ctx, p, node, country)
@@ -78,13 +74,13 @@ func (c *countryCommand) Run(ctx context.Context) error {
 	return err
 }
 
-func (c *countryCommand) whyEmpty(ctx context.Context, p *screen.Page, node *client.Client, country wire.Country) {
+func (c *countryCommand) whyEmpty(ctx context.Context, p *render.Page, node *client.Client, country wire.Country) {
 	all, err := node.CountryWith(ctx, client.Filter{Board: country.Board}, country.Country, "")
 	switch {
 	case err != nil:
 	case len(all.Years) == 0:
 		p.Fact("Why", fmt.Sprintf("The board %s has no figure for %s.", country.Board, country.Name))
 	default:
-		p.Fact("Why", fmt.Sprintf("%s has %s, which the filters leave out.", country.Name, words.Count(len(all.Years), "figure")))
+		p.Fact("Why", fmt.Sprintf("%s has %s, which the filters leave out.", country.Name, render.Count(len(all.Years), "figure")))
 	}
 }

@@ -15,10 +15,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"gdprank/cmd/gdprank/internal/screen"
+	"gdprank/cmd/gdprank/internal/render"
 	"gdprank/cmd/gdprank/internal/serve"
-	"gdprank/cmd/gdprank/internal/show"
-	"gdprank/cmd/gdprank/internal/words"
 	"gdprank/node"
 	"gdprank/node/api"
 	"gdprank/node/client"
@@ -41,7 +39,7 @@ const maxDemoNodes = 25
 type demoCommand struct {
 	Nodes int  `default:"3" placeholder:"N" help:"How many nodes to start (${default})."`
 	Once  bool `help:"Exit after printing the ranking."`
-	screen.JSONFlag
+	render.JSONFlag
 }
 
 func (*demoCommand) Help() string {
@@ -122,7 +120,7 @@ func sendSamples(ctx context.Context, urls []string, nodes []*client.Client) err
 		if err != nil {
 			return err
 		}
-		screen.Notice("node-%d at %s took %s", i+1, urls[i], words.Count(receipt.Accepted, "figure"))
+		render.Notice("node-%d at %s took %s", i+1, urls[i], render.Count(receipt.Accepted, "figure"))
 	}
 	return nil
 }
@@ -140,5 +138,5 @@ func (c *demoCommand) printAgreedRanking(ctx context.Context, nodes []*client.Cl
 		agreed = ranking
 	}
 	fmt.Fprintf(os.Stderr, "Every node gives the same ranking:\n\n")
-	return c.Answer(agreed, func(p *screen.Page) { show.Ranking(p, agreed, false) })
+	return c.Answer(agreed, func(p *render.Page) { render.Ranking(p, agreed, false) })
 }

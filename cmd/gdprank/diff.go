@@ -8,12 +8,7 @@ import (
 	"math"
 	"slices"
 
-	"gdprank/cmd/gdprank/internal/explain"
-	"gdprank/cmd/gdprank/internal/flags"
-	"gdprank/cmd/gdprank/internal/screen"
-	"gdprank/cmd/gdprank/internal/show"
-	"gdprank/cmd/gdprank/internal/succession"
-	"gdprank/cmd/gdprank/internal/words"
+	"gdprank/cmd/gdprank/internal/render"
 	"gdprank/node/client"
 	"gdprank/node/wire"
 )
@@ -26,12 +21,12 @@ const (
 )
 
 type diffCommand struct {
-	IDs   []string   `arg:"" name:"id" help:"OLD and NEW, from gdprank log; or NEW alone, to compare it with all that stood just before it."`
-	Year  string     `placeholder:"YEAR" help:"Compare that year alone."`
-	Limit flags.Rows `short:"n" placeholder:"N" help:"How many changes of each kind, or all (10 as text, and otherwise all)."`
-	Board string     `placeholder:"BOARD" help:"Refuse ingestions of any other series."`
-	flags.Nodes
-	screen.FormatFlags
+	IDs   []string `arg:"" name:"id" help:"OLD and NEW, from gdprank log; or NEW alone, to compare it with all that stood just before it."`
+	Year  string   `placeholder:"YEAR" help:"Compare that year alone."`
+	Limit rowCount `short:"n" placeholder:"N" help:"How many changes of each kind, or all (10 as text, and otherwise all)."`
+	Board string   `placeholder:"BOARD" help:"Refuse ingestions of any other series."`
+	NodeFlags
+	render.FormatFlags
 }
 
 func (*diffCommand) Help() string {
@@ -56,12 +51,12 @@ func (c *diffCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	of := client.Comparison{ID: c.IDs[len(c.IDs)-1], Against: words.When(len(c.IDs) == 2, c.IDs[0]), Year: c.Year, Board: c.Board}
+	of := client.Comparison{ID: c.IDs[len(c.IDs)-1], Against: render.When(len(c.IDs) == 2, c.IDs[0]), Year: c.Year, Board: c.Board}
 	diff, err := node.Diff(ctx, of)
 	if err != nil {
-		return explain.Error(err)
+		return render.Explain(err)
 	}
-	dropped := succession.Dropped(diff)
+	dropped := Dropped(diff)
 	holders := slices.SortedFunc(maps.Keys(dropped), func(a, b string) int {
 		return cmp.Or(cmp.Compare(len(dropped[b]), len(dropped[a])), cmp.Compare(a, b))
 	})
@@ -69,30 +64,30 @@ func (c *diffCommand) Run(ctx context.Context) error {
 	held := map[string]wire.Ingestion{}
 	for _, id := range slices.Concat(c.IDs, holders) {
 		if held[id], err = node.Ingestion(ctx, id); err != nil {
-			return explain.Error(err)
+			return render.Explain(err)
 		}
 	}
-	coverage := map[string]succession.Coverage{}
+	coverage := map[string]Coverage{}
 	for _, id := range holders {
-		if succession.Check(held[id], held[of.ID]) != nil {
+		if checkLater(held[id], held[of.ID]) != nil {
 			continue
 		}
-		if coverage[id], err = succession.Cover(ctx, node, dropped[id], of.ID); err != nil {
-			return explain.Error(err)
+		if coverage[id], err = Cover(ctx, node, dropped[id], of.ID); err != nil {
+			return render.Explain(err)
 		}
 	}
 	diff.Changes = c.limited(diff.Changes)
 
-	draw := func(p *screen.Page) {
-		p.Say(screen.Bold, "%s%s", diff.Board, words.When(c.Year != "", " in "+c.Year))
-		p.Fact("Old", cmp.Or(words.When(of.Against == "", "all that stood just before"), show.Release(held[of.Against])))
-		p.Fact("New", show.Release(held[of.ID]))
-		show.Diff(p, diff)
+	draw := func(p *render.Page) {
+		p.Say(render.Bold, "%s%s", diff.Board, render.When(c.Year != "", " in "+c.Year))
+		p.Fact("Old", cmp.Or(render.When(of.Against == "", "all that stood just before"), render.Release(held[of.Against])))
+		p.Fact("New", render.Release(held[of.ID]))
+		render.Diff(p, diff)
 		for _, id := range holders {
 			c.offerWithdrawal(p, held[id], held[of.ID], len(dropped[id]), coverage[id])
 		}
 	}
-	return c.AnswerTable(diff, draw, func(s *screen.Sheet) { show.DiffSheet(s, diff) })
+	return c.AnswerTable(diff, draw, func(s *render.Sheet) { render.DiffSheet(s, diff) })
 }
 
 // limited returns the first changes of each kind.
@@ -103,15 +98,15 @@ func (c *diffCommand) limited(changes []wire.Difference) []wire.Difference {
 	}
 	seen := map[string]int{}
 	return slices.DeleteFunc(changes, func(d wire.Difference) bool {
-		seen[show.KindOf(d)]++
-		return seen[show.KindOf(d)] > limit
+		seen[render.KindOf(d)]++
+		return seen[render.KindOf(d)] > limit
 	})
 }
 
-func (c *diffCommand) offerWithdrawal(p *screen.Page, old, later wire.Ingestion, dropped int, coverage succession.Coverage) {
+func (c *diffCommand) offerWithdrawal(p *render.Page, old, later wire.Ingestion, dropped int, coverage Coverage) {
 	p.Say("", "")
-	p.Fact("Still held", words.Count(dropped, "dropped figure")+" of "+show.Release(old))
-	if err := succession.Check(old, later); err != nil {
+	p.Fact("Still held", render.Count(dropped, "dropped figure")+" of "+render.Release(old))
+	if err := checkLater(old, later); err != nil {
 		p.More("That is no cause to withdraw any: " + err.Error() + ".")
 		return
 	}

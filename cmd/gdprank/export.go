@@ -4,18 +4,15 @@ import (
 	"bytes"
 	"context"
 
-	"gdprank/cmd/gdprank/internal/explain"
-	"gdprank/cmd/gdprank/internal/flags"
-	"gdprank/cmd/gdprank/internal/screen"
-	"gdprank/cmd/gdprank/internal/show"
+	"gdprank/cmd/gdprank/internal/render"
 	"gdprank/node/client"
 )
 
 type exportCommand struct {
 	Year string `placeholder:"YEAR" help:"Write that year alone."`
-	flags.Filters
+	FilterFlags
 	Format string `enum:"csv" default:"csv" placeholder:"FORMAT" help:"Always csv."`
-	flags.Nodes
+	NodeFlags
 }
 
 func (*exportCommand) Help() string {
@@ -34,14 +31,14 @@ func (c *exportCommand) Run(ctx context.Context) error {
 	}
 	csv, err := node.ExportWith(ctx, c.Filter(), c.Year)
 	if err != nil {
-		return explain.Error(err)
+		return render.Explain(err)
 	}
 	if onlyHeader := bytes.Count(csv, []byte("\n")) == 1; onlyHeader {
-		defer screen.Aside(func(p *screen.Page) {
+		defer render.Remarks(func(p *render.Page) {
 			view := client.View{Year: c.Year, Filter: c.Filter()}
-			p.Say("", "%s", show.NoFigures(view))
-			show.WhyEmpty(ctx, p, node, view)
+			p.Say("", "%s", noFigures(view))
+			whyEmpty(ctx, p, node, view)
 		})
 	}
-	return screen.PrintFile(csv)
+	return render.PrintFile(csv)
 }

@@ -3,15 +3,13 @@ package main
 import (
 	"context"
 
-	"gdprank/cmd/gdprank/internal/flags"
-	"gdprank/cmd/gdprank/internal/screen"
-	"gdprank/cmd/gdprank/internal/show"
+	"gdprank/cmd/gdprank/internal/render"
 	"gdprank/node/client"
 )
 
 type groupsCommand struct {
-	flags.Nodes
-	screen.FormatFlags
+	NodeFlags
+	render.FormatFlags
 }
 
 func (*groupsCommand) Help() string {
@@ -23,9 +21,9 @@ Examples:
 }
 
 func (c *groupsCommand) Run(ctx context.Context) error {
-	groups, err := flags.Ask(ctx, &c.Nodes, (*client.Client).Groups)
+	groups, err := ask(ctx, &c.NodeFlags, (*client.Client).Groups)
 	if err != nil {
 		return err
 	}
-	return c.AnswerTable(groups, func(p *screen.Page) { show.Groups(p, groups) }, func(s *screen.Sheet) { show.GroupsSheet(s, groups) })
+	return c.AnswerTable(groups, func(p *render.Page) { render.Groups(p, groups) }, func(s *render.Sheet) { render.GroupsSheet(s, groups) })
 }

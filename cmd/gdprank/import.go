@@ -11,11 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"gdprank/cmd/gdprank/internal/explain"
-	"gdprank/cmd/gdprank/internal/flags"
-	"gdprank/cmd/gdprank/internal/pipe"
-	"gdprank/cmd/gdprank/internal/screen"
-	"gdprank/cmd/gdprank/internal/show"
+	"gdprank/cmd/gdprank/internal/render"
 	"gdprank/node/client"
 	"gdprank/node/wire"
 )
@@ -30,7 +26,7 @@ type importCommand struct {
 	Column      string   `placeholder:"HEADER" help:"The column of values, where a table has several candidates."`
 	SkipInvalid bool     `help:"Store the good rows and list the others, rather than refuse the file."`
 	Follow      bool     `short:"f" help:"Send each line of JSON as it arrives, as an ingestion of its own, and name a bad line without stopping."`
-	flags.Write
+	WriteFlags
 }
 
 func (*importCommand) Help() string {
@@ -53,7 +49,7 @@ func (c *importCommand) Validate() error {
 	case c.wantsAll() && (c.Unit != "" || c.Column != ""):
 		return errors.New("--unit and --column are about one series, so they cannot go with --board all")
 	}
-	return c.Write.Validate()
+	return c.WriteFlags.Validate()
 }
 
 func (c *importCommand) wantsAll() bool { return strings.EqualFold(c.Board, allBoards) }
@@ -80,7 +76,7 @@ func (c *importCommand) Run(ctx context.Context) error {
 	for i, name := range c.Files {
 		if err := c.importFile(ctx, writer, name); err != nil {
 			if rest := c.Files[i+1:]; len(rest) > 0 {
-				return errors.Join(err, explain.Hint("Not sent, and not in the outbox: %s", strings.Join(rest, ", ")))
+				return errors.Join(err, render.Hint("Not sent, and not in the outbox: %s", strings.Join(rest, ", ")))
 			}
 			return err
 		}
@@ -111,28 +107,28 @@ func (c *importCommand) importFile(ctx context.Context, writer *client.Client, n
 	// A node refuses the board all, and names those whose series the file holds.
 	w.Board = allBoards
 	_, err := writer.DryRun(ctx, c.Complete(w))
-	problem := explain.Refusal(err)
+	problem := render.Refusal(err)
 	if problem == nil || len(problem.Boards) == 0 {
-		return explain.About(w.Label, cmp.Or(explain.Error(err), errors.New("the node does not say which series it holds")))
+		return render.ErrorAbout(w.Label, cmp.Or(render.Explain(err), errors.New("the node does not say which series it holds")))
 	}
 	for i, board := range problem.Boards {
 		w.Board = board
 		if err := c.send(ctx, writer, w); err != nil {
-			return errors.Join(err, explain.Hint("These boards are not done: %s", strings.Join(problem.Boards[i:], ", ")))
+			return errors.Join(err, render.Hint("These boards are not done: %s", strings.Join(problem.Boards[i:], ", ")))
 		}
 	}
 	return nil
 }
 
 func (c *importCommand) send(ctx context.Context, writer *client.Client, w client.Write) error {
-	progress := screen.NewProgress(w.Label, int64(len(w.Body))+1) // the last byte stands for the node's answer
+	progress := render.NewProgress(w.Label, int64(len(w.Body))+1) // the last byte stands for the node's answer
 	w.Progress = func(sent int) { _ = progress.Set(sent) }
 	receipt, err := c.Send(ctx, writer, w)
 	_ = progress.Finish()
 	if err != nil {
-		return explain.About(w.Label, c.ExplainSend(w.Board, err))
+		return render.ErrorAbout(w.Label, c.ExplainSend(w.Board, err))
 	}
-	return c.Answer(receipt, func(p *screen.Page) { show.Receipt(p, w.Label, receipt, &c.Nodes) })
+	return c.Answer(receipt, func(p *render.Page) { render.Receipt(p, w.Label, receipt, c.Command) })
 }
 
 func (c *importCommand) follow(ctx context.Context, writer *client.Client, name string) error {
@@ -141,7 +137,7 @@ func (c *importCommand) follow(ctx context.Context, writer *client.Client, name 
 		return err
 	}
 	defer func() { _ = input.Close() }()
-	return pipe.Follow(ctx, input, writer, &c.Write, c.describe(name))
+	return followLines(ctx, input, writer, &c.WriteFlags, c.describe(name))
 }
 
 func openInput(name string) (*os.File, error) {

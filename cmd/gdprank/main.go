@@ -1,4 +1,4 @@
-// Command gdprank runs a node and talks to one. It holds flags and printing, in a file per subcommand.
+// Command gdprank runs a node and talks to one. Each subcommand has a file.
 package main
 
 import (
@@ -7,15 +7,15 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"regexp"
+	"slices"
 	"strings"
 	"syscall"
 
+	"github.com/agnivade/levenshtein"
 	"github.com/alecthomas/kong"
 
-	"gdprank/cmd/gdprank/internal/explain"
-	"gdprank/cmd/gdprank/internal/flags"
-	"gdprank/cmd/gdprank/internal/screen"
-	"gdprank/cmd/gdprank/internal/settings"
+	"gdprank/cmd/gdprank/internal/render"
 )
 
 type commands struct {
@@ -48,7 +48,7 @@ type commands struct {
 
 func newParser() *kong.Kong {
 	return kong.Must(new(commands), kong.Name("gdprank"), kong.Description("A peer-to-peer ranking of countries by GDP."),
-		kong.ConfigureHelp(kong.HelpOptions{Compact: true}), kong.Vars{"node": flags.DefaultNode})
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}), kong.Vars{"node": defaultNode})
 }
 
 func main() {
@@ -66,11 +66,11 @@ func run(args []string) int {
 		args = []string{"version"}
 	}
 	parser := newParser()
-	unknown := settings.UnknownVariables(parser.Model, os.Environ())
+	unknown := unknownVariables(parser.Model, os.Environ())
 	command, err := parser.Parse(keepNegatives(args))
 	if err != nil || command.Command() != "serve" { // which has a log for them
 		for _, warning := range unknown {
-			screen.Notice("gdprank: warning: %s", warning)
+			render.Notice("gdprank: warning: %s", warning)
 		}
 	}
 	if err != nil {
@@ -78,7 +78,7 @@ func run(args []string) int {
 		if wrong, ok := errors.AsType[*kong.ParseError](err); ok && wrong.Context != nil && wrong.Context.Selected() != nil {
 			help += " " + wrong.Context.Selected().Name
 		}
-		printError(errors.Join(err, explain.Hint("Run %s --help for usage.", help)))
+		printError(errors.Join(err, render.Hint("Run %s --help for usage.", help)))
 		return 2
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -93,7 +93,7 @@ func run(args []string) int {
 }
 
 func printError(err error) {
-	fmt.Fprintf(os.Stderr, "gdprank: %s\n", strings.Join(explain.Lines(err), "\n"))
+	fmt.Fprintf(os.Stderr, "gdprank: %s\n", strings.Join(render.ErrorLines(err), "\n"))
 }
 
 // interruptible gives up on work that takes no context when ctx ends. The process is about to exit, which ends the work.
@@ -106,4 +106,50 @@ func interruptible(ctx context.Context, work func() error) error {
 	case <-ctx.Done():
 		return ctx.Err()
 	}
+}
+
+const variablePrefix = "GDPRANK_"
+
+// variableWarnings has a sentence for each variable that has the prefix and that no command reads.
+type variableWarnings []string
+
+// serviceLink matches what Kubernetes puts into every pod for a Service whose name starts with gdprank.
+var serviceLink = regexp.MustCompile(`^\w+(_SERVICE_(HOST|PORT\w*)=|_PORT_\d+_(TCP|UDP)\w*=|_PORT=(tcp|udp)://)`)
+
+// unknownVariables takes the environment as NAME=VALUE. It quotes no value, since that may be a secret.
+func unknownVariables(model *kong.Application, environment []string) (warnings variableWarnings) {
+	known := []string{"GDPRANK_KEY", "GDPRANK_TOKEN", "GDPRANK_READ_TOKEN"}
+	_ = kong.Visit(model, func(part kong.Visitable, next kong.Next) error {
+		if flag, ok := part.(*kong.Flag); ok {
+			known = append(known, flag.Envs...)
+		}
+		return next(nil)
+	})
+	for _, setting := range environment {
+		name, _, _ := strings.Cut(setting, "=")
+		if !strings.HasPrefix(name, variablePrefix) || slices.Contains(known, name) || serviceLink.MatchString(setting) {
+			continue
+		}
+		advice := "gdprank COMMAND --help names the variables"
+		if meant := likeliestVariable(strings.ToUpper(name), known); meant != "" {
+			advice = "did you mean " + meant + "?"
+		}
+		warnings = append(warnings, fmt.Sprintf("%s is not a variable of gdprank, and is ignored; %s", name, advice))
+	}
+	return warnings
+}
+
+// likeliestVariable returns the nearest of the names that are like this one, or "" if none is.
+func likeliestVariable(name string, known []string) (best string) {
+	name = strings.TrimPrefix(name, variablePrefix)
+	least := 0
+	for _, variable := range known {
+		other := strings.TrimPrefix(variable, variablePrefix)
+		distance := levenshtein.ComputeDistance(name, other)
+		alike := distance <= len(name)/2 || strings.Contains(name, other) || len(name) > 2 && strings.Contains(other, name)
+		if alike && (best == "" || distance < least) {
+			best, least = variable, distance
+		}
+	}
+	return best
 }

@@ -7,11 +7,7 @@ import (
 	"fmt"
 	"strings"
 
-	"gdprank/cmd/gdprank/internal/explain"
-	"gdprank/cmd/gdprank/internal/flags"
-	"gdprank/cmd/gdprank/internal/screen"
-	"gdprank/cmd/gdprank/internal/show"
-	"gdprank/cmd/gdprank/internal/words"
+	"gdprank/cmd/gdprank/internal/render"
 	"gdprank/node/client"
 	"gdprank/node/wire"
 )
@@ -22,8 +18,8 @@ type outboxCommand struct {
 	Drop  string `xor:"action" placeholder:"ID" help:"Discard a send. A try that was stored is not undone."`
 	Force bool   `help:"With --flush: store sends even if they replace newer figures, or the node doubts them."`
 	Only  string `placeholder:"ID" help:"With --flush: finish this send alone."`
-	flags.Sender
-	screen.JSONFlag
+	OutboxFlags
+	render.JSONFlag
 }
 
 func (*outboxCommand) Help() string {
@@ -58,7 +54,7 @@ func (c *outboxCommand) Run(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		return screen.PrintFile(body)
+		return render.PrintFile(body)
 	case c.Drop != "":
 		return c.drop(outbox)
 	}
@@ -66,7 +62,7 @@ func (c *outboxCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return c.Answer(map[string]any{"outbox": outbox, "entries": entries}, func(p *screen.Page) { show.Outbox(p, outbox, entries) })
+	return c.Answer(map[string]any{"outbox": outbox, "entries": entries}, func(p *render.Page) { render.Outbox(p, outbox, entries) })
 }
 
 func (c *outboxCommand) drop(outbox client.Outbox) error {
@@ -74,13 +70,13 @@ func (c *outboxCommand) drop(outbox client.Outbox) error {
 	if err != nil {
 		return err
 	}
-	return c.Answer(map[string]any{"dropped": dropped}, func(p *screen.Page) {
+	return c.Answer(map[string]any{"dropped": dropped}, func(p *render.Page) {
 		for _, e := range dropped {
-			p.Say("", "Dropped %s%s.", e.ID, words.When(e.Damage == "", " ("+show.Label(e)+")"))
+			p.Say("", "Dropped %s%s.", e.ID, render.When(e.Damage == "", " ("+render.SendLabel(e)+")"))
 			wasWrite := !e.Undoes() || !e.Deadline.IsZero()
 			if e.Tried() && wasWrite {
-				meant := flags.Nodes{Node: e.Nodes, TokenFile: c.TokenFile, CAFile: c.CAFile}
-				p.Say(screen.Yellow, "A node may have stored it. To be sure that it never counts: %s", meant.Command("retract", e.ID, "--force"))
+				meant := NodeFlags{Node: e.Nodes, TokenFile: c.TokenFile, CAFile: c.CAFile}
+				p.Say(render.Yellow, "A node may have stored it. To be sure that it never counts: %s", meant.Command("retract", e.ID, "--force"))
 			}
 		}
 	})
@@ -118,12 +114,12 @@ func (c *outboxCommand) flush(ctx context.Context) error {
 			line.Outcome = "withdrawn"
 		}
 		line.Reason = strings.Join(reasons, "\n")
-		unprinted = cmp.Or(unprinted, c.Answer(line, func(p *screen.Page) { c.draw(p, f, reasons) }))
+		unprinted = cmp.Or(unprinted, c.Answer(line, func(p *render.Page) { c.draw(p, f, reasons) }))
 	})
 	if left > 0 {
-		err = errors.Join(err, fmt.Errorf("%s left in the outbox", words.Count(left, "send")))
+		err = errors.Join(err, fmt.Errorf("%s left in the outbox", render.Count(left, "send")))
 	} else if seen == 0 && err == nil {
-		screen.Notice("The outbox is empty.")
+		render.Notice("The outbox is empty.")
 	}
 	return errors.Join(err, unprinted)
 }
@@ -132,34 +128,34 @@ func (c *outboxCommand) reasons(f client.Flushed) []string {
 	if f.Err == nil {
 		return nil
 	}
-	err := explain.Cause(f.Entry, f.Err)
+	err := render.WhyInOutbox(f.Entry, f.Err)
 	if errors.Is(f.Err, client.ErrOtherNodes) {
-		err = errors.Join(err, explain.Hint("To send it, flush with --node %s", words.Shell(strings.Join(f.Entry.Nodes, ","))))
+		err = errors.Join(err, render.Hint("To send it, flush with --node %s", render.Shell(strings.Join(f.Entry.Nodes, ","))))
 	}
-	if f.Left && explain.Refusal(f.Err) != nil {
+	if f.Left && render.Refusal(f.Err) != nil {
 		if f.Unanswered {
-			err = errors.Join(err, explain.Hint(explain.EarlierTry))
+			err = errors.Join(err, render.Hint(render.EarlierTry))
 		}
 		err = errors.Join(err, c.WaysOut(f.Entry, f.Err))
 	}
-	return explain.Lines(err)
+	return render.ErrorLines(err)
 }
 
-func (c *outboxCommand) draw(p *screen.Page, f client.Flushed, reasons []string) {
-	name := f.Entry.ID + words.When(f.Entry.Damage == "", " ("+show.Label(f.Entry)+")")
+func (c *outboxCommand) draw(p *render.Page, f client.Flushed, reasons []string) {
+	name := f.Entry.ID + render.When(f.Entry.Damage == "", " ("+render.SendLabel(f.Entry)+")")
 	switch {
 	case f.Receipt != nil:
-		show.Receipt(p, show.Label(f.Entry), *f.Receipt, &c.Nodes)
+		render.Receipt(p, render.SendLabel(f.Entry), *f.Receipt, c.Command)
 	case f.Left:
-		p.Say(screen.Yellow, "Left %s: %s", name, reasons[0])
+		p.Say(render.Yellow, "Left %s: %s", name, reasons[0])
 		for _, reason := range reasons[1:] {
 			p.Say("", "  %s", reason)
 		}
 	case f.Err != nil:
 		p.Say("", "Finished %s: %s", name, strings.Join(reasons, "; "))
 	case !f.Entry.Retract:
-		p.Say(screen.Green, "Finished %s.", name)
+		p.Say(render.Green, "Finished %s.", name)
 	default:
-		p.Say(screen.Green, "Retracted %s.", f.Entry.ID)
+		p.Say(render.Green, "Retracted %s.", f.Entry.ID)
 	}
 }

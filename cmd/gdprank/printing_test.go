@@ -4,11 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"gdprank/cmd/gdprank/internal/explain"
-	"gdprank/cmd/gdprank/internal/flags"
-	"gdprank/cmd/gdprank/internal/screen"
-	"gdprank/cmd/gdprank/internal/show"
-	"gdprank/cmd/gdprank/internal/words"
+	"gdprank/cmd/gdprank/internal/render"
 	"gdprank/node/wire"
 )
 
@@ -18,7 +14,7 @@ func TestMoney(t *testing.T) {
 		123456.5: "$123,456.50", 10: "$10", 4.23: "$4.23", 0.001: "$0.001",
 		77.065e9: "$77.07 B", 1.125e12: "$1.13 T", 2.675: "$2.68", 999.995e9: "$1.00 T",
 	} {
-		if got := words.UnitOf("gdp").Short(dollars); got != want {
+		if got := render.UnitOf("gdp").Short(dollars); got != want {
 			t.Errorf("%v is %s, want %s", dollars, got, want)
 		}
 	}
@@ -29,7 +25,7 @@ func TestValuesAreSpelledInTheirBoardsUnit(t *testing.T) {
 		"": "$1.43 B $0 -$3.20 -25.0%", "gdp-ppp": "Int$1.43 B Int$0 -Int$3.20 -25.0%", "population": "1.43 B 0 -3.20 -25.0%",
 		"gdp-growth": "1428627663.00% 0.00% -3.20% -1.00 pt", "EN.ATM.CO2E.KT": "1.43 B 0 -3.20 -25.0%",
 	} {
-		u := words.UnitOf(board)
+		u := render.UnitOf(board)
 		if got := strings.Join([]string{u.Short(1428627663), u.Short(0), u.Short(-3.2), u.Change(4, 3)}, " "); got != want {
 			t.Errorf("%s: got %s, want %s", board, got, want)
 		}
@@ -37,7 +33,7 @@ func TestValuesAreSpelledInTheirBoardsUnit(t *testing.T) {
 }
 
 func TestAChangeRoundsAHalfUpAsItsFiguresDo(t *testing.T) {
-	growth, dollars := words.UnitOf("gdp-growth"), words.UnitOf("gdp")
+	growth, dollars := render.UnitOf("gdp-growth"), render.UnitOf("gdp")
 	got := strings.Join([]string{growth.Change(2, 2.125), growth.Change(2.675, 2), dollars.Change(8e9, 8.5e9)}, " ")
 	if want := "+0.13 pt -0.68 pt +6.3%"; got != want {
 		t.Errorf("got %s, want %s", got, want)
@@ -45,11 +41,11 @@ func TestAChangeRoundsAHalfUpAsItsFiguresDo(t *testing.T) {
 }
 
 func TestNegativeBarsGoLeftOfZero(t *testing.T) {
-	figures := screen.NewTable("N ")
+	figures := render.NewTable("N ")
 	for _, value := range []float64{4, 0, -1.5, -4} {
 		figures.Add("", value, "x")
 	}
-	p := screen.Page{Terminal: screen.Terminal{Width: 13}}
+	p := render.Page{Terminal: render.Terminal{Width: 13}}
 	p.Table(figures)
 	if got, want := strings.Join(p.Lines, "\n"), "N\nx      ████\nx\nx    ▐█\nx  ████"; got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
@@ -63,7 +59,7 @@ func TestOptionsAreSpelledAsFlagsOutsideQuotes(t *testing.T) {
 		`after_undo: bad, or pass force=true`:                           `--after-undo: bad, or pass --force`,
 		`as_of: bad; year: bad`:                                         `--as-of: bad; --year: bad`,
 	} {
-		if got := explain.AsFlags(message); got != want {
+		if got := render.AsFlags(message); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
@@ -72,8 +68,8 @@ func TestOptionsAreSpelledAsFlagsOutsideQuotes(t *testing.T) {
 func TestADryRunSaysWhatEachColumnWasTakenAs(t *testing.T) {
 	read := &wire.Reading{Columns: []wire.Column{{Name: "Land", Role: "country", Why: "it holds countries"}}}
 	for _, dryRun := range []bool{true, false} {
-		var p screen.Page
-		show.Receipt(&p, "file", wire.Receipt{DryRun: dryRun, Read: read}, new(flags.Nodes))
+		var p render.Page
+		render.Receipt(&p, "file", wire.Receipt{DryRun: dryRun, Read: read}, new(NodeFlags).Command)
 		if got := strings.Join(p.Lines, "\n"); strings.Contains(got, "Land  country   it holds countries") != dryRun {
 			t.Errorf("with a dry run %v:\n%s", dryRun, got)
 		}
@@ -81,10 +77,10 @@ func TestADryRunSaysWhatEachColumnWasTakenAs(t *testing.T) {
 }
 
 func TestATableFitsItsTerminal(t *testing.T) {
-	figures := screen.NewTable("NAME", "EMPTY", "N ")
+	figures := render.NewTable("NAME", "EMPTY", "N ")
 	figures.Add("", 2, "日本", "", "20")
 	figures.Add("", 1, "Côte", "", "1")
-	p := screen.Page{Terminal: screen.Terminal{Colour: true, Width: 14}}
+	p := render.Page{Terminal: render.Terminal{Colour: true, Width: 14}}
 	p.Table(figures)
 	want := "\x1b[1mNAME   N\x1b[0m\n日本  20  \x1b[36m███\x1b[0m\nCôte   1  \x1b[36m█▌\x1b[0m"
 	if got := strings.Join(p.Lines, "\n"); got != want {
@@ -103,8 +99,8 @@ func TestStatusClaimsAgreementOnlyOfThoseWhoAnswered(t *testing.T) {
 		"The members differ: c lacks 3 records that a has; a lacks 1 record that c has. " +
 			"While writes go on, a few records are always on their way.": {same, {Name: "c", State: "alive", Agrees: new(false), Behind: 3, Ahead: 1}},
 	} {
-		var p screen.Page
-		show.Verdict(&p, wire.Status{Name: "a", Members: append(others, self)})
+		var p render.Page
+		render.Verdict(&p, wire.Status{Name: "a", Members: append(others, self)})
 		if got := strings.Join(p.Lines, " "); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}

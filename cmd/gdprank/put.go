@@ -10,10 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"gdprank/cmd/gdprank/internal/flags"
-	"gdprank/cmd/gdprank/internal/screen"
-	"gdprank/cmd/gdprank/internal/show"
-	"gdprank/cmd/gdprank/internal/words"
+	"gdprank/cmd/gdprank/internal/render"
 	"gdprank/node/client"
 	"gdprank/node/gdp"
 	"gdprank/node/wire"
@@ -23,7 +20,7 @@ type putCommand struct {
 	Country   string `arg:"" help:"A name, or an ISO 3166 code of two or three letters."`
 	Value     string `arg:"" name:"gdp" help:"Current US dollars, or with --board a value in its unit, such as 4.456e12 or \"4.5 trillion\"."`
 	Projected *bool  `negatable:"" help:"Say whether it is a projection, rather than leave that to its year."`
-	flags.Write
+	WriteFlags
 }
 
 func (*putCommand) Help() string {
@@ -38,7 +35,7 @@ Examples:
 }
 
 func (c *putCommand) Run(ctx context.Context) error {
-	figure := map[string]any{"country": c.Country, cmp.Or(words.When(c.Board != "", "value"), "gdp"): strings.TrimSpace(c.Value)}
+	figure := map[string]any{"country": c.Country, cmp.Or(render.When(c.Board != "", "value"), "gdp"): strings.TrimSpace(c.Value)}
 	if c.Projected != nil {
 		figure["projected"] = *c.Projected
 	}
@@ -50,7 +47,7 @@ func (c *putCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	label := strings.Join(strings.Fields(c.Country+" "+c.Value+" "+c.Unit+words.When(c.Year != "", " in "+c.Year)), " ")
+	label := strings.Join(strings.Fields(c.Country+" "+c.Value+" "+c.Unit+render.When(c.Year != "", " in "+c.Year)), " ")
 	receipt, err := c.Send(ctx, writer, client.Write{Body: body, Label: label, Options: client.Options{Board: c.Board}})
 	if problem, ok := errors.AsType[*wire.Problem](err); ok {
 		problem.Detail = strings.TrimPrefix(problem.Detail, "line 1: ") // of a body that the user never saw
@@ -59,11 +56,11 @@ func (c *putCommand) Run(ctx context.Context) error {
 		return c.ExplainSend(c.Board, err)
 	}
 	defer c.Remind()
-	if scales := likelyScales(c.Value); scales != "" && words.BoardID(c.Board) == gdp.DefaultBoard && c.Unit == "" && !c.Force {
-		defer screen.Notice("%s was read as plain dollars. For another scale, send it again as %s.", c.Value, scales)
+	if scales := likelyScales(c.Value); scales != "" && render.BoardID(c.Board) == gdp.DefaultBoard && c.Unit == "" && !c.Force {
+		defer render.Notice("%s was read as plain dollars. For another scale, send it again as %s.", c.Value, scales)
 	}
-	return c.Answer(receipt, func(p *screen.Page) {
-		show.Receipt(p, label, receipt, &c.Nodes)
+	return c.Answer(receipt, func(p *render.Page) {
+		render.Receipt(p, label, receipt, c.Command)
 		if receipt.Superseded > 0 && receipt.Projected == 0 && c.AsOf != "" {
 			p.More("If yours is a correction of it, send yours again without --as-of.")
 		}

@@ -5,14 +5,14 @@ import (
 	"fmt"
 	"os"
 
-	"gdprank/cmd/gdprank/internal/screen"
+	"gdprank/cmd/gdprank/internal/render"
 	"gdprank/node"
 )
 
 type restoreCommand struct {
 	File string `arg:"" help:"A file from gdprank backup."`
 	Data string `required:"" env:"GDPRANK_DATA" placeholder:"DIR" help:"The data directory to make; it must be new or empty."`
-	screen.JSONFlag
+	render.JSONFlag
 }
 
 func (*restoreCommand) Help() string {

@@ -8,12 +8,7 @@ import (
 	"net/http"
 	"slices"
 
-	"gdprank/cmd/gdprank/internal/explain"
-	"gdprank/cmd/gdprank/internal/flags"
-	"gdprank/cmd/gdprank/internal/screen"
-	"gdprank/cmd/gdprank/internal/show"
-	"gdprank/cmd/gdprank/internal/succession"
-	"gdprank/cmd/gdprank/internal/words"
+	"gdprank/cmd/gdprank/internal/render"
 	"gdprank/node/client"
 	"gdprank/node/wire"
 )
@@ -26,9 +21,9 @@ type retractCommand struct {
 	DroppedBy *string `xor:"figures" placeholder:"ID" help:"Withdraw only the figures that this later release lacks."`
 	Board     string  `placeholder:"BOARD" help:"Refuse an ingestion of any other series."`
 	Force     bool    `help:"Go ahead even if the node has not seen the id, or if --dropped-by seems to be no later release of it or has fewer years."`
-	flags.Disks
-	flags.Sender
-	screen.JSONFlag
+	ReplicaFlags
+	OutboxFlags
+	render.JSONFlag
 }
 
 func (*retractCommand) Help() string {
@@ -52,7 +47,7 @@ func (c *retractCommand) Validate() error {
 	if c.DroppedBy == nil && (c.Country == nil) != (c.Year == nil) {
 		return errors.New("one figure needs both --country and --year, which is none for a yearless one")
 	}
-	return cmp.Or(checkIDs(c.ID, words.Text(c.DroppedBy)), c.Check())
+	return cmp.Or(checkIDs(c.ID, render.Text(c.DroppedBy)), c.Check())
 }
 
 // checkIDs passes over the empty ones, which have not been given.
@@ -76,7 +71,7 @@ func (c *retractCommand) Run(ctx context.Context) error {
 		if problem, ok := errors.AsType[*wire.Problem](err); ok && problem.Status == http.StatusNotFound {
 			return fmt.Errorf("the node has not seen the id %q: check it with gdprank log, or pass --force if it is still on its way", c.ID)
 		} else if err != nil {
-			return errors.Join(explain.Error(err), explain.Hint("Nothing was retracted. With --force, the id is not checked first, and the retraction can wait in the outbox."))
+			return errors.Join(render.Explain(err), render.Hint("Nothing was retracted. With --force, the id is not checked first, and the retraction can wait in the outbox."))
 		}
 	}
 	options := c.Options()
@@ -91,14 +86,14 @@ func (c *retractCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return c.ExplainSend(c.Board, err)
 	}
-	return c.Answer(retraction, func(p *screen.Page) {
+	return c.Answer(retraction, func(p *render.Page) {
 		switch {
 		case held.Retracted:
 			p.Say("", "%s was already retracted.", c.ID)
 		case !retraction.Seen && c.Force:
-			p.Say(screen.Yellow, "Retracted %s, which the node has not seen: nothing sent under it will ever count.", c.ID)
+			p.Say(render.Yellow, "Retracted %s, which the node has not seen: nothing sent under it will ever count.", c.ID)
 		default:
-			p.Say(screen.Green, "Retracted %s%s.", c.ID, words.When(held.Accepted > 0, ", which held "+words.Count(held.Accepted, "figure")))
+			p.Say(render.Green, "Retracted %s%s.", c.ID, render.When(held.Accepted > 0, ", which held "+render.Count(held.Accepted, "figure")))
 		}
 	})
 }
@@ -109,28 +104,28 @@ func (c *retractCommand) withdrawOne(ctx context.Context, sender *client.Client,
 		return c.ExplainSend(c.Board, err)
 	}
 	w := withdrawn[0]
-	return c.Answer(w, func(p *screen.Page) {
-		p.Say(screen.Green, "Withdrew the figure of %s for %s from %s%s.", w.Country, cmp.Or(words.YearIfAny(w.Year), "no year"), c.ID,
-			words.When(!w.Seen, ", which the node has not seen"))
+	return c.Answer(w, func(p *render.Page) {
+		p.Say(render.Green, "Withdrew the figure of %s for %s from %s%s.", w.Country, cmp.Or(render.YearIfAny(w.Year), "no year"), c.ID,
+			render.When(!w.Seen, ", which the node has not seen"))
 	})
 }
 
 func (c *retractCommand) withdrawDropped(ctx context.Context, sender *client.Client, old wire.Ingestion, options client.Options) error {
-	diff, err := sender.Diff(ctx, client.Comparison{ID: *c.DroppedBy, Against: c.ID, Year: words.Text(c.Year), Board: c.Board})
+	diff, err := sender.Diff(ctx, client.Comparison{ID: *c.DroppedBy, Against: c.ID, Year: render.Text(c.Year), Board: c.Board})
 	if err != nil {
-		return explain.Error(err)
+		return render.Explain(err)
 	}
-	coverage := succession.Coverage{Covered: show.OfKind(show.Dropped, diff.Changes)}
+	coverage := Coverage{Covered: render.OfKind(render.Dropped, diff.Changes)}
 	if !c.Force {
 		later, err := sender.Ingestion(ctx, *c.DroppedBy)
 		if err != nil {
-			return explain.Error(err)
+			return render.Explain(err)
 		}
-		if err := succession.Check(old, later); err != nil {
+		if err := checkLater(old, later); err != nil {
 			return fmt.Errorf("nothing was withdrawn, since %w: check the ids with gdprank diff, or pass --force", err)
 		}
-		if coverage, err = succession.Cover(ctx, sender, coverage.Covered, later.ID); err != nil {
-			return explain.Error(err)
+		if coverage, err = Cover(ctx, sender, coverage.Covered, later.ID); err != nil {
+			return render.Explain(err)
 		}
 	}
 	dropped, outside := coverage.Covered, len(coverage.Outside)
@@ -139,16 +134,16 @@ func (c *retractCommand) withdrawDropped(ctx context.Context, sender *client.Cli
 	if c.Replicas > 1 { // those that were withdrawn before may be on too few disks
 		figures = dropped
 	}
-	withdrawn, err := sender.Withdraw(ctx, c.ID, succession.Registers(figures), options)
+	withdrawn, err := sender.Withdraw(ctx, c.ID, Registers(figures), options)
 	if err != nil {
 		return c.ExplainSend(c.Board, err)
 	}
 	result := map[string]any{"id": c.ID, "dropped": diff.Dropped, "outside": outside, "withdrawals": append([]wire.Withdrawal{}, withdrawn...)}
-	return c.Answer(result, func(p *screen.Page) {
-		p.Say(screen.Green, "Withdrew %s of %s that %s dropped%s.", words.Count(len(dropped)-before, "figure"), c.ID, diff.ID,
-			words.When(before > 0, "; "+words.Number(before)+" had been undone before"))
+	return c.Answer(result, func(p *render.Page) {
+		p.Say(render.Green, "Withdrew %s of %s that %s dropped%s.", render.Count(len(dropped)-before, "figure"), c.ID, diff.ID,
+			render.When(before > 0, "; "+render.Number(before)+" had been undone before"))
 		if outside > 0 {
-			p.Say(screen.Yellow, "Left %s. --force withdraws those too.", coverage.DescribeOutside(diff.ID))
+			p.Say(render.Yellow, "Left %s. --force withdraws those too.", coverage.DescribeOutside(diff.ID))
 		}
 	})
 }

@@ -4,10 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
-	"gdprank/cmd/gdprank/internal/explain"
-	"gdprank/cmd/gdprank/internal/screen"
-	"gdprank/cmd/gdprank/internal/show"
+	"gdprank/cmd/gdprank/internal/render"
 	"gdprank/node"
 	"gdprank/store"
 )
@@ -15,7 +14,7 @@ import (
 type salvageCommand struct {
 	Data string `env:"GDPRANK_DATA" default:"./gdprank-data" placeholder:"DIR" help:"The damaged data directory (${default}), which is only read."`
 	Into string `required:"" placeholder:"NEW" help:"The data directory to make; it must be new or empty."`
-	screen.JSONFlag
+	render.JSONFlag
 }
 
 func (*salvageCommand) Help() string {
@@ -31,18 +30,100 @@ Examples:
 func (c *salvageCommand) Run(ctx context.Context) error {
 	found, err := node.Salvage(ctx, c.Data, c.Into)
 	if errors.Is(err, store.ErrNothingToSalvage) {
-		return errors.Join(err, explain.Hint("Start a new directory with --seed to refill it from the cluster, or use gdprank restore."))
+		return errors.Join(err, render.Hint("Start a new directory with --seed to refill it from the cluster, or use gdprank restore."))
 	} else if err != nil {
 		return err
 	}
-	s := show.Salvage{
+	s := salvageSummary{
 		Data: c.Data, Into: c.Into, Name: found.Name, Cluster: found.Cluster, Peers: append([]string{}, found.Peers...),
 		Digest: fmt.Sprintf("%x", found.Held.Digest()), Recovered: int(found.Recovered), Renumbered: int(found.Renumbered),
 		Unconfirmed: int(found.Unconfirmed), Uncommitted: int(found.Uncommitted),
-		Lost: int(found.Lost), Exact: found.Exact, Gaps: []show.Gap{}, Unreadable: int(found.Unreadable),
+		Lost: int(found.Lost), Exact: found.Exact, Gaps: []salvageGap{}, Unreadable: int(found.Unreadable),
 	}
 	for _, gap := range found.Gaps {
-		s.Gaps = append(s.Gaps, show.Gap{Origin: gap.Origin.String(), First: int(gap.First), Last: int(gap.Last), After: gap.After, Before: gap.Before})
+		s.Gaps = append(s.Gaps, salvageGap{Origin: gap.Origin.String(), First: int(gap.First), Last: int(gap.Last), After: gap.After, Before: gap.Before})
 	}
-	return c.Answer(s, s.Draw)
+	return c.Answer(s, s.draw)
+}
+
+// A salvageSummary is what was recovered from a damaged directory.
+type salvageSummary struct {
+	Data        string       `json:"data"`
+	Into        string       `json:"into"`
+	Name        string       `json:"name"`
+	Cluster     string       `json:"cluster"`
+	Peers       []string     `json:"peers"`
+	Digest      string       `json:"digest"`
+	Recovered   int          `json:"recovered"`
+	Renumbered  int          `json:"renumbered"`
+	Unconfirmed int          `json:"unconfirmed"`
+	Uncommitted int          `json:"uncommitted"`
+	Lost        int          `json:"lost"`
+	Exact       bool         `json:"exact"`
+	Gaps        []salvageGap `json:"gaps"`
+	Unreadable  int          `json:"unreadable_bytes"`
+}
+
+// A salvageGap is a run of one origin's records that is lost.
+type salvageGap struct {
+	Origin string    `json:"origin"`
+	First  int       `json:"first"`
+	Last   int       `json:"last"`
+	After  time.Time `json:"after,omitzero"`
+	Before time.Time `json:"before,omitzero"`
+}
+
+// draw says what was recovered and lost, and how to start the node.
+func (s salvageSummary) draw(p *render.Page) {
+	p.Say(render.Green, "Recovered %s into %s. %s was not changed.", render.Count(s.Recovered, "record"), s.Into, s.Data)
+	s.sayLoss(p)
+	s.sayHowToStart(p)
+}
+
+// gapsShown keeps the report on one screen.
+const gapsShown = 10
+
+func (s salvageSummary) sayLoss(p *render.Page) {
+	if s.Unreadable > 0 {
+		p.Say(render.Yellow, "The disk could not read %s.", render.Count(s.Unreadable, "byte"))
+	}
+	if s.Uncommitted > 0 {
+		p.Say("", "Left out %s whose commit had failed.", render.Count(s.Uncommitted, "record"))
+	}
+	if s.Unconfirmed > 0 {
+		p.Say(render.Yellow, "Kept %s from the last commit, or from one that failed: see gdprank log.", render.Count(s.Unconfirmed, "record"))
+	}
+	switch {
+	case s.Lost == 0 && s.Exact:
+		p.Say(render.Green, "Nothing was lost.")
+		return
+	case s.Lost == 0:
+		p.Say(render.Yellow, "No record is known to be lost, but the file no longer lists all that it held.")
+		return
+	}
+	p.Say(render.Red, "Lost %s%s.", render.When(!s.Exact, "at least "), render.Count(s.Lost, "record"))
+	for _, gap := range s.Gaps[:min(len(s.Gaps), gapsShown)] {
+		p.Say("", "  %s of origin %s%s%s", render.Count(gap.Last-gap.First+1, "record"), gap.Origin,
+			render.When(!gap.After.IsZero(), ", after "+render.LocalTime(gap.After)), render.When(!gap.Before.IsZero(), ", before "+render.LocalTime(gap.Before)))
+	}
+	if len(s.Gaps) > gapsShown {
+		p.Say("", "  and %s, which --json lists", render.Count(len(s.Gaps)-gapsShown, "more gap"))
+	}
+	p.Say(render.Yellow, "A lost record may be a retraction. The figures that it undid then count again, until you retract them again.")
+}
+
+func (s salvageSummary) sayHowToStart(p *render.Page) {
+	command := "gdprank serve --data " + render.Shell(s.Into)
+	if s.Cluster == "" {
+		p.Say(render.Yellow, "The node's name and cluster could not be read: give --name and --cluster again.")
+	} else {
+		command += " --name " + render.Shell(s.Name) + " --cluster " + render.Shell(s.Cluster)
+	}
+	for _, peer := range s.Peers[:min(len(s.Peers), 3)] {
+		command += " --seed " + render.Shell(peer)
+	}
+	p.Say("", "Start it with: %s", command)
+	if len(s.Peers) > 0 {
+		p.Say("", "It then gets back every lost record that a peer holds.")
+	}
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"gdprank/cmd/gdprank/internal/settings"
+	"gdprank/cmd/gdprank/internal/serve"
 )
 
 const tokenA, tokenB, tokenC = "aaaaaaaaaaaaaaaa", "bbbbbbbbbbbbbbbb", "cccccccccccccccc"
@@ -38,7 +38,7 @@ func TestATokenFileHasATokenToALine(t *testing.T) {
 		tokenA + "\nshort":                              "under 16",
 		" \n":                                           "empty file",
 	} {
-		tokens, err := settings.Tokens("token", writeSecret(t, path, text))
+		tokens, err := serve.Tokens("token", writeSecret(t, path, text))
 		got := fmt.Sprint(tokens)
 		if err != nil {
 			got = err.Error()
@@ -47,7 +47,7 @@ func TestATokenFileHasATokenToALine(t *testing.T) {
 			t.Errorf("%q: %s, want %s", text, got, want)
 		}
 	}
-	if token, err := settings.Token(writeSecret(t, path, tokenB+"\n"+tokenA)); token != tokenB {
+	if token, err := serve.ClientToken(writeSecret(t, path, tokenB+"\n"+tokenA)); token != tokenB {
 		t.Errorf("a client sends %q, %v", token, err)
 	}
 }

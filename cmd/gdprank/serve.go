@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"gdprank/cmd/gdprank/internal/serve"
-	"gdprank/cmd/gdprank/internal/settings"
 )
 
 type serveCommand struct{ serve.Flags }
@@ -19,6 +18,6 @@ Examples:
   gdprank serve --http 0.0.0.0:7480 --token-file token --gossip 192.0.2.1:7946 --key-file key`
 }
 
-func (c *serveCommand) Run(ctx context.Context, unknown settings.Warnings) error {
+func (c *serveCommand) Run(ctx context.Context, unknown variableWarnings) error {
 	return c.Serve(ctx, version(), unknown)
 }

@@ -3,17 +3,15 @@ package main
 import (
 	"context"
 
-	"gdprank/cmd/gdprank/internal/flags"
-	"gdprank/cmd/gdprank/internal/screen"
-	"gdprank/cmd/gdprank/internal/show"
+	"gdprank/cmd/gdprank/internal/render"
 	"gdprank/node/client"
 	"gdprank/node/wire"
 )
 
 type sourcesCommand struct {
 	Board string `placeholder:"BOARD" help:"The series (gdp)."`
-	flags.Nodes
-	screen.FormatFlags
+	NodeFlags
+	render.FormatFlags
 }
 
 func (*sourcesCommand) Help() string {
@@ -26,14 +24,14 @@ Examples:
 }
 
 func (c *sourcesCommand) Run(ctx context.Context) error {
-	sources, err := flags.Ask(ctx, &c.Nodes, func(node *client.Client, ctx context.Context) (wire.Sources, error) {
+	sources, err := ask(ctx, &c.NodeFlags, func(node *client.Client, ctx context.Context) (wire.Sources, error) {
 		return node.Sources(ctx, c.Board)
 	})
 	if err != nil {
 		return err
 	}
 	if sources.More {
-		defer screen.Notice("There are more sources than a node lists.")
+		defer render.Notice("There are more sources than a node lists.")
 	}
-	return c.AnswerTable(sources, func(p *screen.Page) { show.Sources(p, sources) }, func(s *screen.Sheet) { show.SourcesSheet(s, sources) })
+	return c.AnswerTable(sources, func(p *render.Page) { render.Sources(p, sources) }, func(s *render.Sheet) { render.SourcesSheet(s, sources) })
 }

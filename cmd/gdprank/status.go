@@ -4,16 +4,14 @@ import (
 	"context"
 	"slices"
 
-	"gdprank/cmd/gdprank/internal/flags"
-	"gdprank/cmd/gdprank/internal/screen"
-	"gdprank/cmd/gdprank/internal/show"
+	"gdprank/cmd/gdprank/internal/render"
 	"gdprank/node/client"
 	"gdprank/node/wire"
 )
 
 type statusCommand struct {
-	flags.Nodes
-	screen.JSONFlag
+	NodeFlags
+	render.JSONFlag
 }
 
 func (*statusCommand) Help() string {
@@ -26,7 +24,7 @@ Examples:
 }
 
 func (c *statusCommand) Run(ctx context.Context) error {
-	status, err := flags.Ask(ctx, &c.Nodes, func(node *client.Client, ctx context.Context) (wire.Status, error) {
+	status, err := ask(ctx, &c.NodeFlags, func(node *client.Client, ctx context.Context) (wire.Status, error) {
 		status, err := node.Status(ctx)
 		if err == nil && slices.ContainsFunc(status.Members, differs) { // it may be a write in flight
 			return node.Status(ctx)
@@ -36,7 +34,7 @@ func (c *statusCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return c.Answer(status, func(p *screen.Page) { show.Status(p, status) })
+	return c.Answer(status, func(p *render.Page) { render.Status(p, status) })
 }
 
 func differs(m wire.Member) bool { return m.State == "alive" && m.Agrees != nil && !*m.Agrees }

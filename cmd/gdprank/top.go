@@ -5,13 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
-	"gdprank/cmd/gdprank/internal/explain"
-	"gdprank/cmd/gdprank/internal/flags"
-	"gdprank/cmd/gdprank/internal/screen"
-	"gdprank/cmd/gdprank/internal/show"
-	"gdprank/cmd/gdprank/internal/words"
+	"gdprank/cmd/gdprank/internal/render"
 	"gdprank/node/client"
 	"gdprank/node/wire"
 )
@@ -21,13 +18,13 @@ type topCommand struct {
 	Top   string `short:"n" default:"10" placeholder:"N" help:"How many rows, or all (${default})."`
 	Since string `placeholder:"YEAR" help:"Show how each country has moved since that year."`
 	Sort  string `enum:"rank,rise,fall" default:"rank" placeholder:"ORDER" help:"rank (the default); or with --since, rise or fall, by places."`
-	flags.Filters
+	FilterFlags
 	After     string        `placeholder:"ID" help:"First wait until the node holds this ingestion, to read your own write."`
 	AfterUndo string        `placeholder:"ID" help:"First wait until the node holds this ingestion's retraction, to read your own undo."`
 	Wait      time.Duration `default:"5s" placeholder:"TIME" help:"How long to wait for --after or --after-undo (${default})."`
 	Watch     bool          `short:"w" help:"Redraw at each change until Ctrl-C, and reconnect if the node goes away."`
-	flags.Nodes
-	screen.FormatFlags
+	NodeFlags
+	render.FormatFlags
 }
 
 func (*topCommand) Help() string {
@@ -45,7 +42,7 @@ Examples:
 
 // Validate finds wrong usage.
 func (c *topCommand) Validate() error {
-	if err := new(flags.Rows).UnmarshalText([]byte(c.Top)); err != nil {
+	if err := new(rowCount).UnmarshalText([]byte(c.Top)); err != nil {
 		return fmt.Errorf("--top: %w", err)
 	}
 	if c.Sort != "rank" && c.Since == "" {
@@ -59,7 +56,7 @@ func (c *topCommand) Validate() error {
 
 func (c *topCommand) view() client.View {
 	return client.View{
-		Top: words.When(c.Top != "10", c.Top), Year: c.Year, Since: c.Since, Sort: words.When(c.Sort != "rank", c.Sort), Filter: c.Filter(),
+		Top: render.When(c.Top != "10", c.Top), Year: c.Year, Since: c.Since, Sort: render.When(c.Sort != "rank", c.Sort), Filter: c.Filter(),
 		After: c.After, AfterUndo: c.AfterUndo, Wait: c.Wait,
 	}
 }
@@ -74,49 +71,49 @@ func (c *topCommand) Run(ctx context.Context) error {
 	}
 	cited, err := node.Cite(ctx, c.view())
 	if err != nil {
-		return explain.Error(err)
+		return render.Explain(err)
 	}
 	pinned := c.view()
 	pinned.Filter.KnownAt = cmp.Or(cited.KnownAt, c.KnownAt)
 	if c.IsCSV() {
 		csv, err := node.RankingCSV(ctx, pinned) // so that the remarks are of the same rows
 		if err != nil {
-			return explain.Error(err)
+			return render.Explain(err)
 		}
-		if err := screen.PrintFile(csv); err != nil {
+		if err := render.PrintFile(csv); err != nil {
 			return err
 		}
-	} else if err := c.Answer(cited, func(p *screen.Page) { c.draw(p, cited.Ranking) }); err != nil || c.JSON {
+	} else if err := c.Answer(cited, func(p *render.Page) { c.draw(p, cited.Ranking) }); err != nil || c.JSON {
 		return err
 	}
-	screen.Aside(func(p *screen.Page) {
+	render.Remarks(func(p *render.Page) {
 		if cited.Countries == 0 {
-			show.WhyEmpty(ctx, p, node, c.view())
+			whyEmpty(ctx, p, node, c.view())
 			return
 		}
-		show.Basis(p, cited.Ranking)
+		render.Basis(p, cited.Ranking)
 		if cited.KnownAt != "" {
-			p.Fact("Cite", c.Command(append([]string{"top"}, explain.Flags(pinned.Query())...)...))
+			p.Fact("Cite", c.Command(append([]string{"top"}, render.Flags(pinned.Query())...)...))
 		}
 	})
 	return nil
 }
 
-func (c *topCommand) draw(p *screen.Page, ranking wire.Ranking) {
+func (c *topCommand) draw(p *render.Page, ranking wire.Ranking) {
 	if ranking.Countries == 0 {
-		p.Say("", "%s", show.NoFigures(c.view()))
+		p.Say("", "%s", noFigures(c.view()))
 	} else {
-		show.Ranking(p, ranking, c.Detailed(p) || c.Since != "")
+		render.Ranking(p, ranking, c.Detailed(p) || c.Since != "")
 	}
 }
 
 // watch redraws a terminal in place. Anything else gets one ranking after another.
 func (c *topCommand) watch(ctx context.Context) error {
 	var shown *wire.Ranking
-	inPlace, notices := screen.NewPage().Escapes && !c.JSON, flags.RetryNotices()
+	inPlace, notices := render.NewPage().Escapes && !c.JSON, retryNotices()
 	node, err := c.Connect(client.Config{OnRetry: func(cause error) {
 		if inPlace && shown != nil {
-			_ = c.redraw(*shown, screen.Red, "Out of date; reconnecting: "+cause.Error())
+			_ = c.redraw(*shown, render.Red, "Out of date; reconnecting: "+cause.Error())
 		} else {
 			notices(cause)
 		}
@@ -125,14 +122,14 @@ func (c *topCommand) watch(ctx context.Context) error {
 		return err
 	}
 	err = node.Watch(ctx, c.view(), func(ranking wire.Ranking) error {
-		shown, notices = &ranking, flags.RetryNotices()
+		shown, notices = &ranking, retryNotices()
 		if inPlace {
-			return c.redraw(ranking, screen.Faint, "Live; updated at "+time.Now().Format(time.TimeOnly)+". Ctrl-C stops.")
+			return c.redraw(ranking, render.Faint, "Live; updated at "+time.Now().Format(time.TimeOnly)+". Ctrl-C stops.")
 		}
 		if ranking.Countries > 0 && !c.JSON {
-			defer screen.Aside(func(p *screen.Page) { show.Basis(p, ranking) })
+			defer render.Remarks(func(p *render.Page) { render.Basis(p, ranking) })
 		}
-		return c.Answer(ranking, func(p *screen.Page) {
+		return c.Answer(ranking, func(p *render.Page) {
 			c.draw(p, ranking)
 			p.Say("", "")
 		})
@@ -140,15 +137,15 @@ func (c *topCommand) watch(ctx context.Context) error {
 	if errors.Is(err, context.Canceled) { // Ctrl-C is the way to stop
 		return nil
 	}
-	return explain.Error(err)
+	return render.Explain(err)
 }
 
 // redraw shows as many rows as fit above the remarks and the state.
 func (c *topCommand) redraw(ranking wire.Ranking, colour, state string) error {
-	p, below := screen.NewPage(), screen.NewPage()
+	p, below := render.NewPage(), render.NewPage()
 	below.Say("", "")
 	if ranking.Countries > 0 {
-		show.Basis(below, ranking)
+		render.Basis(below, ranking)
 	}
 	below.Say(colour, "%s", state)
 	c.draw(p, ranking)
@@ -158,4 +155,82 @@ func (c *topCommand) redraw(ranking wire.Ranking, colour, state string) error {
 	}
 	p.Lines = append(p.Lines, below.Lines...)
 	return p.Overwrite()
+}
+
+// choicesShown is how many boards or sources a remark offers.
+const choicesShown = 6
+
+// noFigures is the line that stands for an empty ranking.
+func noFigures(view client.View) string {
+	f := view.Filter
+	if f == (client.Filter{}) && view.Year == "" {
+		return "No figures yet: send some with gdprank put or gdprank import."
+	}
+	part := func(before, value string) string { return render.When(value != "", " "+before+" "+value) }
+	return "No figures" + part("of", f.Board) + part("from", f.Source) + part("in", f.Ingestion) + part("for", f.Group) +
+		part("for", f.Countries) + part("for", view.Year) + part("as of", f.AsOf) + part("known at", f.KnownAt) + "."
+}
+
+// whyEmpty asks a node which of a view's options leave it with no figures. It says nothing of what it cannot find out.
+func whyEmpty(ctx context.Context, p *render.Page, node *client.Client, view client.View) {
+	f := view.Filter
+	if boards, err := node.Boards(ctx); err == nil && f.Ingestion == "" && emptyBoard(p, boards, render.BoardID(f.Board)) {
+		return
+	}
+	if years, err := node.Years(ctx, f); err == nil && view.Year != "" && len(years.Years) > 0 {
+		span := render.Years(&years.Years[0], &years.Years[len(years.Years)-1])
+		p.Fact("Why", fmt.Sprintf("Without --year, there are figures for %s, in %s.", render.Count(len(years.Years), "year"), span))
+	}
+	for _, option := range []struct {
+		flag  string
+		value *string
+	}{
+		{"--source", &f.Source}, {"--ingestion", &f.Ingestion}, {"--as-of", &f.AsOf}, {"--known-at", &f.KnownAt},
+		{"--group", &f.Group}, {"--countries", &f.Countries},
+	} {
+		given := *option.value
+		if given == "" {
+			continue
+		}
+		*option.value = ""
+		wider, err := node.Ranking(ctx, client.View{Top: "1", Year: view.Year, Filter: f})
+		if err == nil && wider.Countries > 0 {
+			p.Fact("Why", fmt.Sprintf("Without %s, there are figures for %s.", option.flag, render.Countries(wider.Countries)))
+		}
+		*option.value = given
+	}
+	if f.Source == "" {
+		return
+	}
+	if sources, err := node.Sources(ctx, f.Board); err == nil {
+		p.Fact("Sources", render.List(sourceChoices(sources), choicesShown))
+	}
+}
+
+// emptyBoard reports whether a board has no figure at all, and if so names those that have.
+func emptyBoard(p *render.Page, boards wire.Boards, id string) bool {
+	var filled []string
+	for _, b := range boards.Boards {
+		if b.Countries > 0 {
+			filled = append(filled, b.ID)
+		}
+	}
+	if slices.Contains(filled, id) {
+		return false
+	}
+	if len(filled) > 0 {
+		p.Fact("Why", fmt.Sprintf("The board %s is empty. These have figures: %s", id, render.List(filled, choicesShown)))
+	}
+	return true
+}
+
+// sourceChoices lists the publishers, and then the sources of no known publisher.
+func sourceChoices(sources wire.Sources) []string {
+	choices := slices.Clone(sources.Publishers)
+	for _, s := range sources.Sources {
+		if s.Publisher == nil && s.Source != "" {
+			choices = append(choices, render.Shorten(s.Source))
+		}
+	}
+	return choices
 }

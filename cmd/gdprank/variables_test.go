@@ -4,8 +4,6 @@ import (
 	"os"
 	"strings"
 	"testing"
-
-	"gdprank/cmd/gdprank/internal/settings"
 )
 
 // The switch of the dashboard's tests would draw a warning from every command that these tests run.
@@ -17,14 +15,14 @@ func TestAnUnknownVariableDrawsASuggestion(t *testing.T) {
 		"SEEDS": "GDPRANK_SEED?", "TOKENFILE": "GDPRANK_TOKEN_FILE?", "TOEKN": "GDPRANK_TOKEN?", "HTTP_ADDRESS": "GDPRANK_HTTP?",
 		"node": "GDPRANK_NODE?", "ORIGIN": "GDPRANK_ALLOW_ORIGIN?", "PORT": "--help", "ZZZZZZ": "--help",
 	} {
-		got := settings.UnknownVariables(model, []string{"GDPRANK_" + name + "=secret"})
+		got := unknownVariables(model, []string{"GDPRANK_" + name + "=secret"})
 		if len(got) != 1 || !strings.Contains(got[0], want) || strings.Contains(got[0], "secret") {
 			t.Errorf("%s: %q, want %s", name, got, want)
 		}
 	}
 	quiet := strings.Fields("HOME=x GDPRANK_KEY=x GDPRANK_READ_TOKEN=x GDPRANK_SEED=x GDPRANK_OUTBOX=x " +
 		"GDPRANK_SERVICE_HOST=x GDPRANK_PORT=tcp://x GDPRANK_PORT_7480_TCP_ADDR=x GDPRANK_SERVICE_PORT_HTTP=x")
-	if got := settings.UnknownVariables(model, quiet); got != nil {
+	if got := unknownVariables(model, quiet); got != nil {
 		t.Error(got)
 	}
 }

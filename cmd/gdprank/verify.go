@@ -4,14 +4,13 @@ import (
 	"context"
 	"fmt"
 
-	"gdprank/cmd/gdprank/internal/screen"
-	"gdprank/cmd/gdprank/internal/words"
+	"gdprank/cmd/gdprank/internal/render"
 	"gdprank/node"
 )
 
 type verifyCommand struct {
 	Data string `env:"GDPRANK_DATA" default:"./gdprank-data" placeholder:"DIR" help:"Data directory (${default})."`
-	screen.JSONFlag
+	render.JSONFlag
 }
 
 func (*verifyCommand) Help() string {
@@ -42,11 +41,11 @@ func (c *verifyCommand) Run(ctx context.Context) error {
 	}); err != nil {
 		return err
 	}
-	return c.Answer(s, func(p *screen.Page) {
-		p.Say(screen.Green, "%s is sound: %s, %s, %s, digest %s", s.Data, words.Count(s.Ingestions, "ingestion"),
-			words.Count(s.Observations, "observation"), words.Count(s.Retractions, "retraction"), s.Digest)
+	return c.Answer(s, func(p *render.Page) {
+		p.Say(render.Green, "%s is sound: %s, %s, %s, digest %s", s.Data, render.Count(s.Ingestions, "ingestion"),
+			render.Count(s.Observations, "observation"), render.Count(s.Retractions, "retraction"), s.Digest)
 		if s.Unapplied > 0 {
-			p.Say(screen.Yellow, "It also holds %s that only a newer release can read.", words.Count(s.Unapplied, "record"))
+			p.Say(render.Yellow, "It also holds %s that only a newer release can read.", render.Count(s.Unapplied, "record"))
 		}
 	})
 }

@@ -1,13 +1,17 @@
-// Package serve runs a node behind its HTTP port, as the flags of gdprank serve describe it.
+// Package serve runs a node behind its HTTP port, as the flags of gdprank serve describe it, and reads its secrets.
 package serve
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"log/slog"
 	"net"
+	"net/http"
 	"net/netip"
 	"os"
 	"os/signal"
@@ -16,14 +20,15 @@ import (
 	"strings"
 	"sync/atomic"
 	"syscall"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
-	"gdprank/cmd/gdprank/internal/settings"
 	"gdprank/gossip"
 	"gdprank/node"
 	"gdprank/node/api"
 	"gdprank/node/api/access"
+	"gdprank/node/wire"
 )
 
 // Flags say how a node runs.
@@ -77,12 +82,12 @@ func (f *Flags) Validate() error {
 }
 
 // Serve runs the node until ctx ends, or only checks its health.
-func (f *Flags) Serve(ctx context.Context, version string, unknown settings.Warnings) error {
+func (f *Flags) Serve(ctx context.Context, version string, warnings []string) error {
 	logger := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: f.LogLevel}))
 	if f.LogFormat == "json" {
 		logger = slog.New(slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: f.LogLevel}))
 	}
-	for _, warning := range unknown {
+	for _, warning := range warnings {
 		logger.Warn(warning)
 	}
 	if f.HealthCheck {
@@ -131,7 +136,7 @@ func tuneRuntime() (ballast []byte) {
 
 func (f *Flags) nodeConfig(logger *slog.Logger) (config node.Config, err error) {
 	config = node.Config{Dir: f.Data, Name: f.Name, Cluster: f.Cluster, Seeds: f.Seed, Logger: logger}
-	if config.Keys, err = settings.Keys(f.KeyFile); err != nil {
+	if config.Keys, err = Keys(f.KeyFile); err != nil {
 		return config, err
 	}
 	if config.Bind, err = resolve("--gossip", f.Gossip); err != nil {
@@ -147,7 +152,7 @@ func (f *Flags) nodeConfig(logger *slog.Logger) (config node.Config, err error) 
 	}
 	for _, address := range []netip.AddrPort{config.Bind, config.Advertise} {
 		if address.IsValid() && !address.Addr().IsLoopback() && len(config.Keys) == 0 {
-			return config, fmt.Errorf("gossip on %s is open to other machines, so it needs a cluster key: %s, and give every node the same", address, settings.HowToMake("key"))
+			return config, fmt.Errorf("gossip on %s is open to other machines, so it needs a cluster key: %s, and give every node the same", address, howToMake("key"))
 		}
 	}
 	if config.Bind.Addr() == netip.IPv6Unspecified() && f.Advertise == "" {
@@ -165,7 +170,7 @@ func (f *Flags) apiConfig(version string, logger *slog.Logger) (address netip.Ad
 		return address, config, err
 	}
 	if !address.Addr().IsLoopback() && config.Tokens.None() {
-		return address, config, fmt.Errorf("HTTP on %s is open to other machines, so it needs a token: %s", address, settings.HowToMake("token"))
+		return address, config, fmt.Errorf("HTTP on %s is open to other machines, so it needs a token: %s", address, howToMake("token"))
 	}
 	if f.TLSCert != "" {
 		if err := f.loadCertificate(); err != nil {
@@ -194,4 +199,82 @@ func resolve(flag, address string) (netip.AddrPort, error) {
 		resolved.IP = net.IPv4zero
 	}
 	return netip.AddrPortFrom(resolved.AddrPort().Addr().Unmap(), resolved.AddrPort().Port()), nil
+}
+
+// A Running is a started node whose HTTP port is open, and which Serve must be called on.
+type Running struct {
+	Node     *node.Node
+	server   *api.Server
+	listener net.Listener
+	URL      string
+}
+
+// StartNode opens the HTTP port first, so that a port in use is found before the node joins anyone.
+func StartNode(address netip.AddrPort, nodeConfig node.Config, apiConfig api.Config) (*Running, error) {
+	listener, err := net.Listen("tcp", address.String())
+	if failed, ok := errors.AsType[*net.OpError](err); ok {
+		return nil, fmt.Errorf("cannot listen for HTTP on %s: %w; choose another address with --http", address, failed.Err)
+	} else if err != nil {
+		return nil, err
+	}
+	nodeConfig.Version = apiConfig.Version
+	n, err := node.Start(nodeConfig)
+	if err != nil {
+		return nil, errors.Join(err, listener.Close())
+	}
+	scheme := "http://"
+	if apiConfig.TLS != nil {
+		scheme = "https://"
+	}
+	bound := netip.AddrPortFrom(address.Addr(), listener.Addr().(*net.TCPAddr).AddrPort().Port())
+	return &Running{n, api.New(n, apiConfig), listener, scheme + bound.String()}, nil
+}
+
+// Serve runs until ctx ends and the node has left, or until the node can no longer trust its disk.
+func (r *Running) Serve(ctx context.Context) error {
+	served := make(chan error, 1)
+	go func() { served <- r.server.Serve(ctx, r.listener) }()
+	select {
+	case err := <-served:
+		return errors.Join(err, r.Node.Close())
+	case err := <-r.Node.Fatal():
+		return err
+	}
+}
+
+const healthTimeout = 3 * time.Second
+
+// checkHealth asks the node that these flags describe whether it is ready. It is for an image with no shell or curl.
+func (f *Flags) checkHealth(ctx context.Context) error {
+	address, err := resolve("--http", f.HTTP)
+	if err != nil {
+		return err
+	}
+	if address.Addr().IsUnspecified() {
+		address = netip.AddrPortFrom(netip.MustParseAddr("127.0.0.1"), address.Port())
+	}
+	scheme := "http://"
+	if f.TLSCert != "" {
+		scheme = "https://"
+	}
+	ctx, cancel := context.WithTimeout(ctx, healthTimeout)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, scheme+address.String()+"/readyz", nil)
+	if err != nil {
+		return err
+	}
+	// The certificate is for the name that clients use, not for this address, and the request holds no secret.
+	direct := http.Transport{TLSClientConfig: &tls.Config{InsecureSkipVerify: true}}
+	reply, err := direct.RoundTrip(request)
+	if err != nil {
+		return fmt.Errorf("no answer from %s: %w", address, err)
+	}
+	defer func() { _ = reply.Body.Close() }()
+	if reply.StatusCode != http.StatusOK {
+		var problem wire.Problem
+		_ = json.NewDecoder(io.LimitReader(reply.Body, 1<<20)).Decode(&problem)
+		return fmt.Errorf("not ready: %s", cmp.Or(problem.Detail, reply.Status))
+	}
+	_, err = fmt.Println("ready")
+	return err
 }

@@ -1,5 +1,4 @@
-// Package explain puts the errors of the client and of a node in the terms of the command line.
-package explain
+package render
 
 import (
 	"cmp"
@@ -7,12 +6,13 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
+	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 
-	"gdprank/cmd/gdprank/internal/screen"
-	"gdprank/cmd/gdprank/internal/words"
 	"gdprank/node/client"
 	"gdprank/node/wire"
 )
@@ -20,26 +20,26 @@ import (
 // A Hint is a further line of an error, joined to it with errors.Join.
 func Hint(format string, args ...any) error { return fmt.Errorf(format, args...) }
 
-// Lines gives each of a list of joined errors a line. Any other line end is a user's, and is spelled out.
-func Lines(err error) []string {
+// ErrorLines gives each of a list of joined errors a line. Any other line end is a user's, and is spelled out.
+func ErrorLines(err error) []string {
 	if joined, ok := err.(interface{ Unwrap() []error }); ok {
 		var lines, texts []string
 		for _, part := range joined.Unwrap() {
-			lines, texts = append(lines, Lines(part)...), append(texts, part.Error())
+			lines, texts = append(lines, ErrorLines(part)...), append(texts, part.Error())
 		}
 		if strings.Join(texts, "\n") == err.Error() {
 			return lines
 		}
 	}
 	if errors.Is(err, context.Canceled) {
-		return []string{screen.Plain(strings.Replace(err.Error(), context.Canceled.Error(), "interrupted", 1))}
+		return []string{Escape(strings.Replace(err.Error(), context.Canceled.Error(), "interrupted", 1))}
 	}
-	return []string{screen.Plain(err.Error())}
+	return []string{Escape(err.Error())}
 }
 
-// About names its subject in the first line of an error.
-func About(subject string, err error) error {
-	lines := Lines(err)
+// ErrorAbout names its subject in the first line of an error.
+func ErrorAbout(subject string, err error) error {
+	lines := ErrorLines(err)
 	joined := fmt.Errorf("%s: %s", subject, lines[0])
 	for _, line := range lines[1:] {
 		joined = errors.Join(joined, errors.New(line))
@@ -47,11 +47,11 @@ func About(subject string, err error) error {
 	return joined
 }
 
-// Error puts an error of the client in the command line's terms.
-func Error(err error) error { return ErrorOn("", err) }
+// Explain puts an error of the client in the command line's terms.
+func Explain(err error) error { return ExplainOn("", err) }
 
-// ErrorOn is [Error] for a write to a board, in whose unit it shows figures.
-func ErrorOn(board string, err error) error {
+// ExplainOn is [Explain] for a write to a board, in whose unit it shows figures.
+func ExplainOn(board string, err error) error {
 	if errors.As(err, new(*tls.CertificateVerificationError)) {
 		return errors.Join(err, Hint("If the node's certificate is from a private authority, pass --ca-file."))
 	}
@@ -69,7 +69,7 @@ func ErrorOn(board string, err error) error {
 		return errors.New("the node's token is missing or wrong: pass --token-file, or set GDPRANK_TOKEN")
 	}
 	if len(problem.Compared) > 0 {
-		return comparison(words.UnitOf(board), problem)
+		return comparison(UnitOf(board), problem)
 	}
 	detail := AsFlags(problem.Detail)
 	lines := []error{errors.New(detail)}
@@ -94,15 +94,15 @@ var comparedInText = regexp.MustCompile(`(?:[:;] [^:;]+ is [^:;]+, against [^:;]
 
 // comparison gives the cause of a refusal, the figures at fault as a table, and then each sentence of advice.
 // The node's advice is complete: an option in Needs that it does not name would not help.
-func comparison(unit words.Unit, problem *wire.Problem) error {
+func comparison(unit Unit, problem *wire.Problem) error {
 	sentences := strings.Split(AsFlags(comparedInText.ReplaceAllString(problem.Detail, "")), ". ")
-	t := screen.NewTable("COUNTRY", "YEAR", "SENT ", "HELD ", "HELD FOR", "HELD IN")
+	t := NewTable("COUNTRY", "YEAR", "SENT ", "HELD ", "HELD FOR", "HELD IN")
 	for _, c := range problem.Compared {
 		sent, held := unit.Apart(c.Sent, c.Held)
-		year, heldYear := words.YearIfAny(c.Year), words.YearIfAny(c.HeldYear)
-		t.Add("", 0, c.Name, year, sent, held, words.When(heldYear != year, cmp.Or(heldYear, "no year")), c.Ingestion)
+		year, heldYear := YearIfAny(c.Year), YearIfAny(c.HeldYear)
+		t.Add("", 0, c.Name, year, sent, held, When(heldYear != year, cmp.Or(heldYear, "no year")), c.Ingestion)
 	}
-	var p screen.Page
+	var p Page
 	p.Table(t)
 
 	lines := []error{Hint("%s:", sentences[0])}
@@ -147,3 +147,61 @@ func AsFlags(message string) string {
 
 // Flag spells a query option as a flag.
 func Flag(option string) string { return "--" + strings.ReplaceAll(option, "_", "-") }
+
+// EarlierTry is said of a send that was refused after a try that went unanswered.
+const EarlierTry = "An earlier try may have been stored."
+
+// Refusal returns the problem with which a node turned a send down, or nil.
+func Refusal(err error) *wire.Problem {
+	if errors.As(err, new(*client.UnavailableError)) {
+		return nil
+	}
+	problem, _ := errors.AsType[*wire.Problem](err)
+	return problem
+}
+
+// Flags spells the options of a query as the words of a command.
+func Flags(query url.Values) (flags []string) {
+	for _, name := range slices.Sorted(maps.Keys(query)) {
+		switch value := query.Get(name); {
+		case name == "skip_invalid" || name == "force":
+			flags = append(flags, Flag(name))
+		case strings.HasPrefix(value, "-"): // which would pass for a flag
+			flags = append(flags, Flag(name)+"="+value)
+		default:
+			flags = append(flags, Flag(name), value)
+		}
+	}
+	return flags
+}
+
+// WhyInOutbox explains why a send is still in the outbox.
+func WhyInOutbox(entry client.Entry, cause error) error {
+	if replicas := client.Replicas(cause); replicas > 0 {
+		return fmt.Errorf("%s stands and keeps spreading, but is on only %d of the %d disks asked for",
+			shortOfDisks(entry, cause), replicas, entry.Options.Replicas)
+	}
+	if unavailable, ok := errors.AsType[*client.UnavailableError](cause); ok {
+		return fmt.Errorf("no node confirmed it (%w)", unavailable)
+	}
+	if problem := Refusal(cause); problem != nil { // how to force a send that is in the outbox is for the caller to say
+		shorter := *problem
+		shorter.Detail = strings.TrimSuffix(problem.Detail, ". To store it as it is, pass force=true")
+		return ExplainOn(entry.Options.Board, &shorter)
+	}
+	return Explain(cause)
+}
+
+// shortOfDisks names what a node holds on too few disks.
+func shortOfDisks(entry client.Entry, cause error) string {
+	if entry.Retract {
+		return "the retraction of " + entry.ID
+	}
+	if entry.Undoes() {
+		return "the withdrawal from " + entry.ID
+	}
+	if problem, ok := errors.AsType[*wire.Problem](cause); ok && problem.ID != "" && problem.ID != entry.ID {
+		return "the same release, already held as " + problem.ID + ","
+	}
+	return entry.ID
+}

@@ -1,4 +1,4 @@
-package screen
+package render
 
 import (
 	"bytes"
@@ -33,7 +33,7 @@ func (f JSONFlag) Answer(result any, draw func(*Page)) error {
 func (p *Page) SayJSON(value any) error {
 	line, err := json.Marshal(value)
 	if err == nil {
-		p.Lines = append(p.Lines, Plain(string(line)))
+		p.Lines = append(p.Lines, Escape(string(line)))
 	}
 	return err
 }

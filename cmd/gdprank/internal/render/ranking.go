@@ -1,4 +1,4 @@
-package show
+package render
 
 import (
 	"cmp"
@@ -7,8 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"gdprank/cmd/gdprank/internal/screen"
-	"gdprank/cmd/gdprank/internal/words"
 	"gdprank/node/board"
 	"gdprank/node/gdp"
 	"gdprank/node/wire"
@@ -18,29 +16,29 @@ import (
 const splice = "†"
 
 // Ranking adds the rows of a ranking. Detailed adds shares and, if the rows have several, publishers.
-func Ranking(p *screen.Page, r wire.Ranking, detailed bool) {
+func Ranking(p *Page, r wire.Ranking, detailed bool) {
 	if r.Board != gdp.DefaultBoard {
-		p.Say(screen.Bold, "%s", title(r.Title, r.Unit))
+		p.Say(Bold, "%s", title(r.Title, r.Unit))
 	}
 	p.Table(rankingTable(r, detailed))
 }
 
 // title names a board, with its unit unless the name has that.
 func title(name, unit string) string {
-	return name + words.When(!strings.Contains(name, unit), ", "+unit)
+	return name + When(!strings.Contains(name, unit), ", "+unit)
 }
 
-func rankingTable(r wire.Ranking, detailed bool) *screen.Table {
-	unit, since := words.UnitOf(r.Board), words.YearIfAny(r.Since)
+func rankingTable(r wire.Ranking, detailed bool) *Table {
+	unit, since := UnitOf(r.Board), YearIfAny(r.Since)
 	if board.Held(r.Board).Coded && r.Unit != "" { // whose numbers have no sign of their unit
-		unit.Header += " IN " + screen.Shorten(r.Unit)
+		unit.Header += " IN " + Shorten(r.Unit)
 	}
-	t := screen.NewTable("# ", "COUNTRY", unit.Header+" ", "YEAR", "SHARE ", "SOURCE", "# IN "+since+" ", "MOVE ", "IN "+since+" ", "CHANGE ")
+	t := NewTable("# ", "COUNTRY", unit.Header+" ", "YEAR", "SHARE ", "SOURCE", "# IN "+since+" ", "MOVE ", "IN "+since+" ", "CHANGE ")
 	dated := slices.ContainsFunc(r.Ranking, func(row wire.Row) bool { return row.Year != nil })
 	mixed := slices.ContainsFunc(r.Ranking, func(row wire.Row) bool { return publisherOf(row) != publisherOf(r.Ranking[0]) })
 	marked := slices.ContainsFunc(r.Ranking, isSpliced)
 	for _, row := range r.Ranking {
-		share := words.When(detailed && r.Total != nil, fmt.Sprintf("%.2f%%", 100*row.Share))
+		share := When(detailed && r.Total != nil, fmt.Sprintf("%.2f%%", 100*row.Share))
 		if share != "" && row.PartOf != "" {
 			share = "(in " + row.PartOf + ") " + share
 		}
@@ -49,13 +47,13 @@ func rankingTable(r wire.Ranking, detailed bool) *screen.Table {
 			rankThen, move, valueThen = strconv.Itoa(then.Rank), placesMoved(then.Rank, row.Rank), unit.Short(then.Value)
 			change = unit.Change(then.Value, row.Value) + mark(then.Spliced, splice, marked)
 		}
-		t.Add("", row.Value, strconv.Itoa(row.Rank), row.Name, unit.Short(row.Value), words.When(dated, words.Year(row.Figure)),
-			share, words.When(detailed && mixed, publisherOf(row)), rankThen, move, valueThen, change)
+		t.Add("", row.Value, strconv.Itoa(row.Rank), row.Name, unit.Short(row.Value), When(dated, Year(row.Figure)),
+			share, When(detailed && mixed, publisherOf(row)), rankThen, move, valueThen, change)
 	}
 	return t
 }
 
-func publisherOf(row wire.Row) string { return words.Publisher(row.Publisher, row.Source) }
+func publisherOf(row wire.Row) string { return Publisher(row.Publisher, row.Source) }
 
 func isSpliced(row wire.Row) bool { return row.Previous != nil && row.Previous.Spliced }
 
@@ -64,7 +62,7 @@ func mark(has bool, sign string, inColumn bool) string {
 	if has {
 		return sign
 	}
-	return words.When(inColumn, " ")
+	return When(inColumn, " ")
 }
 
 func placesMoved(from, to int) string {
@@ -78,22 +76,22 @@ func placesMoved(from, to int) string {
 const listed = 3
 
 // Basis says what a ranking rests on, and warns of what could mislead.
-func Basis(p *screen.Page, r wire.Ranking) {
+func Basis(p *Page, r wire.Ranking) {
 	var years, sources []string
 	for _, y := range r.Years {
-		years = append(years, cmp.Or(words.YearIfAny(y.Year), "no year")+counted(y.Countries, len(r.Years)))
+		years = append(years, cmp.Or(YearIfAny(y.Year), "no year")+counted(y.Countries, len(r.Years)))
 	}
 	for _, s := range r.Sources {
 		sources = append(sources, sourceName(s)+counted(s.Countries, len(r.Sources)))
 	}
 	var total string
 	if r.Total != nil {
-		total = "with " + words.UnitOf(r.Board).Short(*r.Total) + " in all"
+		total = "with " + UnitOf(r.Board).Short(*r.Total) + " in all"
 	}
-	p.Fact("Ranked", words.Countries(r.Countries), total)
-	p.Fact("Years", words.List(years, listed))
+	p.Fact("Ranked", Countries(r.Countries), total)
+	p.Fact("Years", List(years, listed))
 	for i, source := range sources[:min(len(sources), listed)] {
-		p.Fact(words.When(i == 0, "Sources"), source, words.When(i == listed-1 && len(sources) > listed, "and others"))
+		p.Fact(When(i == 0, "Sources"), source, When(i == listed-1 && len(sources) > listed, "and others"))
 	}
 	if r.Mixed {
 		p.Warning("Mixed", "It mixes publishers, whose figures differ. --source ranks one alone.")
@@ -102,10 +100,10 @@ func Basis(p *screen.Page, r wire.Ranking) {
 		}
 	}
 	if r.Sparse {
-		p.Warning("Sparse", fmt.Sprintf("Under half of the countries have a figure for %s.", words.YearIfAny(r.Year)))
+		p.Warning("Sparse", fmt.Sprintf("Under half of the countries have a figure for %s.", YearIfAny(r.Year)))
 	}
 	if len(r.Absent) > 0 {
-		p.Warning("Missing", fmt.Sprintf("No figure for %s: %s", words.YearIfAny(r.Year), strings.Join(r.Absent, ", ")))
+		p.Warning("Missing", fmt.Sprintf("No figure for %s: %s", YearIfAny(r.Year), strings.Join(r.Absent, ", ")))
 	}
 	if r.Since != nil {
 		movesBasis(p, r)
@@ -113,7 +111,7 @@ func Basis(p *screen.Page, r wire.Ranking) {
 }
 
 // movesBasis warns of what could mislead in the moves since a year.
-func movesBasis(p *screen.Page, r wire.Ranking) {
+func movesBasis(p *Page, r wire.Ranking) {
 	first := slices.IndexFunc(r.Ranking, func(row wire.Row) bool { return row.Previous != nil })
 	if first < 0 {
 		p.Warning("No moves", fmt.Sprintf("None of these countries has a figure for %d and is ranked by a later one.", *r.Since))
@@ -121,7 +119,7 @@ func movesBasis(p *screen.Page, r wire.Ranking) {
 	}
 	if then := r.Ranking[first].Previous.Of; 10*max(then-r.Countries, r.Countries-then) > r.Countries {
 		p.Warning("Uneven", fmt.Sprintf("%d has figures for %s, and this ranking for %d, so a rank can move for that alone.",
-			*r.Since, words.Countries(then), r.Countries))
+			*r.Since, Countries(then), r.Countries))
 	}
 	if slices.ContainsFunc(r.Ranking, func(row wire.Row) bool { return row.Previous != nil && row.Previous.Projected }) {
 		p.Warning("Forecast", fmt.Sprintf("Some figures for %d are projections.", *r.Since))
@@ -133,11 +131,11 @@ func movesBasis(p *screen.Page, r wire.Ranking) {
 
 // counted gives the countries of one item in a list of several.
 func counted(countries, items int) string {
-	return words.When(items > 1, fmt.Sprintf(" (%d)", countries))
+	return When(items > 1, fmt.Sprintf(" (%d)", countries))
 }
 
 func sourceName(s wire.SourceCount) string {
-	source, publisher := screen.Shorten(words.Text(s.Source)), words.Text(s.Publisher)
+	source, publisher := Shorten(Text(s.Source)), Text(s.Publisher)
 	if !strings.Contains(source, publisher) {
 		return publisher + ": " + source
 	}

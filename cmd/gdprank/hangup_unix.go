@@ -1,6 +1,6 @@
 //go:build unix
 
-package screen
+package main
 
 import (
 	"errors"
@@ -9,8 +9,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// OnHangup calls a function, from another goroutine, once the reader of standard output has gone.
-func OnHangup(do func()) {
+// onHangup calls a function, from another goroutine, once the reader of standard output has gone.
+func onHangup(do func()) {
 	output := []unix.PollFd{{Fd: int32(os.Stdout.Fd())}} // with no events asked for, only an error or a hangup is one
 	go func() {
 		_, err := unix.Poll(output, -1)

@@ -1,7 +1,8 @@
-// Package pipe sends each line of JSON from an input as it arrives, for gdprank import --follow.
-package pipe
+package main
 
 import (
+	"bufio"
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -12,12 +13,13 @@ import (
 	"os"
 	"os/signal"
 	"strings"
+	"sync/atomic"
 	"syscall"
 
-	"gdprank/cmd/gdprank/internal/explain"
-	"gdprank/cmd/gdprank/internal/flags"
-	"gdprank/cmd/gdprank/internal/screen"
-	"gdprank/cmd/gdprank/internal/words"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"gdprank/cmd/gdprank/internal/render"
 	"gdprank/node/client"
 	"gdprank/node/wire"
 )
@@ -25,32 +27,32 @@ import (
 // A follower is one run, and what has come of its lines so far.
 type follower struct {
 	writer   *client.Client
-	flags    *flags.Write
+	flags    *WriteFlags
 	template client.Write
 
 	last                 int // the number of the last line that was dealt with
 	stored, bad, waiting int
 }
 
-// A read is what one wait for the input gave.
-type read struct {
-	lines []line
+// A readResult is what one wait for the input gave.
+type readResult struct {
+	lines []inputLine
 	err   error
 }
 
-// Follow sends each line as a copy of a write, in order, until the input or ctx ends. It reads no further while it
+// followLines sends each line as a copy of a write, in order, until the input or ctx ends. It reads no further while it
 // sends, so the whole lines that it has taken from the input are in the outbox. It fails if any line was not stored.
-func Follow(ctx context.Context, input *os.File, writer *client.Client, with *flags.Write, template client.Write) error {
+func followLines(ctx context.Context, input *os.File, writer *client.Client, with *WriteFlags, template client.Write) error {
 	f := follower{writer: writer, flags: with, template: template}
 	if err := f.checkFlags(ctx); err != nil {
 		return err
 	}
 	signal.Ignore(syscall.SIGPIPE) // so that it can say where it stopped, if its output is closed
-	r, reads := newReader(input), make(chan read, 1)
+	r, reads := newLineReader(input), make(chan readResult, 1)
 	for ctx.Err() == nil {
 		go func() { // since nothing can interrupt a read
 			lines, err := r.next()
-			reads <- read{lines, err}
+			reads <- readResult{lines, err}
 		}()
 		got := await(ctx, reads)
 		err := f.send(ctx, got.lines)
@@ -73,8 +75,8 @@ func (f *follower) checkFlags(ctx context.Context) error {
 	w := f.flags.Complete(f.template)
 	w.Body, w.SkipInvalid = []byte("{}"), false
 	_, err := f.writer.DryRun(ctx, w)
-	if problem := explain.Refusal(err); problem != nil && len(problem.Errors) == 0 {
-		return explain.Error(err)
+	if problem := render.Refusal(err); problem != nil && len(problem.Errors) == 0 {
+		return render.Explain(err)
 	}
 	return nil // if no node answers, the lines wait in the outbox
 }
@@ -91,11 +93,11 @@ func hasMore(input *os.File) bool {
 
 // stopped is the error of a run that ends before its input does.
 func (f *follower) stopped(cause error) error {
-	return errors.Join(cause, explain.Hint("Nothing from line %d on was sent, or is in the outbox.", f.last+1), f.summary())
+	return errors.Join(cause, render.Hint("Nothing from line %d on was sent, or is in the outbox.", f.last+1), f.summary())
 }
 
 // await returns a read, or nothing if ctx ends first. One that has come is never dropped.
-func await(ctx context.Context, reads <-chan read) read {
+func await(ctx context.Context, reads <-chan readResult) readResult {
 	select {
 	case got := <-reads:
 		return got
@@ -104,7 +106,7 @@ func await(ctx context.Context, reads <-chan read) read {
 	if len(reads) > 0 {
 		return <-reads
 	}
-	return read{}
+	return readResult{}
 }
 
 // A lineReceipt is what --json prints for a line that was stored.
@@ -114,7 +116,7 @@ type lineReceipt struct {
 }
 
 // send stores some lines, and reports on each in order. It fails if it cannot print, or if the token is refused.
-func (f *follower) send(ctx context.Context, lines []line) error {
+func (f *follower) send(ctx context.Context, lines []inputLine) error {
 	var writes []client.Write
 	outcomes := make([]client.Outcome, len(lines))
 	for i, l := range lines {
@@ -160,11 +162,11 @@ func (f *follower) keepDenied(ctx context.Context, writes []client.Write, sent [
 		}
 		sent[first+i] = kept
 	}
-	return explain.Error(denial)
+	return render.Explain(denial)
 }
 
 func isDenial(err error) bool {
-	problem := explain.Refusal(err)
+	problem := render.Refusal(err)
 	if problem == nil || errors.As(err, new(*client.UnconfirmedError)) {
 		return false
 	}
@@ -175,12 +177,12 @@ func isDenial(err error) bool {
 func (f *follower) confirm(number int, r wire.Receipt) error {
 	f.stored++
 	for _, row := range r.Errors {
-		screen.Notice("gdprank: line %d: skipped: %s", number, explain.AsFlags(row.Message))
+		render.Notice("gdprank: line %d: skipped: %s", number, render.AsFlags(row.Message))
 	}
-	return f.flags.Answer(lineReceipt{number, r}, func(p *screen.Page) {
-		verb := cmp.Or(words.When(r.Unchanged, "already held"), "stored")
-		lost := words.When(r.Superseded > 0, "; "+words.Number(r.Superseded)+" superseded by "+strings.Join(r.SupersededBy, ", "))
-		p.Say("", "line %d: %s %s as %s%s", number, verb, words.Count(r.Accepted, "figure"), r.ID, lost)
+	return f.flags.Answer(lineReceipt{number, r}, func(p *render.Page) {
+		verb := cmp.Or(render.When(r.Unchanged, "already held"), "stored")
+		lost := render.When(r.Superseded > 0, "; "+render.Number(r.Superseded)+" superseded by "+strings.Join(r.SupersededBy, ", "))
+		p.Say("", "line %d: %s %s as %s%s", number, verb, render.Count(r.Accepted, "figure"), r.ID, lost)
 	})
 }
 
@@ -201,7 +203,7 @@ func checkJSON(text []byte) error {
 
 // fail names a line that was not stored.
 func (f *follower) fail(number int, err error) {
-	if problem := explain.Refusal(err); problem != nil {
+	if problem := render.Refusal(err); problem != nil {
 		// The node saw the line by itself, and calls it line 1.
 		problem.Detail = strings.Replace(strings.TrimPrefix(problem.Detail, "line 1: "), "the first on line 1", fmt.Sprint("the first on line ", number), 1)
 		for i := range problem.Errors {
@@ -210,13 +212,13 @@ func (f *follower) fail(number int, err error) {
 	}
 	if unconfirmed, ok := errors.AsType[*client.UnconfirmedError](err); ok {
 		f.waiting++
-		err = explain.About("it waits in the outbox as "+unconfirmed.Entry.ID, explain.Cause(unconfirmed.Entry, unconfirmed.Err))
+		err = render.ErrorAbout("it waits in the outbox as "+unconfirmed.Entry.ID, render.WhyInOutbox(unconfirmed.Entry, unconfirmed.Err))
 	} else {
 		f.bad++
-		err = explain.ErrorOn(f.template.Board, err)
+		err = render.ExplainOn(f.template.Board, err)
 	}
-	for _, text := range explain.Lines(explain.About(fmt.Sprint("gdprank: line ", number), err)) {
-		screen.Notice("%s", text)
+	for _, text := range render.ErrorLines(render.ErrorAbout(fmt.Sprint("gdprank: line ", number), err)) {
+		render.Notice("%s", text)
 	}
 }
 
@@ -224,9 +226,82 @@ func (f *follower) summary() error {
 	if f.bad == 0 && f.waiting == 0 {
 		return nil
 	}
-	err := fmt.Errorf("%s stored, %s refused, %s left in the outbox", words.Count(f.stored, "line"), words.Number(f.bad), words.Number(f.waiting))
+	err := fmt.Errorf("%s stored, %s refused, %s left in the outbox", render.Count(f.stored, "line"), render.Number(f.bad), render.Number(f.waiting))
 	if f.waiting > 0 {
-		err = errors.Join(err, explain.Hint("Finish them: %s", f.flags.OutboxCommand("--flush")))
+		err = errors.Join(err, render.Hint("Finish them: %s", f.flags.OutboxCommand("--flush")))
 	}
 	return err
+}
+
+// bufferSize has room for the start of a line and all that the decoder reads at once, so that the decoder keeps nothing back.
+const bufferSize = 8 << 10
+
+// A inputLine is one that is not blank, with its number in the input.
+type inputLine struct {
+	number int
+	text   []byte // cut short just past what a node takes
+}
+
+// A lineReader gives the lines of an input as they arrive.
+type lineReader struct {
+	input   *bufio.Reader
+	count   int // of the lines that were read, blank ones too
+	arrived *lineCounter
+}
+
+// A lineCounter passes an input on, and notes how far it has come. That may be in the midst of a line.
+type lineCounter struct {
+	input io.Reader
+	ended int          // lines
+	begun atomic.Int64 // the number of the last line that is not blank; any goroutine may read it
+}
+
+func (t *lineCounter) Read(p []byte) (int, error) {
+	n, err := t.input.Read(p)
+	if text := bytes.TrimRightFunc(p[:n], isSpace); len(text) > 0 {
+		t.begun.Store(int64(t.ended + bytes.Count(text, lineEnd) + 1))
+	}
+	t.ended += bytes.Count(p[:n], lineEnd)
+	return n, err
+}
+
+var lineEnd = []byte("\n")
+
+func isSpace(r rune) bool { return r == ' ' || r == '\t' || r == '\r' || r == '\n' }
+
+func newLineReader(input io.Reader) *lineReader {
+	arrived := &lineCounter{input: transform.NewReader(input, unicode.BOMOverride(transform.Nop))}
+	return &lineReader{input: bufio.NewReaderSize(arrived, bufferSize), arrived: arrived}
+}
+
+// next waits for a line, and returns it with those that have arrived with it. It may return lines and an error too.
+func (r *lineReader) next() (lines []inputLine, err error) {
+	for err == nil && (len(lines) == 0 || r.hasLine()) {
+		var text []byte
+		text, err = r.readLine()
+		r.count++
+		whole := err == nil || errors.Is(err, io.EOF)
+		blank := len(bytes.TrimFunc(text, isSpace)) == 0 && len(text) <= wire.MaxBody // what was cut off may not be
+		if whole && !blank {
+			lines = append(lines, inputLine{r.count, text})
+		}
+	}
+	return lines, err
+}
+
+func (r *lineReader) hasLine() bool {
+	buffered, _ := r.input.Peek(r.input.Buffered())
+	return bytes.IndexByte(buffered, '\n') >= 0
+}
+
+func (r *lineReader) readLine() (text []byte, err error) {
+	for {
+		part, err := r.input.ReadSlice('\n')
+		if len(text) <= wire.MaxBody {
+			text = append(text, part...)
+		}
+		if !errors.Is(err, bufio.ErrBufferFull) {
+			return text, err
+		}
+	}
 }

@@ -1,5 +1,4 @@
-// Package succession works out what a newer release of a table has dropped from an older one.
-package succession
+package main
 
 import (
 	"cmp"
@@ -8,7 +7,7 @@ import (
 	"fmt"
 	"slices"
 
-	"gdprank/cmd/gdprank/internal/words"
+	"gdprank/cmd/gdprank/internal/render"
 	"gdprank/node/client"
 	"gdprank/node/wire"
 )
@@ -27,14 +26,14 @@ func Dropped(diff wire.Diff) map[string][]wire.Difference {
 // Registers names the figures of some changes for a withdrawal.
 func Registers(changes []wire.Difference) (registers []client.Register) {
 	for _, d := range changes {
-		registers = append(registers, client.Register{Country: d.Country, Year: cmp.Or(words.YearIfAny(d.Year), "none")})
+		registers = append(registers, client.Register{Country: d.Country, Year: cmp.Or(render.YearIfAny(d.Year), "none")})
 	}
 	return registers
 }
 
-// Check says why one ingestion does not seem to be a later release of another, if it does not. What it lacks
+// checkLater says why one ingestion does not seem to be a later release of another, if it does not. What it lacks
 // is then no sign that a figure is wrong.
-func Check(old, later wire.Ingestion) error {
+func checkLater(old, later wire.Ingestion) error {
 	switch {
 	case old.First == nil || later.First == nil:
 		return errors.New("the node does not hold both")
@@ -75,13 +74,13 @@ func Cover(ctx context.Context, node *client.Client, changes []wire.Difference, 
 func (c Coverage) DescribeOutside(later string) string {
 	var years []string
 	for _, d := range c.Outside {
-		years = append(years, cmp.Or(words.YearIfAny(d.Year), "yearless figures"))
+		years = append(years, cmp.Or(render.YearIfAny(d.Year), "yearless figures"))
 	}
 	slices.Sort(years)
-	return fmt.Sprintf("%s, since %s does not cover %s", words.Count(len(c.Outside), "figure"), later, words.List(slices.Compact(years), 4))
+	return fmt.Sprintf("%s, since %s does not cover %s", render.Count(len(c.Outside), "figure"), later, render.List(slices.Compact(years), 4))
 }
 
-func publisherOf(in wire.Ingestion) string { return words.Publisher(in.First.Publisher, in.Source) }
+func publisherOf(in wire.Ingestion) string { return render.Publisher(in.First.Publisher, in.Source) }
 
 // isOlder goes by the dates of publication if both have one and they differ, and otherwise by when they were accepted.
 func isOlder(a, b wire.Ingestion) bool {

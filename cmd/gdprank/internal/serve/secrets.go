@@ -1,16 +1,20 @@
-// Package settings reads secrets from files and variables, and warns of variables that nothing reads.
-package settings
+package serve
 
 import (
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"io/fs"
+	"log/slog"
 	"os"
 	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"gdprank/node/api"
+	"gdprank/node/api/access"
 )
 
 // leastSecret keeps out secrets that can be guessed.
@@ -30,19 +34,19 @@ func readSecret(kind, file string) (text, origin string, err error) {
 	}
 	text, _, _ = transform.String(unicode.BOMOverride(unicode.UTF8.NewDecoder()), string(content))
 	if strings.TrimSpace(text) == "" {
-		return "", origin, fmt.Errorf("%s names an empty file: %s", origin, HowToMake(kind))
+		return "", origin, fmt.Errorf("%s names an empty file: %s", origin, howToMake(kind))
 	}
 	return text, origin, nil
 }
 
 func secretVariable(kind string) string {
-	return variablePrefix + strings.ToUpper(strings.ReplaceAll(kind, "-", "_"))
+	return "GDPRANK_" + strings.ToUpper(strings.ReplaceAll(kind, "-", "_"))
 }
 
 func checkLengths(kind, origin string, secrets []string) error {
 	for _, secret := range secrets {
 		if len(secret) < leastSecret {
-			return fmt.Errorf("the %s in %s has under %d characters: %s", kind, origin, leastSecret, HowToMake(kind))
+			return fmt.Errorf("the %s in %s has under %d characters: %s", kind, origin, leastSecret, howToMake(kind))
 		}
 	}
 	return nil
@@ -76,13 +80,13 @@ func Tokens(kind, file string) (tokens []string, err error) {
 		}
 	}
 	if len(tokens) == 0 && len(lines) > 0 {
-		return nil, fmt.Errorf("%s has only comments: %s", origin, HowToMake(kind))
+		return nil, fmt.Errorf("%s has only comments: %s", origin, howToMake(kind))
 	}
 	return tokens, checkLengths(kind, origin, tokens)
 }
 
-// Token returns the token that a client sends, which is the first, or "" if there is none.
-func Token(file string) (string, error) {
+// ClientToken returns the token that a client sends, which is the first, or "" if there is none.
+func ClientToken(file string) (string, error) {
 	tokens, err := Tokens("token", file)
 	if err != nil || len(tokens) == 0 {
 		return "", err
@@ -90,6 +94,56 @@ func Token(file string) (string, error) {
 	return tokens[0], nil
 }
 
-func HowToMake(kind string) string {
+func howToMake(kind string) string {
 	return fmt.Sprintf("make one with `gdprank keygen --out %s` and pass --%[1]s-file %[1]s", kind)
+}
+
+// reload reads the tokens and the certificate anew. Whichever of the two cannot be read stays as it was.
+func (f *Flags) reload(server *api.Server, logger *slog.Logger) {
+	hasTokenFile := f.TokenFile != "" || f.ReadTokenFile != ""
+	if !hasTokenFile && f.TLSCert == "" {
+		logger.Info("nothing to reload: the node has no token file and no certificate")
+	}
+	if hasTokenFile {
+		tokens, err := f.tokens()
+		if err == nil {
+			err = server.SetTokens(tokens)
+		}
+		if err != nil {
+			logger.Error("cannot reload the tokens, so the old ones stay", "error", err)
+		} else {
+			logger.Info("reloaded the tokens", "write", len(tokens.Write), "read", len(tokens.Read))
+		}
+	}
+	if f.TLSCert != "" {
+		if err := f.loadCertificate(); err != nil {
+			logger.Error("cannot reload the certificate, so the old one stays", "error", err)
+		} else {
+			logger.Info("reloaded the certificate")
+		}
+	}
+}
+
+func (f *Flags) tokens() (tokens access.Tokens, err error) {
+	if tokens.Write, err = Tokens("token", f.TokenFile); err != nil {
+		return tokens, err
+	}
+	if tokens.Read, err = Tokens("read-token", f.ReadTokenFile); err != nil {
+		return tokens, err
+	}
+	for _, token := range tokens.Read {
+		if slices.Contains(tokens.Write, token) {
+			return tokens, errors.New("a read token is a write token too, so its holders could write: take it out of one of the two")
+		}
+	}
+	return tokens, nil
+}
+
+func (f *Flags) loadCertificate() error {
+	pair, err := tls.LoadX509KeyPair(f.TLSCert, f.TLSKey)
+	if err != nil {
+		return fmt.Errorf("read --tls-cert and --tls-key: %w", err)
+	}
+	f.certificate.Store(&pair)
+	return nil
 }

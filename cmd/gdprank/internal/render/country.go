@@ -1,16 +1,114 @@
-package show
+package render
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 
-	"gdprank/cmd/gdprank/internal/screen"
-	"gdprank/cmd/gdprank/internal/words"
+	"gdprank/node/gdp"
 	"gdprank/node/wire"
 )
+
+// Country adds a country's years. Detailed adds how many were ranked, the change from the row before, and the publisher.
+func Country(p *Page, c wire.Country, detailed bool) {
+	p.Say(Bold, "%s", countryTitle(c))
+	if len(c.Years) == 0 {
+		p.Say("", "No figures.")
+		return
+	}
+	unit := UnitOf(c.Board)
+	marked := slices.ContainsFunc(c.Years, func(row wire.Row) bool { return row.Spliced })
+	t := NewTable("YEAR", "RANK ", "OF ", unit.Header+" ", "CHANGE ", "SOURCE", "AS OF", "NOTE")
+	for i, row := range c.Years {
+		var of, change, publisher string
+		if detailed {
+			of, publisher = When(row.Of > 0, strconv.Itoa(row.Of)), When(row.Source != nil, publisherOf(row))
+		}
+		if detailed && i > 0 && follows(row, c.Years[i-1]) {
+			change = unit.Change(c.Years[i-1].Value, row.Value) + mark(row.Spliced, splice, marked)
+		}
+		t.Add(When(row.Hidden, Faint), row.Value, Year(row.Figure), When(row.Rank > 0, strconv.Itoa(row.Rank)), of,
+			unit.Short(row.Value), change, publisher, Date(row.AsOf), When(row.Hidden, "not in the ranking"))
+	}
+	p.Table(t)
+}
+
+func follows(row, before wire.Row) bool {
+	return row.Year != nil && before.Year != nil && *row.Year == *before.Year+1
+}
+
+func countryTitle(c wire.Country) string {
+	return fmt.Sprintf("%s (%s)%s", c.Name, c.Country, When(c.Board != gdp.DefaultBoard, ": "+title(c.Title, c.Unit)))
+}
+
+// Standings says where each country stands in the default ranking, and where its publisher changes.
+func Standings(p *Page, countries []wire.Country) {
+	heading := "Now"
+	for _, c := range countries {
+		if now := c.Current; now != nil {
+			p.Fact(heading, fmt.Sprintf("%s ranks %d of %d", c.Name, now.Rank, now.Of), When(now.Year != nil, "by its figure for "+Year(now.Figure)))
+			heading = ""
+		}
+	}
+	heading = "Spliced " + splice
+	for _, c := range countries {
+		var changes []string
+		for _, row := range c.Years {
+			if row.Spliced {
+				to := cmp.Or(When(row.Source != nil, publisherOf(row)), "an unnamed one")
+				changes = append(changes, fmt.Sprintf("to %s in %s", to, cmp.Or(YearIfAny(row.Year), "the yearless figure")))
+			}
+		}
+		if len(changes) > 0 {
+			p.Warning(heading, fmt.Sprintf("%s: the publisher changes %s", c.Name, List(changes, listed)))
+			heading = ""
+		}
+	}
+	if heading == "" {
+		p.More("A step there may be only a difference between publishers. --source or --ingestion shows one alone.")
+	}
+}
+
+// Revisions adds every figure ever sent for one year of a country.
+func Revisions(p *Page, c wire.Country, year string) {
+	p.Say(Bold, "%s, year %s", countryTitle(c), year)
+	if len(c.Revisions) == 0 {
+		p.Say("", "No figures.")
+		return
+	}
+	unit := UnitOf(c.Board)
+	t := NewTable("STATE", unit.Header+" ", "AS OF", "ACCEPTED", "INGESTION", "SOURCE")
+	for i, r := range c.Revisions {
+		state := stateOf(i, r)
+		colour := map[string]string{"stands": Green, "retracted": Faint, "withdrawn": Faint}[state]
+		t.Add(colour, 0, state+When(r.Projected, ", projected"), unit.Exact(r.Value), Date(r.AsOf), LocalTime(r.Stamp),
+			r.Ingestion, Source(r.Figure))
+	}
+	p.Table(t)
+}
+
+func stateOf(place int, r wire.Revision) string {
+	switch {
+	case r.Withdrawn:
+		return "withdrawn"
+	case r.Retracted:
+		return "retracted"
+	case place == 0:
+		return "stands"
+	}
+	return "superseded"
+}
+
+// RevisionsSheet is [Revisions] as CSV.
+func RevisionsSheet(s *Sheet, c wire.Country) {
+	s.Add("country", "name", "year", "value", "state", "projected", "source", "publisher", "as_of", "accepted", "ingestion", "board")
+	for i, r := range c.Revisions {
+		s.Add(r.Country, r.Name, r.Year, r.Value, stateOf(i, r), r.Projected, r.Source, r.Publisher, r.AsOf, r.Stamp, r.Ingestion, c.Board)
+	}
+}
 
 const forecast = "*"
 
@@ -89,10 +187,10 @@ func byYear(c wire.Country) map[int]wire.Row {
 }
 
 // Draw adds a row for each year, and a column for each country.
-func (c Comparison) Draw(p *screen.Page) {
+func (c Comparison) Draw(p *Page) {
 	first := c.Countries[0]
-	p.Say(screen.Bold, "%s", title(first.Title, first.Unit))
-	header, unit := []string{"YEAR"}, words.UnitOf(first.Board)
+	p.Say(Bold, "%s", title(first.Title, first.Unit))
+	header, unit := []string{"YEAR"}, UnitOf(first.Board)
 	var columns []map[int]wire.Row
 	var years []int
 	var forecasts, splices bool
@@ -107,18 +205,18 @@ func (c Comparison) Draw(p *screen.Page) {
 		return
 	}
 	slices.Sort(years)
-	t := screen.NewTable(append(header, "")...)
+	t := NewTable(append(header, "")...)
 	for _, year := range slices.Compact(years) {
-		cells := []string{cmp.Or(words.When(year == math.MaxInt, "none"), strconv.Itoa(year))}
+		cells := []string{cmp.Or(When(year == math.MaxInt, "none"), strconv.Itoa(year))}
 		for _, column := range columns {
 			row, has := column[year]
-			cells = append(cells, words.When(has, unit.Short(row.Value)+mark(row.Projected, forecast, forecasts)+mark(row.Spliced, splice, splices)))
+			cells = append(cells, When(has, unit.Short(row.Value)+mark(row.Projected, forecast, forecasts)+mark(row.Spliced, splice, splices)))
 		}
 		t.Add("", 0, append(cells, c.passesIn(year))...)
 	}
 	p.Table(t)
 	if forecasts {
-		p.Say(screen.Faint, "%s forecast", forecast)
+		p.Say(Faint, "%s forecast", forecast)
 	}
 }
 
@@ -127,7 +225,7 @@ func (c Comparison) passesIn(year int) string {
 	for _, pass := range c.Passes {
 		if pass.Year == year {
 			texts = append(texts, c.name(pass.Country)+" passes "+c.name(pass.Passes)+
-				words.When(pass.Projected, " (forecast)")+words.When(pass.Spliced, " (not known to be one publisher's figures)"))
+				When(pass.Projected, " (forecast)")+When(pass.Spliced, " (not known to be one publisher's figures)"))
 		}
 	}
 	return strings.Join(texts, "; ")
@@ -138,7 +236,7 @@ func (c Comparison) name(code string) string {
 }
 
 // Fill adds a row for each country and year.
-func (c Comparison) Fill(s *screen.Sheet) {
+func (c Comparison) Fill(s *Sheet) {
 	s.Add("country", "name", "year", "value", "rank", "of", "projected", "source", "publisher", "as_of", "ingestion", "spliced", "hidden", "passes", "board")
 	for _, country := range c.Countries {
 		for _, r := range country.Years {

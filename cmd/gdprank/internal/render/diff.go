@@ -1,12 +1,10 @@
-package show
+package render
 
 import (
 	"cmp"
 	"slices"
 	"strings"
 
-	"gdprank/cmd/gdprank/internal/screen"
-	"gdprank/cmd/gdprank/internal/words"
 	"gdprank/node/wire"
 )
 
@@ -37,19 +35,19 @@ func OfKind(kind string, changes []wire.Difference) []wire.Difference {
 func Release(in wire.Ingestion) string {
 	var publisher string
 	if in.First != nil && in.Source != nil {
-		publisher = words.Publisher(in.First.Publisher, in.Source)
+		publisher = Publisher(in.First.Publisher, in.Source)
 	}
-	facts := []string{screen.Shorten(in.Note), publisher, words.Date(in.AsOf), words.When(in.Retracted, "retracted")}
+	facts := []string{Shorten(in.Note), publisher, Date(in.AsOf), When(in.Retracted, "retracted")}
 	facts = slices.DeleteFunc(facts, func(fact string) bool { return fact == "" })
-	return in.ID + words.When(len(facts) > 0, " ("+strings.Join(facts, ", ")+")")
+	return in.ID + When(len(facts) > 0, " ("+strings.Join(facts, ", ")+")")
 }
 
 // Diff adds the counts of a diff, its moves, and the changes that it lists.
-func Diff(p *screen.Page, d wire.Diff) {
-	p.Fact("Figures", words.Number(d.Revised)+" revised", words.Number(d.Added)+" added", words.Number(d.Dropped)+" dropped",
-		words.Number(d.Unchanged)+" unchanged")
+func Diff(p *Page, d wire.Diff) {
+	p.Fact("Figures", Number(d.Revised)+" revised", Number(d.Added)+" added", Number(d.Dropped)+" dropped",
+		Number(d.Unchanged)+" unchanged")
 	if d.Superseded > 0 {
-		p.Fact("Superseded", words.Number(d.Superseded)+" of the revised lost to what the node held, such as a later release")
+		p.Fact("Superseded", Number(d.Superseded)+" of the revised lost to what the node held, such as a later release")
 	}
 	moves(p, d.Moves)
 	Changes(p, "Revised", d.Board, OfKind(Revised, d.Changes), d.Revised)
@@ -58,12 +56,12 @@ func Diff(p *screen.Page, d wire.Diff) {
 }
 
 // Changes adds the first of a total of changes, if there are any.
-func Changes(p *screen.Page, heading, board string, changes []wire.Difference, total int) {
+func Changes(p *Page, heading, board string, changes []wire.Difference, total int) {
 	if len(changes) == 0 {
 		return
 	}
-	unit := words.UnitOf(board)
-	t := screen.NewTable("COUNTRY", "YEAR", "FROM ", "TO ", "CHANGE ", "SINCE THEN")
+	unit := UnitOf(board)
+	t := NewTable("COUNTRY", "YEAR", "FROM ", "TO ", "CHANGE ", "SINCE THEN")
 	for _, d := range changes {
 		var from, to, change string
 		switch KindOf(d) {
@@ -75,16 +73,16 @@ func Changes(p *screen.Page, heading, board string, changes []wire.Difference, t
 			from, to = unit.Apart(*d.From, *d.To)
 			change = unit.Change(*d.From, *d.To)
 		}
-		undone := cmp.Or(words.When(d.FromUndone && d.ToUndone, "both undone"), words.When(d.FromUndone, "old one undone"), words.When(d.ToUndone, "new one undone"))
-		t.Add("", 0, d.Name, words.YearIfAny(d.Year), from, to, change, undone)
+		undone := cmp.Or(When(d.FromUndone && d.ToUndone, "both undone"), When(d.FromUndone, "old one undone"), When(d.ToUndone, "new one undone"))
+		t.Add("", 0, d.Name, YearIfAny(d.Year), from, to, change, undone)
 	}
 	p.Say("", "")
-	p.Fact(heading, words.Count(total, "figure")+words.When(total > len(changes), "; the largest")+":")
+	p.Fact(heading, Count(total, "figure")+When(total > len(changes), "; the largest")+":")
 	p.Inset(t)
 }
 
 // DiffSheet is [Diff] as CSV.
-func DiffSheet(s *screen.Sheet, diff wire.Diff) {
+func DiffSheet(s *Sheet, diff wire.Diff) {
 	s.Add("change", "country", "name", "year", "from", "to", "from_ingestion", "from_undone", "to_undone", "board")
 	for _, d := range diff.Changes {
 		s.Add(KindOf(d), d.Country, d.Name, d.Year, d.From, d.To, d.FromIngestion, d.FromUndone, d.ToUndone, diff.Board)

@@ -1,0 +1,224 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gdprank/node/client"
+	"gdprank/node/wire"
+)
+
+// Log lists ingestions. One with no note is told apart by its first figure.
+func Log(p *Page, log wire.Ingestions) {
+	t := NewTable("ID", "ACCEPTED", "FIGURES ", "STATE", "FIRST FIGURE", "SOURCE", "BOARD", "RELEASED", "YEARS", "NOTE")
+	for _, in := range log.Ingestions {
+		var accepted, first, source string
+		if f := in.First; f != nil && in.Stamp != nil {
+			accepted, source = LocalTime(*in.Stamp), Source(*f)
+			first = f.Country + " " + UnitOf(in.Board).Short(f.Value) + When(f.Year != nil, " in "+Year(*f))
+		}
+		t.Add(When(in.Retracted, Faint), 0, in.ID, accepted, Number(in.Accepted), stateOfIngestion(in),
+			When(in.Note == "" || in.Accepted == 1, first), source, in.Board, Date(in.AsOf), Years(in.FirstYear, in.LastYear), Shorten(in.Note))
+	}
+	p.Table(t)
+}
+
+func stateOfIngestion(in wire.Ingestion) string {
+	undone := cmp.Or(When(in.Retracted, "retracted"), When(in.Withdrawn > 0, Number(in.Withdrawn)+" withdrawn"))
+	return strings.TrimSpace(undone + " " + When(in.Variants > 1, Count(in.Variants, "variant")))
+}
+
+// LogSheet is [Log] as CSV.
+func LogSheet(s *Sheet, log wire.Ingestions) {
+	s.Add("id", "stamp", "figures", "retracted", "withdrawn", "board", "source", "as_of", "first_year", "last_year", "note")
+	for _, in := range log.Ingestions {
+		s.Add(in.ID, in.Stamp, in.Accepted, in.Retracted, in.Withdrawn, in.Board, in.Source, in.AsOf, in.FirstYear, in.LastYear, in.Note)
+	}
+}
+
+// Boards lists the series.
+func Boards(p *Page, boards wire.Boards) {
+	t := NewTable("BOARD", "TITLE", "UNIT", "YEARS", "COUNTRIES ")
+	for _, b := range boards.Boards {
+		t.Add(When(b.Countries == 0, Faint), 0, b.ID, Shorten(b.Title), Shorten(b.Unit), Years(b.FirstYear, b.LastYear), strconv.Itoa(b.Countries))
+	}
+	p.Table(t)
+}
+
+// BoardsSheet is [Boards] as CSV.
+func BoardsSheet(s *Sheet, boards wire.Boards) {
+	s.Add("id", "title", "unit", "first_year", "last_year", "countries", "sums")
+	for _, b := range boards.Boards {
+		s.Add(b.ID, b.Title, b.Unit, b.FirstYear, b.LastYear, b.Countries, b.Sums)
+	}
+}
+
+// Sources lists a board's sources in full, since --source needs the exact text.
+func Sources(p *Page, sources wire.Sources) {
+	if len(sources.Sources) == 0 {
+		p.Say("", "No figure of %s states a source.", sources.Board)
+		return
+	}
+	t := NewTable("PUBLISHER", "LATEST RELEASE", "SOURCE")
+	for _, s := range sources.Sources {
+		t.Add("", 0, Text(s.Publisher), Date(s.AsOf), s.Source)
+	}
+	p.Table(t)
+}
+
+// SourcesSheet is [Sources] as CSV.
+func SourcesSheet(s *Sheet, sources wire.Sources) {
+	s.Add("publisher", "source", "as_of", "board")
+	for _, source := range sources.Sources {
+		s.Add(source.Publisher, source.Source, source.AsOf, sources.Board)
+	}
+}
+
+// codesInALine keeps a group's members within a usual terminal.
+const codesInALine = 14
+
+// Groups lists the groups with their members.
+func Groups(p *Page, groups wire.Groups) {
+	t := NewTable("GROUP", "COUNTRIES ", "MEMBERS ON "+groups.AsOf)
+	for _, g := range groups.Groups {
+		name, size := g.Name, strconv.Itoa(len(g.Countries))
+		for codes := range slices.Chunk(g.Countries, codesInALine) {
+			t.Add("", 0, name, size, strings.Join(codes, " "))
+			name, size = "", ""
+		}
+	}
+	p.Table(t)
+}
+
+// GroupsSheet is [Groups] as CSV, with a row for each member.
+func GroupsSheet(s *Sheet, groups wire.Groups) {
+	s.Add("group", "country", "as_of")
+	for _, g := range groups.Groups {
+		for _, country := range g.Countries {
+			s.Add(g.Name, country, groups.AsOf)
+		}
+	}
+}
+
+// Outbox lists the sends that wait.
+func Outbox(p *Page, outbox client.Outbox, entries []client.Entry) {
+	if len(entries) == 0 {
+		p.Say("", "The outbox is empty.")
+		return
+	}
+	t := NewTable("ID", "CREATED", "SEND", "OPTIONS", "STATE", "DEADLINE", "CLUSTER", "NODES")
+	for _, e := range entries {
+		if e.Damage != "" {
+			t.Add(Red, 0, e.ID, "", "", "", e.Damage, "", "", "")
+			continue
+		}
+		state := cmp.Or(When(outbox.Busy(e), "being sent"), When(e.Tried(), "unconfirmed"), "not sent")
+		t.Add("", 0, e.ID, LocalTime(e.Created), Shorten(SendLabel(e)), optionsOf(e), state,
+			When(!e.Deadline.IsZero(), LocalTime(e.Deadline)), e.Cluster, strings.Join(e.Nodes, ","))
+	}
+	p.Table(t)
+}
+
+// SendLabel says in a few words what a send is.
+func SendLabel(e client.Entry) string {
+	if e.Retract {
+		return "retraction" + When(e.Label != "", " of "+e.Label)
+	}
+	switch len(e.Withdraw) {
+	case 0:
+		return cmp.Or(e.Label, e.ID)
+	case 1:
+		return "withdrawal of " + e.Withdraw[0].Country + " in " + e.Withdraw[0].Year
+	}
+	return "withdrawal of " + Count(len(e.Withdraw), "figure")
+}
+
+func optionsOf(e client.Entry) string {
+	args := Flags(e.Options.Query())
+	for i, word := range args {
+		args[i] = Shell(word)
+	}
+	return strings.Join(args, " ")
+}
+
+// Status lists the members, and says whether they agree.
+func Status(p *Page, s wire.Status) {
+	p.Say(Bold, "Node %s of the cluster %s, version %s", s.Name, s.Cluster, s.Version)
+	p.Say("", "%s, %s, %s%s; digest %.12s", Count(s.Ingestions, "ingestion"), Count(s.Observations, "observation"),
+		Count(s.Retractions, "retraction"), When(s.Withdrawals > 0, ", "+Count(s.Withdrawals, "withdrawal")), s.Digest)
+	p.Say("", "")
+	t := NewTable("NAME", "ADDRESS", "STATE", "RECORDS", "CLOCK ", "VERSION")
+	for _, m := range s.Members {
+		records, colour := standing(m)
+		var clock string
+		if m.ClockOffset != nil && math.Abs(*m.ClockOffset) >= 1 {
+			clock = fmt.Sprintf("%+.0f s", *m.ClockOffset)
+		}
+		t.Add(colour, 0, m.Name, m.Address, m.State, records, clock, m.Version)
+	}
+	p.Table(t)
+	p.Say("", "")
+	Verdict(p, s)
+	for _, warning := range s.Warnings {
+		p.Say(Yellow, "Warning: %s", warning)
+	}
+}
+
+// standing compares a member's records with those of the node that answered.
+func standing(m wire.Member) (text, colour string) {
+	switch {
+	case m.Self:
+		return "this node", ""
+	case m.State == "left":
+		return "", Faint
+	case m.State != "alive":
+		return "", Red
+	case m.Agrees == nil:
+		return "no answer", Yellow
+	case *m.Agrees:
+		return "the same", ""
+	}
+	return strings.Trim(When(m.Behind > 0, fmt.Sprint(m.Behind, " behind"))+", "+When(m.Ahead > 0, fmt.Sprint(m.Ahead, " ahead")), ", "), Yellow
+}
+
+// Verdict claims agreement only of members that answered.
+func Verdict(p *Page, s wire.Status) {
+	var lags, unknown []string
+	agreeing := 0
+	for _, m := range s.Members {
+		switch {
+		case m.State == "left":
+		case m.State != "alive":
+			unknown = append(unknown, m.Name+" has failed")
+		case m.Agrees == nil:
+			unknown = append(unknown, m.Name+" did not answer")
+		case *m.Agrees:
+			agreeing++
+		default:
+			if m.Behind > 0 {
+				lags = append(lags, fmt.Sprintf("%s lacks %s that %s has", m.Name, Count(int(m.Behind), "record"), s.Name))
+			}
+			if m.Ahead > 0 {
+				lags = append(lags, fmt.Sprintf("%s lacks %s that %s has", s.Name, Count(int(m.Ahead), "record"), m.Name))
+			}
+		}
+	}
+	switch {
+	case len(lags) > 0:
+		p.Say(Yellow, "The members differ: %s.", strings.Join(lags, "; "))
+		p.Say("", "While writes go on, a few records are always on their way.")
+	case agreeing > 1 && len(unknown) == 0:
+		p.Say(Green, "All %d live members agree.", agreeing)
+	case agreeing > 1:
+		p.Say("", "The %d members that answered agree.", agreeing)
+	case len(unknown) == 0:
+		p.Say("", "This node is the only live member.")
+	}
+	if len(unknown) > 0 {
+		p.Say(Red, "Not compared: %s.", strings.Join(unknown, "; "))
+	}
+}

@@ -1,0 +1,140 @@
+package render
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"gdprank/node/gdp"
+	"gdprank/node/wire"
+)
+
+// movesInALine keeps a line of moves within a usual terminal.
+const movesInALine = 3
+
+// Receipt says what was stored, skipped, replaced and superseded, and how to undo it.
+func Receipt(p *Page, label string, r wire.Receipt, command func(args ...string) string) {
+	unit := UnitOf(r.Board)
+	figures := Count(r.Accepted, "figure") + When(r.Projected > 0, fmt.Sprintf(" (%s projected)", Number(r.Projected)))
+	figures += When(r.Board != gdp.DefaultBoard, " of "+r.Board)
+	disks := When(r.Replicas > 1, " on "+Count(r.Replicas, "disk"))
+	switch {
+	case r.Unchanged:
+		p.Say(Green, "%s: unchanged; this release of %s is already held, as %s%s", label, figures, r.ID, disks)
+	case r.DryRun:
+		p.Say(Bold, "%s: would store %s; this dry run stored nothing", label, figures)
+	default:
+		p.Say(Green, "%s: stored %s as %s%s", label, figures, r.ID, disks)
+	}
+	if r.Read != nil {
+		reading(p, *r.Read)
+	}
+	if r.Read != nil && r.DryRun {
+		columns(p, r.Read.Columns)
+	}
+	s := r.Skipped
+	p.Fact("Skipped", When(s.Aggregates > 0, Number(s.Aggregates)+" of aggregates"), When(s.Blank > 0, Number(s.Blank)+" blank"),
+		When(s.OtherSeries > 0, Number(s.OtherSeries)+" of other series"), When(s.Invalid > 0, Count(s.Invalid, "bad row")))
+	for _, row := range r.Errors {
+		p.Say(Yellow, "  %s", BadRow(row))
+	}
+	changes(p, unit, r)
+	moves(p, r.Moves)
+	superseded(p, r, command)
+	if r.Withdrawn > 0 {
+		p.Warning("Withdrawn", Count(r.Withdrawn, "figure")+" of this ingestion, for good")
+		p.More("To restore one, send it with gdprank put, and its --year, --source and --as-of.")
+	}
+	switch {
+	case r.DryRun:
+		p.Say("", "")
+		p.Table(rankingTable(wire.Ranking{Board: r.Board, Ranking: r.Preview}, false))
+	case !r.Unchanged: // or else the id is another send's, which this one has no cause to undo
+		p.Fact("Undo", command("retract", r.ID))
+	}
+}
+
+func columns(p *Page, columns []wire.Column) {
+	if len(columns) == 0 {
+		return
+	}
+	p.Fact("Columns", "were taken as follows:")
+	t := NewTable("NAME", "TAKEN AS", "WHY")
+	for _, column := range columns {
+		t.Add("", 0, Shorten(column.Name), column.Role, AsFlags(column.Why))
+	}
+	p.Inset(t)
+}
+
+func changes(p *Page, unit Unit, r wire.Receipt) {
+	if r.Replaced == 0 {
+		return
+	}
+	title := "Replaced"
+	if r.DryRun {
+		title = "Replaces"
+	}
+	p.Fact(title, Count(r.Replaced, "figure")+When(r.Replaced > len(r.Changes), "; these change the most")+":")
+	t := NewTable("COUNTRY", "YEAR", "FROM ", "TO ")
+	for _, change := range r.Changes {
+		from, to := unit.Apart(change.From, change.To)
+		t.Add("", 0, change.Name, YearIfAny(change.Year), from, to)
+	}
+	p.Inset(t)
+}
+
+// moves lists who moved in the top ten. The first figures in an empty ranking move nobody.
+func moves(p *Page, moves []wire.Move) {
+	wasRanked := func(m wire.Move) bool { return m.From != nil }
+	leads := func(m wire.Move) bool { return m.To != nil && *m.To == 1 }
+	if slices.ContainsFunc(moves, leads) && !slices.ContainsFunc(moves, wasRanked) {
+		return
+	}
+	var texts []string
+	for _, m := range moves {
+		switch {
+		case m.From != nil && m.To != nil:
+			texts = append(texts, fmt.Sprintf("%s %d → %d", m.Name, *m.From, *m.To))
+		case m.To != nil:
+			texts = append(texts, fmt.Sprintf("%s enters at %d", m.Name, *m.To))
+		default:
+			texts = append(texts, m.Name+" drops out")
+		}
+	}
+	title := "Top ten"
+	for line := range slices.Chunk(texts, movesInALine) {
+		p.Fact(title, line...)
+		title = ""
+	}
+}
+
+func superseded(p *Page, r wire.Receipt, command func(args ...string) string) {
+	if r.Superseded == 0 {
+		return
+	}
+	p.Warning("Superseded", Count(r.Superseded, "figure")+", by what the node holds from "+strings.Join(r.SupersededBy, ", "))
+	if r.Unchanged {
+		return
+	}
+	p.More("An older release never replaces a newer one" + When(r.Projected > 0, ", nor a projection an actual figure") + ".")
+	if len(r.SupersededBy) == 1 && !r.DryRun {
+		p.More("If all of that ingestion is wrong: " + command("retract", r.SupersededBy[0]))
+	}
+}
+
+func reading(p *Page, r wire.Reading) {
+	named := func(what, name string) string { return When(name != "", what+" "+name) }
+	column := func(what, name string) string { return When(name != "", fmt.Sprintf("%s in %q", what, name)) }
+	years := fmt.Sprint(r.FirstYear, When(r.LastYear != r.FirstYear, fmt.Sprint(" to ", r.LastYear)))
+	p.Fact("Read", r.Format, When(r.Shape != "", r.Shape+" table"),
+		column("countries", r.CountryColumn), column("years", r.YearColumn), column("values", r.ValueColumn))
+	p.Fact("Series", r.Series, named("unit", r.Unit), When(r.FirstYear != 0, years))
+	p.Fact("Source", r.Source, named("as of", Date(r.AsOf)))
+	isSource := func(c wire.Column) bool { return c.Role == "source" }
+	if r.Source == "" && !slices.ContainsFunc(r.Columns, isSource) {
+		p.Fact("No source", "The file names none. Send it with --source, to rank that publisher alone later.")
+	}
+	for _, note := range r.Notes {
+		p.Fact("Note", AsFlags(note))
+	}
+}
