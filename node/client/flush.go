@@ -27,6 +27,10 @@ type Flushed struct {
 	Err     error         // why it is left, or why it will never count
 	// Unanswered says of one that is left that some try may have been stored.
 	Unanswered bool
+
+	// The node's replies to an undo, which name any twins that were undone with it.
+	Retraction  *wire.Retraction
+	Withdrawals []wire.Withdrawal // those that were confirmed, even if the entry is left
 }
 
 // FlushOptions change what a flush sends.
@@ -132,14 +136,20 @@ func (f *flush) finish(ctx context.Context, s *send) Flushed {
 	if errors.As(err, new(*UnavailableError)) && Replicas(err) == 0 {
 		f.stuck = append(f.stuck, nodes...)
 	}
+	flushed := Flushed{Entry: s.Entry, Err: err}
 	if unconfirmed, ok := errors.AsType[*UnconfirmedError](err); ok {
-		return left(unconfirmed.Err)
+		flushed = left(unconfirmed.Err)
 	}
-	if err != nil || s.Undoes() {
-		return Flushed{Entry: s.Entry, Err: err}
+	switch {
+	case len(s.Withdraw) > 0:
+		flushed.Withdrawals = s.confirmedWithdrawals()
+	case s.retraction.ID == s.ID:
+		flushed.Retraction = &s.retraction
+	case err == nil:
+		flushed.Receipt = &s.receipt
+		f.stored = append(f.stored, s.ID)
 	}
-	f.stored = append(f.stored, s.ID)
-	return Flushed{Entry: s.Entry, Receipt: &s.receipt}
+	return flushed
 }
 
 // narrow returns a client that keeps to some of the nodes, and to a cluster if one is given.

@@ -22,10 +22,10 @@ func (f Filter) Query() url.Values {
 		"group", f.Group, "countries", f.Countries)
 }
 
-// A View is one way to ask for the ranking. Its zero value is the top ten by each country's latest year.
+// A View is one way to ask for the ranking. Its zero value is the default top ten.
 type View struct {
 	Top  string // a number, or "all"
-	Year string
+	Year string // a year, or "latest" for each country's last known figure
 	AsOf string // short for Filter.AsOf
 	// After is an ingestion that the node must hold before it answers, and AfterUndo one whose retraction it must hold.
 	// It waits for them up to Wait.

@@ -72,7 +72,7 @@ func TestAFlushFinishesAWithdrawalThatWasHalfDone(t *testing.T) {
 	if unconfirmed, ok := errors.AsType[*client.UnconfirmedError](err); !ok || unconfirmed.Entry.Retract {
 		t.Fatal(err)
 	}
-	if reports := flush(t, c); len(reports) != 1 || reports[0].Err != nil || reports[0].Receipt != nil {
+	if reports := flush(t, c); len(reports) != 1 || reports[0].Err != nil || reports[0].Receipt != nil || len(reports[0].Withdrawals) != 100 {
 		t.Fatalf("%+v", reports)
 	}
 	waiting(t, outbox, 0)

@@ -23,7 +23,8 @@ type Register struct {
 }
 
 // Withdraw undoes some figures of an ingestion for good, and is safe to repeat. They are one entry in the outbox, but
-// each is withdrawn by itself: if one is refused, others may be withdrawn. It takes the options that Retract does.
+// each is withdrawn by itself: if one is refused, others may be withdrawn, and their replies come with the error.
+// It takes the options that Retract does.
 func (c *Client) Withdraw(ctx context.Context, id string, figures []Register, o Options) ([]wire.Withdrawal, error) {
 	if err := checkID(id); err != nil || len(figures) == 0 {
 		return nil, err
@@ -34,10 +35,17 @@ func (c *Client) Withdraw(ctx context.Context, id string, figures []Register, o 
 		}
 	}
 	s := c.newSend(Entry{name: wire.NewID(), ID: id, Withdraw: slices.Clone(figures), Options: o.ofUndo()})
-	if err := c.begin(ctx, s); err != nil {
-		return nil, err
+	err := c.begin(ctx, s)
+	return s.confirmedWithdrawals(), err
+}
+
+func (s *send) confirmedWithdrawals() (confirmed []wire.Withdrawal) {
+	for _, reply := range s.withdrawals {
+		if reply.ID == s.ID {
+			confirmed = append(confirmed, reply)
+		}
 	}
-	return s.withdrawals, nil
+	return confirmed
 }
 
 // withdraw sends the withdrawals that no earlier try of this process has had confirmed.
