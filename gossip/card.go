@@ -54,7 +54,6 @@ const maxDepartures = 32
 
 // A card is what a node hands over with its member list, as memberlist's push/pull state: the msgpack array
 // [run, address, apart, [[name, address, directory, started, seconds ago], ...]].
-// The first release hands over none, and ignores it.
 type card struct {
 	run     protocol.ID
 	address string

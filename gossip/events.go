@@ -53,7 +53,7 @@ func (g *Gossip) joined(node *memberlist.Node) {
 	}
 	wake, nudge := make(chan struct{}, 1), make(chan struct{}, 1)
 	g.machine.Join(protocol.Peer{
-		ID: id, Address: member.Address, Directory: member.Directory, Loopback: node.Addr.IsLoopback(),
+		ID: id, Address: member.Address, Directory: member.Directory,
 		Wake: func() { signal(wake) }, Nudge: func() { signal(nudge) },
 	})
 	g.tasks.Go(func() { g.send(ctx, id, &p.node, wake, nudge) })

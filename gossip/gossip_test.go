@@ -10,6 +10,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hashicorp/memberlist"
+
 	"gdprank/gossip/protocol"
 )
 
@@ -324,6 +326,17 @@ func TestANodeThatWasAwayLearnsWhoLeft(t *testing.T) {
 		away.readCard(card{run: witness.self, left: []departure{stale}})
 		if states := away.states(); states[2] != Failed {
 			c.Errorf("the goodbye of an earlier run gave %v", states)
+		}
+	})
+}
+
+func TestAPeerOfTheFirstReleaseDrawsOneWarning(t *testing.T) {
+	inCluster(t, func(c *cluster) {
+		n, address := c.start(0), addressOf(1)
+		n.joined(&memberlist.Node{Name: nameOf(7), Addr: address.Addr().AsSlice(), Port: address.Port(), Meta: unhex(frozenFirstMeta)})
+		c.pass(time.Minute)
+		if log := n.log.String(); strings.Count(log, "runs the first release") != 1 || len(n.Warnings()) != 1 || !n.ready() {
+			c.Errorf("it warns of %q, is ready: %v, and logs:\n%s", n.Warnings(), n.ready(), log)
 		}
 	})
 }

@@ -23,7 +23,7 @@ type visitor struct {
 
 // A finding is what a visitor learned of the node at an address.
 type finding struct {
-	card        card     // blank from the first release
+	card        card
 	directories []string // of all in its member list
 }
 

@@ -29,7 +29,10 @@ func (g *Gossip) misconfigurations() (warnings []string) {
 	}
 	copies := map[string][]*process{t.self.Directory: {{Member: t.self, heard: time.Now()}}}
 	for id, p := range t.alive {
-		if agreements[id].Mute {
+		if p.Started == 0 { // only the first release does not say when it started
+			warnings = append(warnings, fmt.Sprintf("the node at %s runs the first release, whose messages this one cannot read: "+
+				"upgrade it, or its writes stay on it", p.Address))
+		} else if agreements[id].Mute {
 			warnings = append(warnings, fmt.Sprintf("the node at %s is a member but does not answer: "+
 				"check --advertise on both nodes, and that each can reach the other's address", p.Address))
 		}

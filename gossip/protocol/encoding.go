@@ -15,16 +15,13 @@ import (
 // last. A later release may add more. Spans and sections are packed as binary data, three 64-bit words each.
 const (
 	messageVersion = 1
-	plainFields    = 10 // all that the first release writes and reads
-	allFields      = 17
+	messageFields  = 17
 )
 
 const (
 	// datagramSize is the largest message that goes as one UDP packet. With memberlist's label and encryption
 	// it still fits an Ethernet frame.
 	datagramSize = 1200
-	// loopbackSize is the same for a peer on this machine. No frame bounds that, but macOS takes only 9 KiB.
-	loopbackSize = 8192
 	// envelopeSize is the most that a message takes beside its spans, sections, records and part.
 	envelopeSize = 104
 	tripleSize   = 24 // a span or a section
@@ -59,7 +56,7 @@ func (m Message) Encode() []byte {
 		sections = appendTriple(sections, uint64(s.First), uint64(s.Last), s.Sum)
 	}
 	w := pack.NewWriter(m.size())
-	w.Array(allFields)
+	w.Array(messageFields)
 	w.Uint(messageVersion)
 	w.Uint(uint64(m.Kind))
 	w.Uint(uint64(m.From))
@@ -86,9 +83,8 @@ func (m Message) Encode() []byte {
 // Decode reads a message and verifies its records, which then share the given bytes.
 func Decode(encoded []byte) (m Message, err error) {
 	r := pack.NewReader(encoded)
-	fields := r.Array(1)
-	if fields < plainFields {
-		r.Fail(fmt.Errorf("%d fields, where %d are needed", fields, plainFields))
+	if fields := r.Array(1); fields < messageFields {
+		r.Fail(fmt.Errorf("%d fields, where %d are needed", fields, messageFields))
 	}
 	if version := r.Uint(math.MaxUint64); version != messageVersion {
 		r.Fail(fmt.Errorf("its format version is %d, and this release reads %d", version, messageVersion))
@@ -102,9 +98,6 @@ func Decode(encoded []byte) (m Message, err error) {
 	copy(m.Digest[:], r.Bytes())
 	m.Spans = readSpans(r)
 	m.Records = readRecords(r)
-	if fields < allFields {
-		return m, r.Err()
-	}
 	m.Budget = int(r.Uint(math.MaxInt32))
 	m.Stage = Stage(r.Uint(math.MaxUint8))
 	m.Serial = r.Uint(math.MaxUint64)

@@ -12,8 +12,8 @@ import (
 	"gdprank/crdt"
 )
 
-// frozen is what each line of testdata/format1.hex means. Every later release must read those lines,
-// so never make them anew.
+// frozen is what each line of testdata/format1.hex means. Those messages are the first release's, which end after
+// their records. They still fix how every message begins, so never make them anew.
 var frozen = []Message{
 	{Kind: Push, From: 1 << 63, Behind: 3, Spans: []Span{{7, 4, 5}}, Records: []crdt.Record{record(7, 4), record(7, 5)}},
 	{Kind: Confirm, From: 2, Spans: []Span{{7, 1, 5}}},
@@ -25,7 +25,7 @@ var frozen = []Message{
 	{Kind: Goodbye, From: 2},
 }
 
-// frozenSections is the same for testdata/format1-sections.hex, which has the kinds and fields that came later.
+// frozenSections is the same for testdata/format1-sections.hex, whose lines every later release must read.
 var frozenSections = []Message{
 	{Kind: Probe, From: 2, Clock: 1729728000000000, Digest: crdt.Vector{7: 5}.Digest(), Budget: 16 << 10, Stage: Stranded},
 	{Kind: Report, From: 2, Spans: []Span{{7, 1, 5}}, Budget: 4 << 20, Stage: CaughtUp, Sections: []Section{{0, 6, 1}, {7, 7, 0}, {8, 1<<64 - 1, 1 << 63}}},
@@ -48,19 +48,21 @@ func samples(t *testing.T, name string, count int) (samples [][]byte) {
 }
 
 func TestFormatOneIsStillRead(t *testing.T) {
-	for _, file := range []struct {
-		name     string
-		messages []Message
-		countAt  int // the byte that ends the count of fields
-	}{{"format1.hex", frozen, 0}, {"format1-sections.hex", frozenSections, 2}} {
-		for i, encoded := range samples(t, file.name, len(file.messages)) {
-			withNewField := append(slices.Clone(encoded), 0xc0)
-			withNewField[file.countAt]++
-			for _, sample := range [][]byte{encoded, withNewField} {
-				if got, err := Decode(sample); err != nil || !reflect.DeepEqual(got, file.messages[i]) {
-					t.Errorf("%s, line %d, reads as %+v: %v", file.name, i+1, got, err)
-				}
+	for i, encoded := range samples(t, "format1-sections.hex", len(frozenSections)) {
+		withNewField := append(slices.Clone(encoded), 0xc0)
+		withNewField[2]++ // the count of fields
+		for _, sample := range [][]byte{encoded, withNewField} {
+			if got, err := Decode(sample); err != nil || !reflect.DeepEqual(got, frozenSections[i]) {
+				t.Errorf("line %d reads as %+v: %v", i+1, got, err)
 			}
+		}
+	}
+}
+
+func TestAMessageOfTheFirstReleaseIsRefused(t *testing.T) {
+	for i, sample := range samples(t, "format1.hex", len(frozen)) {
+		if got, err := Decode(sample); err == nil {
+			t.Errorf("line %d reads as %+v", i+1, got)
 		}
 	}
 }

@@ -27,18 +27,13 @@ type link struct {
 	budget int
 	// theirBudget is the Budget of the peer's last message, and leastBudget before its first.
 	theirBudget int
-	// recordSize is the mean of the last supply, and leastBudget before the first and after a loss. It is never 0.
-	recordSize int
 	// trip is the shortest time from a probe to its report, or 0 before the first.
 	trip time.Duration
 }
 
 func newLink() link {
-	return link{budget: leastBudget, theirBudget: leastBudget, recordSize: leastBudget}
+	return link{budget: leastBudget, theirBudget: leastBudget}
 }
-
-// plain reports whether the peer is of the first release, which heeds no budget.
-func (l *link) plain() bool { return l.theirBudget == 0 }
 
 func (l *link) noteTrip(trip time.Duration) {
 	if l.trip == 0 || trip < l.trip {
@@ -49,9 +44,6 @@ func (l *link) noteTrip(trip time.Duration) {
 // noteSupply moves the budget towards what the link carries in the time that a supply should take.
 func (l *link) noteSupply(supply Message, took time.Duration) {
 	size := supply.size()
-	if len(supply.Records) > 0 {
-		l.recordSize = sizeOf(supply.Records) / len(supply.Records)
-	}
 	// Each stream is a new connection, which needs some ten round trips to reach its speed.
 	target := min(time.Second/2+10*l.trip, 3*time.Second)
 	carries := float64(size) * target.Seconds() / max(took, time.Microsecond).Seconds()
@@ -65,27 +57,12 @@ func (l *link) noteSupply(supply Message, took time.Duration) {
 
 func (l *link) noteLoss() {
 	l.budget = max(l.budget/2, leastBudget)
-	l.recordSize = max(l.recordSize, leastBudget)
-}
-
-// ration cuts a pull down to as many records as should fit the budget, for a peer that would send all that it is asked for.
-func (l *link) ration(spans []Span) []Span {
-	room := uint64(max(l.budget/l.recordSize, 1))
-	for i, span := range spans {
-		count := span.Last - span.First + 1
-		if count >= room {
-			spans[i].Last = span.First + room - 1
-			return spans[:i+1]
-		}
-		room -= count
-	}
-	return spans
 }
 
 // pushLimit is the most bytes of records that the peer is sent unasked. A push does not wait for an answer, so on
 // a slow link pushes would pile up, and the peer would pull the same records meanwhile.
 func (l *link) pushLimit() int {
-	if l.plain() || l.theirBudget >= fastBudget {
+	if l.theirBudget >= fastBudget {
 		return mostBudget
 	}
 	return maxBurst * datagramSize
@@ -94,9 +71,6 @@ func (l *link) pushLimit() int {
 // spansFor returns how many spans a pull or an offer may name, so that they take a small share of a budget.
 func spansFor(budget int) int {
 	const most = 1000
-	if budget == 0 {
-		return most
-	}
 	return min(budget/256, most)
 }
 

@@ -46,9 +46,6 @@ type Message struct {
 	Digest      crdt.Digest
 	Spans       []Span
 	Records     []crdt.Record
-
-	// The first release knows neither the fields below nor Compare and Detail. In its messages they are zero.
-
 	// Budget is the most bytes of records that the sender wants in one message.
 	Budget int
 	// Stage says how far the sender has caught up.
@@ -58,9 +55,6 @@ type Message struct {
 	Sections []Section // in order, and not overlapping
 	Part     Part
 }
-
-// plain reports whether the sender is of the first release, which takes only whole vectors and whole records.
-func (m Message) plain() bool { return m.Budget == 0 }
 
 // A Section is the entries of a vector for the origins from First to Last.
 type Section struct {

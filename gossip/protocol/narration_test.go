@@ -49,7 +49,7 @@ func narrate(m Message) string {
 	add(m.Kind == Report && m.Spans == nil && m.Sections == nil && m.Digest != emptyDigest, "the same")
 	add(m.Kind == Report && m.Digest == emptyDigest, "empty")
 	add(m.Kind == Pull && m.Part.Offset > 0, "from byte %d", m.Part.Offset)
-	add(m.Kind == Pull && !m.plain(), "within %d KiB", m.Budget>>10)
+	add(m.Kind == Pull, "within %d KiB", m.Budget>>10)
 	add(m.Part.Bytes != nil, "bytes %d-%d of %d", m.Part.Offset, m.Part.Offset+len(m.Part.Bytes), m.Part.Size)
 	return strings.Join(words, " ")
 }

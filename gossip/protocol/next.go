@@ -2,7 +2,7 @@ package protocol
 
 import "gdprank/crdt"
 
-// maxBurst is the most datagrams of the usual size that a push is split into.
+// maxBurst is the most datagrams that a push is split into.
 // Streams are dear: each uses up a port for a minute.
 const maxBurst = 16
 
@@ -30,7 +30,7 @@ func (m *Machine) Next(id ID) ([]Outgoing, error) {
 		for _, message := range messages {
 			message.From, message.Streams = m.config.Self, d.askForStreams
 			message.Budget, message.Stage = d.budget, d.stage
-			out = append(out, Outgoing{Message: message, Stream: d.stream || message.size() > d.datagramSize})
+			out = append(out, Outgoing{Message: message, Stream: d.stream || message.size() > datagramSize})
 		}
 	}
 	return out, nil
@@ -47,7 +47,6 @@ type debt struct {
 
 	// What goes with every message.
 	stream, askForStreams bool
-	datagramSize          int
 	budget                int
 	stage                 Stage
 }
@@ -68,14 +67,10 @@ func (m *Machine) collect(id ID) debt {
 		pushLimit:     p.link.pushLimit(),
 		asks:          due.asks,
 		askForStreams: m.now < p.contact.askByStream,
-		datagramSize:  datagramSize,
 		budget:        p.link.budget,
 		stage:         m.Stage(),
 	}
 	d.stream = d.askForStreams || m.now < p.contact.answerByStream
-	if p.Loopback {
-		d.datagramSize = loopbackSize
-	}
 	if m.linkBusy() {
 		d.budget = leastBudget // so that peers push no more streams into it
 	}
@@ -143,10 +138,7 @@ func (d debt) readSupply(log Log) ([]Message, error) {
 	if len(d.pull.Spans) == 0 {
 		return nil, nil
 	}
-	budget := min(d.pull.Budget, mostBudget)
-	if d.pull.plain() {
-		budget = mostBudget
-	}
+	budget := min(max(d.pull.Budget, leastBudget), mostBudget)
 	records, err := readWithin(log, d.pull.Spans, budget)
 	if err != nil {
 		return nil, err
@@ -154,7 +146,7 @@ func (d debt) readSupply(log Log) ([]Message, error) {
 	supply := Message{Kind: Supply, Serial: d.pull.Serial}
 	first, offset := records[0], d.pull.Part.Offset
 	size := len(first.Encoded)
-	if d.pull.plain() || size <= budget && offset == 0 || offset >= size {
+	if size <= budget && offset == 0 || offset >= size {
 		supply.Records = records
 	} else {
 		supply.Spans = []Span{{first.Origin, first.Number, first.Number}}
@@ -199,7 +191,7 @@ func (d debt) readPush(log Log) (messages []Message, _ error) {
 	}
 	switch {
 	case len(push.Records) > 0 && !d.stream:
-		messages = append(messages, burst(push, d.datagramSize)...)
+		messages = append(messages, burst(push)...)
 	case len(push.Records) > 0 || len(push.Spans) > 0:
 		messages = append(messages, push)
 	}
@@ -208,7 +200,7 @@ func (d debt) readPush(log Log) (messages []Message, _ error) {
 
 // burst splits a push into datagrams if a few are enough, and otherwise leaves it whole, for a stream.
 // The first records go last. The peer can commit none before them, so as a rule it commits all with one fsync.
-func burst(whole Message, most int) []Message {
+func burst(whole Message) []Message {
 	if whole.size() > maxBurst*datagramSize {
 		return []Message{whole}
 	}
@@ -216,12 +208,12 @@ func burst(whole Message, most int) []Message {
 	datagram := Message{Kind: Push, Spans: whole.Spans}
 	for i := range whole.Records {
 		record := whole.Records[i : i+1]
-		if len(datagram.Records) > 0 && datagram.size()+sizeOf(record) > most {
+		if len(datagram.Records) > 0 && datagram.size()+sizeOf(record) > datagramSize {
 			datagrams = append(datagrams, datagram)
 			datagram = Message{Kind: Push, Behind: uint64(i)}
 		}
 		datagram.Records = whole.Records[datagram.Behind : i+1]
-		if datagram.size() > most {
+		if datagram.size() > datagramSize {
 			return []Message{whole}
 		}
 	}

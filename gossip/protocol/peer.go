@@ -15,7 +15,6 @@ type Peer struct {
 	ID        ID
 	Address   string
 	Directory string
-	Loopback  bool // it is on this machine, so datagrams may be larger
 	// Wake is called when Next may have something for this peer. It must not block.
 	Wake func()
 	// Nudge is Wake for news that is in no hurry. Next may be put off until [PushEvery] after the last nudge that was heeded.
@@ -41,7 +40,7 @@ type peer struct {
 	// comparison is the one comparison of vectors that is under way, or nil. Only a report starts one.
 	comparison *comparison
 
-	// stage is that of its last message. It is Unstated before the first, and for a peer that never states one.
+	// stage is that of its last message. It is 0 before the first.
 	stage Stage
 	// goal is what this node must hold to have caught up with it. It is nil until a comparison has ended, and is
 	// not kept up once this node has caught up.

@@ -90,7 +90,7 @@ func (m *Machine) report(probe Message) Message {
 	report := Message{Kind: Report, Digest: m.held.wholeDigest(), Clock: m.config.Clock().UnixMicro(), Echo: probe.Clock}
 	switch {
 	case report.Digest == probe.Digest:
-	case probe.plain() || len(m.held.vector) <= listedAtMost:
+	case len(m.held.vector) <= listedAtMost:
 		report.Spans = spansOf(m.held.dots())
 	default:
 		m.held.describe(wholeVector, &report)

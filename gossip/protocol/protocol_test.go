@@ -269,21 +269,18 @@ func TestOnlyThePeersThatAWriteCountsOnAreHurried(t *testing.T) {
 	expect(3, 12, 12, 11)
 }
 
-func TestABurstIsCommittedWholeAndIsShorterOnLoopback(t *testing.T) {
-	for loopback, want := range map[bool]int{false: 9, true: 2} {
-		a, b := pair(nil, nil)
-		a.peers[0].Loopback = loopback
-		settle(a, b)
-		write(a, 1, 100)
-		datagrams := next(a, b)
-		for i, datagram := range datagrams {
-			if taken := b.Take(); len(taken) > 0 || datagram.Stream {
-				t.Errorf("%d records can be committed before datagram %d, or it is a stream", len(taken), i)
-			}
-			b.Receive(datagram.Message)
+func TestABurstIsCommittedWhole(t *testing.T) {
+	a, b := pair(nil, nil)
+	settle(a, b)
+	write(a, 1, 100)
+	datagrams := next(a, b)
+	for i, datagram := range datagrams {
+		if taken := b.Take(); len(taken) > 0 || datagram.Stream {
+			t.Errorf("%d records can be committed before datagram %d, or it is a stream", len(taken), i)
 		}
-		if taken := b.Take(); len(datagrams) != want || len(taken) != 100 || len(next(b, a)) > 0 {
-			t.Errorf("%d datagrams, want %d, bring %d records, or are answered by a pull", len(datagrams), want, len(taken))
-		}
+		b.Receive(datagram.Message)
+	}
+	if taken := b.Take(); len(datagrams) != 9 || len(taken) != 100 || len(next(b, a)) > 0 {
+		t.Errorf("%d datagrams, want 9, bring %d records, or are answered by a pull", len(datagrams), len(taken))
 	}
 }

@@ -10,9 +10,8 @@ type Stage uint8
 
 // The stages. A node can go back and forth between Stranded and CatchingUp, but CaughtUp is for the rest of its run.
 const (
-	Unstated   Stage = iota // the first release states none
-	Stranded                // it has never been a member, and is in touch with none of its seeds
-	CatchingUp              // it is looking for peers, comparing with them, or pulling
+	Stranded   Stage = iota + 1 // it has never been a member, and is in touch with none of its seeds
+	CatchingUp                  // it is looking for peers, comparing with them, or pulling
 	CaughtUp
 )
 
@@ -90,11 +89,10 @@ func (m *Machine) currentStage() Stage {
 		return CaughtUp
 	}
 	if !search.Independent {
-		// A peer that states no stage may be a member, and there is no other way to learn it.
-		leadsIn := func(p *peer) bool {
-			return slices.Contains(search.Seeds, p.Address) && !p.agreement.Mute || p.contact.heard && p.stage == Unstated
+		isLiveSeed := func(p *peer) bool {
+			return slices.Contains(search.Seeds, p.Address) && !p.agreement.Mute
 		}
-		if !anyPeer(leadsIn) {
+		if !anyPeer(isLiveSeed) {
 			return Stranded
 		}
 		// A stranded peer knows of a seed that nobody has reached, and the records may be there.

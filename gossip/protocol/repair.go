@@ -65,9 +65,6 @@ func (m *Machine) startPull(p *peer) {
 	if len(spans) == 0 {
 		return
 	}
-	if p.link.plain() {
-		spans = p.link.ration(spans)
-	}
 	request := &Message{Kind: Pull, Serial: m.nextSerial(), Spans: spans}
 	// Only the first record of a pull can come in parts, so one that has been begun goes first.
 	if i := slices.IndexFunc(spans, func(s Span) bool { return m.inbox.begun(s.first()) > 0 }); i >= 0 {
@@ -104,7 +101,7 @@ func (m *Machine) chooseSpans(p *peer) (spans []Span) {
 }
 
 func (m *Machine) onSupply(p *peer, supply Message) {
-	if p.pull == nil || !supply.plain() && supply.Serial != p.pull.serial {
+	if p.pull == nil || supply.Serial != p.pull.serial {
 		return // it came too late, though its records were taken
 	}
 	p.link.noteSupply(supply, m.config.Clock().Sub(p.pull.sent))

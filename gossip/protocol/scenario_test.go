@@ -20,7 +20,7 @@ var update = flag.Bool("update", false, "rewrite the outcomes in testdata/*.txt"
 // TestScenarios plays each story in testdata. A line that starts with > is a step, and the indented lines below it
 // are what must follow from it. All else is narration. Nodes are named by one letter, which also names their origin.
 //
-//	node a [older=N] [seed=b] [released]   start a node, with one record of each of N older origins
+//	node a [older=N] [seed=b]              start a node, with one record of each of N older origins
 //	meet a b, part a b                     each learns that the other is alive, or gone
 //	write a N [size=BYTES] [replicas=R]    a commits N records of its own
 //	send a b, lose a b                     all that a owes b arrives, or does not
@@ -74,12 +74,11 @@ type story struct {
 
 type actor struct {
 	*Machine
-	name     string
-	id       ID
-	written  uint64
-	released bool // it reads and writes only the first release's fields
-	waiter   *Waiter
-	handed   <-chan struct{}
+	name    string
+	id      ID
+	written uint64
+	waiter  *Waiter
+	handed  <-chan struct{}
 }
 
 func (s *story) say(format string, args ...any) {
@@ -149,7 +148,6 @@ func number(text string) int {
 
 func (s *story) start(name string, options map[string]string) {
 	a := &actor{name: name, id: ID(name[0])}
-	_, a.released = options["released"]
 	var held crdt.Vector
 	for i := range number(options["older"]) {
 		dot := crdt.Dot{Origin: crdt.Origin(1000 + i), Number: 1}
@@ -203,9 +201,6 @@ func (s *story) send(from, to *actor, lost bool) bool {
 		message, err := Decode(encoded)
 		if err != nil {
 			s.Fatal(err)
-		}
-		if from.released || to.released {
-			message.Budget, message.Stage, message.Serial, message.Sections, message.Part = 0, Unstated, 0, nil, Part{}
 		}
 		s.say("%s %s %s  %s", from.name, arrow(out.Stream, lost), to.name, narrate(message))
 		if s.bits > 0 {
