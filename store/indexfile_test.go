@@ -18,12 +18,12 @@ const indexEntries = 600
 func valueOf(i int) string { return fmt.Sprint(i, strings.Repeat("v", 1000)) }
 
 func saveEntries(x *index.Index, first, step int) error {
-	draft := x.Draft()
-	draft.Close()
+	batch := x.NewBatch()
+	batch.Close()
 	for i := first; i < indexEntries; i += step {
-		draft.Put(fmt.Sprint("k", i), valueOf(i))
+		batch.Put(fmt.Sprint("k", i), valueOf(i))
 	}
-	x.Commit(draft)
+	x.Commit(batch)
 	x.Freeze()
 	return x.Save()
 }

@@ -15,7 +15,7 @@ import (
 	"gdprank/node/ledger"
 	"gdprank/node/ledger/ledgertest"
 	"gdprank/node/ledger/naive"
-	"gdprank/store/index/indextest"
+	"gdprank/store/index"
 )
 
 var (
@@ -90,7 +90,7 @@ func FuzzDecode(f *testing.F) {
 		record := crdt.Seal(accepted.Dot, crdt.Kind(kind), payload)
 		var event Event
 		packtest.Frugal(t, payload, func() { event = Decode(record) })
-		draft := ledger.New(new(ledgertest.Log), new(indextest.Disk)).Draft()
+		draft := ledger.New(new(ledgertest.Log), new(index.MemoryDisk)).Draft()
 		draft.Apply(event)
 		in, ok := event.(*Ingestion)
 		if !ok {

@@ -30,7 +30,7 @@ func (l *Ledger) Backlog() int {
 // Checkpoint sets aside all changes so far, with what is needed to start from them, for [Ledger.Save].
 // The last checkpoint must have been saved.
 func (l *Ledger) Checkpoint() {
-	changes := l.index.Draft()
+	changes := l.index.NewBatch()
 	changes.Close()
 	for origin, number := range l.moved {
 		changes.Put(string(newKey(keyCovered).uint64(uint64(origin))), string(newValue().uint64(number)))

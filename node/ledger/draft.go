@@ -19,14 +19,14 @@ const StepWork = 30_000
 // leaves no trace. Each record must be applied once.
 type Draft struct {
 	*Snapshot
-	changes *index.Draft
+	changes *index.Batch
 	owned   crdt.Set[string] // the boards that this draft has copied, and so may change
 	applied crdt.Vector
 }
 
 // Draft starts the next change. The caller must close it.
 func (l *Ledger) Draft() *Draft {
-	changes := l.index.Draft()
+	changes := l.index.NewBatch()
 	snapshot := &Snapshot{state: l.state, view: changes.View, log: l.log, unlogged: unlogged{}}
 	snapshot.boards = map[string]ranking.Board{}
 	maps.Copy(snapshot.boards, l.state.boards)

@@ -16,7 +16,7 @@ import (
 	"gdprank/node/ledger/ledgertest"
 	"gdprank/node/ledger/naive"
 	"gdprank/node/ranking"
-	"gdprank/store/index/indextest"
+	"gdprank/store/index"
 )
 
 func must[T any](value T, err error) T {
@@ -32,11 +32,11 @@ var gdpBoard = Filter{Board: gdp.DefaultBoard}
 type node struct {
 	*Ledger
 	log  ledgertest.Log
-	disk *indextest.Disk
+	disk *index.MemoryDisk
 }
 
 func newNode() *node {
-	n := &node{disk: new(indextest.Disk)}
+	n := &node{disk: new(index.MemoryDisk)}
 	n.restart()
 	return n
 }
@@ -166,7 +166,7 @@ func (h history) deliver(r *rand.Rand) *node {
 			unsaved = false
 		case 5:
 			if r.IntN(4) == 0 {
-				n.disk, unsaved = new(indextest.Disk), false
+				n.disk, unsaved = new(index.MemoryDisk), false
 				n.restart()
 			}
 		}

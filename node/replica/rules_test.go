@@ -15,7 +15,7 @@ import (
 	"gdprank/node/ledger/ledgertest"
 	"gdprank/node/ledger/naive"
 	"gdprank/node/ranking"
-	"gdprank/store/index/indextest"
+	"gdprank/store/index"
 )
 
 var usa = gdp.Code("USA")
@@ -37,7 +37,7 @@ type node struct {
 func newNode(seed uint64) *node {
 	n, random := &node{now: time.Date(2025, 6, 1, 0, 0, 0, 0, time.UTC)}, rand.New(rand.NewPCG(seed, 0))
 	clock := func() time.Time { return n.now }
-	l := ledger.New(&n.log, new(indextest.Disk))
+	l := ledger.New(&n.log, new(index.MemoryDisk))
 	must(0, l.Replay(nil, nil))
 	machine := protocol.New(protocol.Config{Log: &n.log, Rand: random, Clock: clock, Arrived: func() {}})
 	n.Replica = New(l, machine, clock, func() crdt.Origin { return crdt.Origin(random.Uint64()) })

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"gdprank/crdt"
-	"gdprank/store/index/indextest"
+	"gdprank/store/index"
 )
 
 var (
@@ -96,7 +96,7 @@ func (w *world) fault() {
 	case 0, 1: // a crash drops whatever was not flushed, and perhaps the index
 		h.process = nil
 		if w.chance(0.2) {
-			h.disk.index = new(indextest.Disk)
+			h.disk.index = new(index.MemoryDisk)
 		}
 		w.after(w.upTo(2*time.Second), h.start)
 	case 2: // a wiped disk

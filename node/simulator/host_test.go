@@ -13,7 +13,7 @@ import (
 	"gdprank/node/ledger"
 	"gdprank/node/ledger/naive"
 	"gdprank/node/replica"
-	"gdprank/store/index/indextest"
+	"gdprank/store/index"
 )
 
 // A disk holds only what was flushed. Its log never drops a record, until it is lost whole.
@@ -21,7 +21,7 @@ type disk struct {
 	w         *world
 	directory string
 	held      crdt.Vector
-	index     *indextest.Disk
+	index     *index.MemoryDisk
 	lostAt    time.Duration // 0 while it exists
 }
 
@@ -30,7 +30,7 @@ func (w *world) newDisk(held crdt.Vector, directory string) *disk {
 	if directory == "" {
 		directory = fmt.Sprint("directory-", w.Uint64())
 	}
-	d := &disk{w: w, directory: directory, index: new(indextest.Disk)}
+	d := &disk{w: w, directory: directory, index: new(index.MemoryDisk)}
 	d.held.Join(held)
 	w.disks = append(w.disks, d)
 	return d

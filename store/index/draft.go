@@ -5,32 +5,32 @@ import (
 	"slices"
 )
 
-// A Draft is a view that can be changed. Nobody else sees the changes until they are committed.
-type Draft struct {
+// A Batch is a view that can be changed. Nobody else sees the changes until they are committed.
+type Batch struct {
 	*View
 	size int
 }
 
-// Draft starts a draft, which the caller must close, before or after Commit. Only one may be under way.
-func (x *Index) Draft() *Draft {
+// Batch starts a batch, which the caller must close, before or after Commit. Only one may be under way.
+func (x *Index) NewBatch() *Batch {
 	view := x.View()
 	own := changes{}
 	maps.Copy(own, view.recent)
 	view.recent, view.piles = own, &x.piles
-	for _, p := range x.piles { // a draft that was dropped may have left some
+	for _, p := range x.piles { // a batch that was dropped may have left some
 		p.empty()
 	}
-	return &Draft{View: view}
+	return &Batch{View: view}
 }
 
 // Put sets a key's value. An empty one deletes the key.
-func (d *Draft) Put(key, value string) {
+func (d *Batch) Put(key, value string) {
 	d.piles.of(key).add(Entry{key, value})
 	d.size += len(key) + len(value) + entryOverhead
 }
 
-// Commit makes a draft's changes visible.
-func (x *Index) Commit(d *Draft) {
+// Commit makes a batch's changes visible.
+func (x *Index) Commit(d *Batch) {
 	for _, p := range x.piles {
 		p.moveTo(d.recent)
 	}
@@ -40,7 +40,7 @@ func (x *Index) Commit(d *Draft) {
 	x.size += d.size
 }
 
-// A pile is a draft's latest changes to keys of one kind. Those often come in order, and then need neither sorting
+// A pile is a batch's latest changes to keys of one kind. Those often come in order, and then need neither sorting
 // nor hashing.
 type pile struct {
 	kind     byte
@@ -52,7 +52,7 @@ type pile struct {
 	hashed int            // how many of the entries places has seen
 }
 
-// piles are kept from one draft to the next, for their room.
+// piles are kept from one batch to the next, for their room.
 type piles []*pile
 
 func (all *piles) of(key string) *pile {

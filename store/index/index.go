@@ -5,7 +5,7 @@
 // blocks that tile the space of keys, so a block that is missing is noticed as surely as one that is changed.
 // One that has gone back to an earlier state is noticed only by [Index.Check].
 //
-// One goroutine calls Draft, Commit, Freeze and Clear. Save may run beside it, and View anywhere.
+// One goroutine calls Batch, Commit, Freeze and Clear. Save may run beside it, and View anywhere.
 // Keys must not be empty, or start with the byte 0x00 or 0xff.
 package index
 
@@ -54,7 +54,7 @@ const entryOverhead = 64
 // An Index is an open index.
 type Index struct {
 	disk  Disk
-	piles piles // only the draft under way uses them
+	piles piles // only the batch under way uses them
 
 	mu      sync.Mutex
 	recent  changes // since the last Freeze
@@ -83,12 +83,12 @@ func (x *Index) Load() error {
 	if view.Err() != nil {
 		return view.Err()
 	}
-	draft := x.Draft()
-	defer draft.Close()
+	batch := x.NewBatch()
+	defer batch.Close()
 	for _, entry := range readEntries(nil, rest) {
-		draft.Put(entry.Key, entry.Value)
+		batch.Put(entry.Key, entry.Value)
 	}
-	x.Commit(draft)
+	x.Commit(batch)
 	return nil
 }
 

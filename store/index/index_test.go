@@ -1,4 +1,4 @@
-package index_test
+package index
 
 import (
 	"errors"
@@ -8,9 +8,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	. "gdprank/store/index"
-	"gdprank/store/index/indextest"
 )
 
 func must[T any](value T, err error) T {
@@ -36,25 +33,25 @@ func contents(v *View) map[string]string {
 
 // change makes random changes to an index and to a map alike.
 func change(r *rand.Rand, x *Index, want map[string]string, count, keys, valueSize int) {
-	draft := x.Draft()
-	defer draft.Close()
+	batch := x.NewBatch()
+	defer batch.Close()
 	deleting := r.IntN(4) // so that some rounds empty whole blocks
 	for range count {
 		key := fmt.Sprint("k", r.IntN(keys))
 		if r.IntN(3) < deleting {
-			draft.Put(key, "")
+			batch.Put(key, "")
 			delete(want, key)
 		} else {
 			want[key] = fmt.Sprint(r.Uint32(), strings.Repeat("v", r.IntN(valueSize)))
-			draft.Put(key, want[key])
+			batch.Put(key, want[key])
 		}
 	}
-	x.Commit(draft)
+	x.Commit(batch)
 }
 
 func TestAnIndexIsAnOrderedMapAndAViewHoldsStill(t *testing.T) {
 	for seed := range uint64(30) {
-		r, disk := rand.New(rand.NewPCG(seed, 0)), new(indextest.Disk)
+		r, disk := rand.New(rand.NewPCG(seed, 0)), new(MemoryDisk)
 		x, want := open(disk), map[string]string{}
 		for range 20 {
 			before, view := maps.Clone(want), x.View()
@@ -82,22 +79,22 @@ func TestAnIndexIsAnOrderedMapAndAViewHoldsStill(t *testing.T) {
 }
 
 func TestASaveOfSeveralTransactionsIsAllOrNothing(t *testing.T) {
-	disk := new(indextest.Disk)
+	disk := new(MemoryDisk)
 	x, want := open(disk), map[string]string{}
 	fill := func(letter string) {
-		draft := x.Draft()
+		batch := x.NewBatch()
 		for i := range 5000 { // a block each
 			want[fmt.Sprint("k", i)] = strings.Repeat(letter, 1000)
-			draft.Put(fmt.Sprint("k", i), want[fmt.Sprint("k", i)])
+			batch.Put(fmt.Sprint("k", i), want[fmt.Sprint("k", i)])
 		}
-		x.Commit(draft)
+		x.Commit(batch)
 		x.Freeze()
 	}
 	fill("a")
 	must(0, x.Save())
 	before := maps.Clone(want)
 	fill("b")
-	var crashes []*indextest.Disk
+	var crashes []*MemoryDisk
 	disk.Fail = func() error {
 		crashes = append(crashes, disk.Copy())
 		if len(crashes) == 3 {
@@ -122,7 +119,7 @@ func TestASaveOfSeveralTransactionsIsAllOrNothing(t *testing.T) {
 }
 
 func TestABlockThatIsChangedOrMissingIsNoticed(t *testing.T) {
-	r, disk := rand.New(rand.NewPCG(3, 0)), new(indextest.Disk)
+	r, disk := rand.New(rand.NewPCG(3, 0)), new(MemoryDisk)
 	x, want := open(disk), map[string]string{}
 	for len(want) < 100 {
 		change(r, x, want, 100, 200, 200)
@@ -152,13 +149,13 @@ func TestABlockThatIsChangedOrMissingIsNoticed(t *testing.T) {
 }
 
 func TestABlockThatHasGoneBackIsNoticedByACheck(t *testing.T) {
-	disk := new(indextest.Disk)
+	disk := new(MemoryDisk)
 	x, earlier := open(disk), ""
 	for _, value := range []string{"old", "new"} {
 		_, earlier, _ = must(disk.Read()).Seek("k")
-		draft := x.Draft()
-		draft.Put("k", value)
-		x.Commit(draft)
+		batch := x.NewBatch()
+		batch.Put("k", value)
+		x.Commit(batch)
 		x.Freeze()
 		must(0, x.Save())
 	}
@@ -168,35 +165,35 @@ func TestABlockThatHasGoneBackIsNoticedByACheck(t *testing.T) {
 	}
 }
 
-func TestADraftReadsItsOwnChangesOfEachKindAndADroppedOneLeavesNone(t *testing.T) {
+func TestABatchReadsItsOwnChangesInEachKeyspaceAndADroppedOneLeavesNone(t *testing.T) {
 	for seed := range uint64(30) {
 		r := rand.New(rand.NewPCG(seed, 1))
-		x, committed, next := open(new(indextest.Disk)), map[string]string{}, 0
+		x, committed, next := open(new(MemoryDisk)), map[string]string{}, 0
 		for range 100 {
-			draft, want := x.Draft(), maps.Clone(committed)
+			batch, want := x.NewBatch(), maps.Clone(committed)
 			for range r.IntN(12) {
 				next++
 				keys := []string{fmt.Sprint("k", r.IntN(40)), fmt.Sprint("a", r.IntN(40)), fmt.Sprintf("z%05d", next-r.IntN(2)*r.IntN(9))}
 				key := keys[r.IntN(len(keys))]
 				want[key] = []string{"", fmt.Sprint(next), "v"}[r.IntN(3)]
-				draft.Put(key, want[key])
+				batch.Put(key, want[key])
 				for _, key := range keys {
-					if value, _ := draft.Get(key); value != want[key] {
+					if value, _ := batch.Get(key); value != want[key] {
 						t.Fatalf("seed %d: %s is %q, want %q", seed, key, value, want[key])
 					}
 				}
 				if r.IntN(3) > 0 { // a search by order ends the pile, so most changes have none
 					continue
 				}
-				if last, _ := draft.Before(key[:1], key+"\x00"); (last.Key == key) != (want[key] != "") {
+				if last, _ := batch.Before(key[:1], key+"\x00"); (last.Key == key) != (want[key] != "") {
 					t.Fatalf("seed %d: the last up to %s is %s", seed, key, last.Key)
 				}
 			}
 			if r.IntN(4) > 0 {
-				x.Commit(draft)
+				x.Commit(batch)
 				committed = want
 			}
-			draft.Close()
+			batch.Close()
 			if r.IntN(30) == 0 {
 				x.Freeze()
 				must(0, x.Save())

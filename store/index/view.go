@@ -8,7 +8,7 @@ import (
 // A View is the index at one moment, for one goroutine. After a fault it finds nothing more on the disk, so whatever
 // was read from it is good only if Err then returns nil.
 type View struct {
-	piles          *piles // of a draft: its changes that are not yet in recent
+	piles          *piles // of a batch: its changes that are not yet in recent
 	recent, frozen changes
 	blocks         blocks
 	reader         Reader
