@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
 	"math"
 	"slices"
 
@@ -13,12 +12,8 @@ import (
 	"gdprank/node/wire"
 )
 
-const (
-	// changesShown is how many changes of each kind a person is shown unasked.
-	changesShown = 10
-	// holdersShown is how many of the ingestions whose figures were dropped are named.
-	holdersShown = 3
-)
+// changesShown is how many changes of each kind the text shows without --limit.
+const changesShown = 10
 
 type diffCommand struct {
 	IDs   []string `arg:"" name:"id" help:"OLD and NEW, from gdprank log; or NEW alone, to compare it with all that stood just before it."`
@@ -51,43 +46,36 @@ func (c *diffCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	of := client.Comparison{ID: c.IDs[len(c.IDs)-1], Against: render.When(len(c.IDs) == 2, c.IDs[0]), Year: c.Year, Board: c.Board}
+	of := client.Comparison{ID: c.IDs[0], Year: c.Year, Board: c.Board}
+	if len(c.IDs) == 2 {
+		of.Against, of.ID = c.IDs[0], c.IDs[1]
+	}
 	diff, err := node.Diff(ctx, of)
 	if err != nil {
 		return render.Explain(err)
 	}
-	dropped := Dropped(diff)
-	holders := slices.SortedFunc(maps.Keys(dropped), func(a, b string) int {
-		return cmp.Or(cmp.Compare(len(dropped[b]), len(dropped[a])), cmp.Compare(a, b))
-	})
-	holders = holders[:min(len(holders), holdersShown)]
-	held := map[string]wire.Ingestion{}
-	for _, id := range slices.Concat(c.IDs, holders) {
-		if held[id], err = node.Ingestion(ctx, id); err != nil {
+	ids := slices.Clone(c.IDs)
+	for _, old := range diff.DroppedFrom {
+		ids = append(ids, old.Ingestion)
+	}
+	names := map[string]string{"": "all that stood just before"}
+	for _, id := range slices.Compact(ids) {
+		ingestion, err := node.Ingestion(ctx, id)
+		if err != nil {
 			return render.Explain(err)
 		}
+		names[id] = render.Release(ingestion)
 	}
-	coverage := map[string]Coverage{}
-	for _, id := range holders {
-		if checkLater(held[id], held[of.ID]) != nil {
-			continue
-		}
-		if coverage[id], err = Cover(ctx, node, dropped[id], of.ID); err != nil {
-			return render.Explain(err)
-		}
-	}
-	diff.Changes = c.limited(diff.Changes)
+	shown := diff
+	shown.Changes = c.limited(diff.Changes)
 
 	draw := func(p *render.Page) {
-		p.Say(render.Bold, "%s%s", diff.Board, render.When(c.Year != "", " in "+c.Year))
-		p.Fact("Old", cmp.Or(render.When(of.Against == "", "all that stood just before"), render.Release(held[of.Against])))
-		p.Fact("New", render.Release(held[of.ID]))
-		render.Diff(p, diff)
-		for _, id := range holders {
-			c.offerWithdrawal(p, held[id], held[of.ID], len(dropped[id]), coverage[id])
+		render.Diff(p, shown, names[of.Against], names[of.ID])
+		for _, old := range diff.DroppedFrom {
+			c.offerWithdrawal(p, diff, old, names[old.Ingestion])
 		}
 	}
-	return c.AnswerTable(diff, draw, func(s *render.Sheet) { render.DiffSheet(s, diff) })
+	return c.AnswerTable(shown, draw, func(s *render.Sheet) { render.DiffSheet(s, shown) })
 }
 
 // limited returns the first changes of each kind.
@@ -97,28 +85,34 @@ func (c *diffCommand) limited(changes []wire.Difference) []wire.Difference {
 		limit = changesShown
 	}
 	seen := map[string]int{}
-	return slices.DeleteFunc(changes, func(d wire.Difference) bool {
+	return slices.DeleteFunc(slices.Clone(changes), func(d wire.Difference) bool {
 		seen[render.KindOf(d)]++
 		return seen[render.KindOf(d)] > limit
 	})
 }
 
-func (c *diffCommand) offerWithdrawal(p *render.Page, old, later wire.Ingestion, dropped int, coverage Coverage) {
+// offerWithdrawal says how many dropped figures of an old ingestion still count, and how to withdraw them if that is wise.
+func (c *diffCommand) offerWithdrawal(p *render.Page, diff wire.Diff, old wire.Predecessor, name string) {
+	held := slices.DeleteFunc(render.OfKind(render.Dropped, diff.Changes), func(d wire.Difference) bool {
+		return d.FromIngestion != old.Ingestion || d.FromUndone
+	})
+	if len(held) == 0 {
+		return
+	}
 	p.Say("", "")
-	p.Fact("Still held", render.Count(dropped, "dropped figure")+" of "+render.Release(old))
-	if err := checkLater(old, later); err != nil {
-		p.More("That is no cause to withdraw any: " + err.Error() + ".")
+	p.Fact("Still held", render.Count(len(held), "dropped figure")+" of "+name)
+	if !old.LaterRelease {
+		p.More("That is no cause to withdraw any, since " + render.NotLater(diff.ID, old) + ".")
 		return
 	}
-	if len(coverage.Outside) > 0 {
-		p.More("No cause to withdraw " + coverage.DescribeOutside(later.ID) + ".")
+	if uncovered := render.Uncovered(diff.ID, held); uncovered != "" {
+		p.More("No cause to withdraw " + uncovered + ".")
 	}
-	if len(coverage.Covered) == 0 {
-		return
+	if slices.ContainsFunc(held, func(d wire.Difference) bool { return !d.Uncovered }) {
+		args := []string{"retract", old.Ingestion, "--dropped-by", diff.ID}
+		if c.Year != "" {
+			args = append(args, "--year", c.Year)
+		}
+		p.Fact("Withdraw", c.Command(args...))
 	}
-	args := []string{"retract", old.ID, "--dropped-by", later.ID}
-	if c.Year != "" {
-		args = append(args, "--year", c.Year)
-	}
-	p.Fact("Withdraw", c.Command(args...))
 }

@@ -50,7 +50,7 @@ func (c *retractCommand) Validate() error {
 	return cmp.Or(checkIDs(c.ID, render.Text(c.DroppedBy)), c.Check())
 }
 
-// checkIDs passes over the empty ones, which have not been given.
+// checkIDs refuses a malformed id. An empty one is a flag that was not given.
 func checkIDs(ids ...string) error {
 	for _, id := range ids {
 		if id != "" && !wire.ValidID(id) {
@@ -78,7 +78,7 @@ func (c *retractCommand) Run(ctx context.Context) error {
 	options.Board = c.Board
 	switch {
 	case c.DroppedBy != nil:
-		return c.withdrawDropped(ctx, sender, held, options)
+		return c.withdrawDropped(ctx, sender, options)
 	case c.Country != nil:
 		return c.withdrawOne(ctx, sender, options)
 	}
@@ -92,8 +92,10 @@ func (c *retractCommand) Run(ctx context.Context) error {
 			p.Say("", "%s was already retracted.", c.ID)
 		case !retraction.Seen && c.Force:
 			p.Say(render.Yellow, "Retracted %s, which the node has not seen: nothing sent under it will ever count.", c.ID)
+		case held.Accepted > 0:
+			p.Say(render.Green, "Retracted %s, which held %s.", c.ID, render.Count(held.Accepted, "figure"))
 		default:
-			p.Say(render.Green, "Retracted %s%s.", c.ID, render.When(held.Accepted > 0, ", which held "+render.Count(held.Accepted, "figure")))
+			p.Say(render.Green, "Retracted %s.", c.ID)
 		}
 	})
 }
@@ -105,45 +107,53 @@ func (c *retractCommand) withdrawOne(ctx context.Context, sender *client.Client,
 	}
 	w := withdrawn[0]
 	return c.Answer(w, func(p *render.Page) {
-		p.Say(render.Green, "Withdrew the figure of %s for %s from %s%s.", w.Country, cmp.Or(render.YearIfAny(w.Year), "no year"), c.ID,
-			render.When(!w.Seen, ", which the node has not seen"))
+		text := fmt.Sprintf("Withdrew the figure of %s for %s from %s", w.Country, cmp.Or(render.YearIfAny(w.Year), "no year"), c.ID)
+		if !w.Seen {
+			text += ", which the node has not seen"
+		}
+		p.Say(render.Green, "%s.", text)
 	})
 }
 
-func (c *retractCommand) withdrawDropped(ctx context.Context, sender *client.Client, old wire.Ingestion, options client.Options) error {
+func (c *retractCommand) withdrawDropped(ctx context.Context, sender *client.Client, options client.Options) error {
 	diff, err := sender.Diff(ctx, client.Comparison{ID: *c.DroppedBy, Against: c.ID, Year: render.Text(c.Year), Board: c.Board})
 	if err != nil {
 		return render.Explain(err)
 	}
-	coverage := Coverage{Covered: render.OfKind(render.Dropped, diff.Changes)}
+	dropped, uncovered := render.OfKind(render.Dropped, diff.Changes), ""
 	if !c.Force {
-		later, err := sender.Ingestion(ctx, *c.DroppedBy)
-		if err != nil {
-			return render.Explain(err)
+		if len(diff.DroppedFrom) == 0 {
+			return errors.New("nothing was withdrawn, since the node is too old to say whether that is a later release: upgrade it, or pass --force")
 		}
-		if err := checkLater(old, later); err != nil {
-			return fmt.Errorf("nothing was withdrawn, since %w: check the ids with gdprank diff, or pass --force", err)
+		if old := diff.DroppedFrom[0]; !old.LaterRelease {
+			return fmt.Errorf("nothing was withdrawn, since %s: check the ids with gdprank diff, or pass --force", render.NotLater(diff.ID, old))
 		}
-		if coverage, err = Cover(ctx, sender, coverage.Covered, later.ID); err != nil {
-			return render.Explain(err)
+		uncovered = render.Uncovered(diff.ID, dropped)
+		dropped = slices.DeleteFunc(dropped, func(d wire.Difference) bool { return d.Uncovered })
+	}
+	var figures []client.Register
+	undoneBefore := 0
+	for _, d := range dropped {
+		if d.FromUndone {
+			undoneBefore++
+		}
+		if !d.FromUndone || c.Replicas > 1 { // an earlier withdrawal may be on too few disks
+			figures = append(figures, client.Register{Country: d.Country, Year: cmp.Or(render.YearIfAny(d.Year), "none")})
 		}
 	}
-	dropped, outside := coverage.Covered, len(coverage.Outside)
-	figures := slices.DeleteFunc(slices.Clone(dropped), func(d wire.Difference) bool { return d.FromUndone })
-	before := len(dropped) - len(figures)
-	if c.Replicas > 1 { // those that were withdrawn before may be on too few disks
-		figures = dropped
-	}
-	withdrawn, err := sender.Withdraw(ctx, c.ID, Registers(figures), options)
+	withdrawn, err := sender.Withdraw(ctx, c.ID, figures, options)
 	if err != nil {
 		return c.ExplainSend(c.Board, err)
 	}
-	result := map[string]any{"id": c.ID, "dropped": diff.Dropped, "outside": outside, "withdrawals": append([]wire.Withdrawal{}, withdrawn...)}
+	result := map[string]any{"id": c.ID, "dropped": diff.Dropped, "outside": diff.Dropped - len(dropped), "withdrawals": append([]wire.Withdrawal{}, withdrawn...)}
 	return c.Answer(result, func(p *render.Page) {
-		p.Say(render.Green, "Withdrew %s of %s that %s dropped%s.", render.Count(len(dropped)-before, "figure"), c.ID, diff.ID,
-			render.When(before > 0, "; "+render.Number(before)+" had been undone before"))
-		if outside > 0 {
-			p.Say(render.Yellow, "Left %s. --force withdraws those too.", coverage.DescribeOutside(diff.ID))
+		text := fmt.Sprintf("Withdrew %s of %s that %s dropped", render.Count(len(dropped)-undoneBefore, "figure"), c.ID, diff.ID)
+		if undoneBefore > 0 {
+			text += "; " + render.Number(undoneBefore) + " had been undone before"
+		}
+		p.Say(render.Green, "%s.", text)
+		if uncovered != "" {
+			p.Say(render.Yellow, "Left %s. --force withdraws those too.", uncovered)
 		}
 	})
 }

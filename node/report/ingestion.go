@@ -1,6 +1,9 @@
 package report
 
 import (
+	"cmp"
+	"fmt"
+	"maps"
 	"slices"
 
 	"gdprank/node/gdp"
@@ -89,12 +92,88 @@ func Diff(s *ledger.Snapshot, release Release, against *Release, year gdp.Year, 
 			reply.Superseded++
 		}
 	}
+	predecessors := mostDroppedFrom(diff.Dropped)
+	if against != nil {
+		predecessors = []string{against.ID}
+	}
+	for _, id := range predecessors {
+		why := whyNotLater(ingestionByID(s, id), ingestionByID(s, release.ID))
+		reply.DroppedFrom = append(reply.DroppedFrom, wire.Predecessor{Ingestion: id, LaterRelease: why == "", WhyNot: why})
+	}
+
+	covered := coveredYears(release.Rows)
 	changes := slices.Concat(diff.Revised, diff.Added, diff.Dropped)
 	changes = changes[min(offset, len(changes)):]
 	for _, change := range changes[:min(limit, len(changes))] {
-		reply.Changes = append(reply.Changes, differenceOf(change))
+		d := differenceOf(change)
+		d.Uncovered = d.To == nil && !covered[change.From.Year]
+		reply.Changes = append(reply.Changes, d)
 	}
 	return reply, len(changes) > limit
+}
+
+// mostDroppedFrom returns the three ingestions that have the most of these figures, leaving out those since undone.
+func mostDroppedFrom(dropped []ranking.Change) []string {
+	counts := map[string]int{}
+	for _, change := range dropped {
+		if change.From.UndoneAt == 0 {
+			counts[change.From.ID]++
+		}
+	}
+	ids := slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
+		return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b))
+	})
+	return ids[:min(len(ids), 3)]
+}
+
+func ingestionByID(s *ledger.Snapshot, id string) wire.Ingestion {
+	held := s.Lookup(id)
+	return Ingestion(s, id, held, s.Summaries(id, held)...)
+}
+
+// whyNotLater says why an ingestion does not seem to be a later release of an old one, or returns "" if it does.
+func whyNotLater(old, later wire.Ingestion) string {
+	switch {
+	case later.Retracted:
+		return "it is retracted"
+	case old.Source == nil && later.Source == nil:
+		return "neither names a source"
+	case old.Source == nil || later.Source == nil:
+		return "only one of them names a source"
+	}
+	oldPublisher, laterPublisher := *cmp.Or(old.First.Publisher, old.Source), *cmp.Or(later.First.Publisher, later.Source)
+	switch {
+	case oldPublisher != laterPublisher:
+		return fmt.Sprintf("it is from %s, and the other from %s", laterPublisher, oldPublisher)
+	case isOlder(later, old):
+		return "it is the older of the two"
+	case 2*later.Accepted < old.Accepted:
+		return "it has under half as many figures"
+	}
+	return ""
+}
+
+// isOlder goes by the dates of publication if both have one and they differ, and otherwise by when they were accepted.
+func isOlder(a, b wire.Ingestion) bool {
+	if a.AsOf != nil && b.AsOf != nil && !a.AsOf.Equal(*b.AsOf) {
+		return a.AsOf.Before(*b.AsOf)
+	}
+	return a.Stamp.Before(*b.Stamp)
+}
+
+// coveredYears returns the years for which a release has a figure that has not been undone. Only a release with no
+// such year covers the yearless figures.
+func coveredYears(rows []ranking.CountryRow) map[gdp.Year]bool {
+	years := map[gdp.Year]bool{}
+	for _, row := range rows {
+		for _, figure := range row.Figures {
+			if figure.Year != gdp.NoYear && figure.UndoneAt == 0 {
+				years[figure.Year] = true
+			}
+		}
+	}
+	years[gdp.NoYear] = len(years) == 0
+	return years
 }
 
 func differenceOf(change ranking.Change) wire.Difference {

@@ -106,6 +106,7 @@ interface Difference {
   from_ingestion?: string;
   from_undone?: boolean;
   to_undone?: boolean;
+  uncovered?: boolean;
 }
 
 interface Diff {
@@ -120,6 +121,7 @@ interface Diff {
   unchanged: number;
   moves: Move[];
   changes: Difference[];
+  dropped_from?: { why_not?: string }[];
 }
 
 interface BadRow {

@@ -82,7 +82,17 @@ type Diff struct {
 	Unchanged  int          `json:"unchanged"`
 	Moves      []Move       `json:"moves"`   // in the top ten
 	Changes    []Difference `json:"changes"` // revised, then added, then dropped, each with the largest first
-	Next       string       `json:"next,omitzero"`
+	// DroppedFrom is the ingestion Against or, without one, the three with the most dropped figures that still count.
+	DroppedFrom []Predecessor `json:"dropped_from,omitempty"`
+	Next        string        `json:"next,omitzero"`
+}
+
+// A Predecessor is an ingestion with figures that the diff's own may lack. That is a reason to withdraw them only if
+// the diff's own is a later release of it.
+type Predecessor struct {
+	Ingestion    string `json:"ingestion"`
+	LaterRelease bool   `json:"later_release"`
+	WhyNot       string `json:"why_not,omitzero"` // such as "it is the older of the two"
 }
 
 // A Difference is one country and year of a diff. From is null for a figure that was added, and To for one dropped.
@@ -96,4 +106,6 @@ type Difference struct {
 	// FromUndone and ToUndone mark a figure that has since been retracted or withdrawn.
 	FromUndone bool `json:"from_undone,omitzero"`
 	ToUndone   bool `json:"to_undone,omitzero"`
+	// Uncovered marks a dropped figure of a year for which the diff's ingestion has none at all, as an extract would.
+	Uncovered bool `json:"uncovered,omitzero"`
 }

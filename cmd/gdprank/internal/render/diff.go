@@ -2,6 +2,7 @@ package render
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -10,8 +11,8 @@ import (
 
 // The kinds of change, in the order in which a diff lists them.
 const (
-	Revised = "revised"
-	Added   = "added"
+	revised = "revised"
+	added   = "added"
 	Dropped = "dropped"
 )
 
@@ -19,11 +20,11 @@ const (
 func KindOf(d wire.Difference) string {
 	switch {
 	case d.From == nil:
-		return Added
+		return added
 	case d.To == nil:
 		return Dropped
 	}
-	return Revised
+	return revised
 }
 
 // OfKind returns the changes of one kind.
@@ -42,30 +43,53 @@ func Release(in wire.Ingestion) string {
 	return in.ID + When(len(facts) > 0, " ("+strings.Join(facts, ", ")+")")
 }
 
-// Diff adds the counts of a diff, its moves, and the changes that it lists.
-func Diff(p *Page, d wire.Diff) {
+// NotLater says why an ingestion does not seem to be a later release of an old one.
+func NotLater(id string, old wire.Predecessor) string {
+	return fmt.Sprintf("%s does not seem to be a later release of %s (%s)", id, old.Ingestion, old.WhyNot)
+}
+
+// Uncovered gives "12 figures, since ID does not cover 2019, 2020" for the uncovered changes, or "" if there are none.
+func Uncovered(id string, changes []wire.Difference) string {
+	var years []string
+	for _, d := range changes {
+		if d.Uncovered {
+			years = append(years, cmp.Or(YearIfAny(d.Year), "yearless figures"))
+		}
+	}
+	if len(years) == 0 {
+		return ""
+	}
+	slices.Sort(years)
+	return fmt.Sprintf("%s, since %s does not cover %s", Count(len(years), "figure"), id, List(slices.Compact(years), 4))
+}
+
+// Diff adds the names of the two sides of a diff, its counts, its moves, and the changes that it lists.
+func Diff(p *Page, d wire.Diff, oldName, newName string) {
+	p.Say(Bold, "%s%s", d.Board, When(d.Year != nil, " in "+YearIfAny(d.Year)))
+	p.Fact("Old", oldName)
+	p.Fact("New", newName)
 	p.Fact("Figures", Number(d.Revised)+" revised", Number(d.Added)+" added", Number(d.Dropped)+" dropped",
 		Number(d.Unchanged)+" unchanged")
 	if d.Superseded > 0 {
 		p.Fact("Superseded", Number(d.Superseded)+" of the revised lost to what the node held, such as a later release")
 	}
 	moves(p, d.Moves)
-	Changes(p, "Revised", d.Board, OfKind(Revised, d.Changes), d.Revised)
-	Changes(p, "Added", d.Board, OfKind(Added, d.Changes), d.Added)
-	Changes(p, "Dropped", d.Board, OfKind(Dropped, d.Changes), d.Dropped)
+	differences(p, "Revised", d.Board, OfKind(revised, d.Changes), d.Revised)
+	differences(p, "Added", d.Board, OfKind(added, d.Changes), d.Added)
+	differences(p, "Dropped", d.Board, OfKind(Dropped, d.Changes), d.Dropped)
 }
 
-// Changes adds the first of a total of changes, if there are any.
-func Changes(p *Page, heading, board string, changes []wire.Difference, total int) {
+// differences adds a table of changes, which are the largest of total.
+func differences(p *Page, heading, board string, changes []wire.Difference, total int) {
 	if len(changes) == 0 {
 		return
 	}
 	unit := UnitOf(board)
 	t := NewTable("COUNTRY", "YEAR", "FROM ", "TO ", "CHANGE ", "SINCE THEN")
 	for _, d := range changes {
-		var from, to, change string
+		var from, to, change, undone string
 		switch KindOf(d) {
-		case Added:
+		case added:
 			to = unit.Short(*d.To)
 		case Dropped:
 			from = unit.Short(*d.From)
@@ -73,7 +97,14 @@ func Changes(p *Page, heading, board string, changes []wire.Difference, total in
 			from, to = unit.Apart(*d.From, *d.To)
 			change = unit.Change(*d.From, *d.To)
 		}
-		undone := cmp.Or(When(d.FromUndone && d.ToUndone, "both undone"), When(d.FromUndone, "old one undone"), When(d.ToUndone, "new one undone"))
+		switch {
+		case d.FromUndone && d.ToUndone:
+			undone = "both undone"
+		case d.FromUndone:
+			undone = "old one undone"
+		case d.ToUndone:
+			undone = "new one undone"
+		}
 		t.Add("", 0, d.Name, YearIfAny(d.Year), from, to, change, undone)
 	}
 	p.Say("", "")

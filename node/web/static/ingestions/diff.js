@@ -6,9 +6,8 @@ import { unitOf } from "../page/boards.js";
 import { byId, el, fill, fillMenu, press, table } from "../page/dom.js";
 import { Panel } from "../page/panel.js";
 import { changeView, nameView, nothingOpen, view, watchView } from "../page/view.js";
-import { count, day, moment, nameOf } from "../page/words.js";
+import { count, day, listSome, moment, nameOf } from "../page/words.js";
 import { reportMoves } from "../write/effect.js";
-import { warnOfDropped } from "./succession.js";
 import { describeIngestion, withdrawButton } from "./undo.js";
 
 const mostReleases = 1000;
@@ -44,20 +43,32 @@ async function readOpenDiff() {
   const kinds = kindsOf(diff);
   const stocked = kinds.filter((kind) => kind.count > 0);
   const listed = stocked.find((kind) => kind.name === view.changes) ?? stocked[0];
-  /** @type {[Diff, {ingestions: Ingestion[]}, Ingestion | undefined, {years: number[]}]} */
-  const [{ changes }, { ingestions }, other, { years }] = await Promise.all([
+  /** @type {[Diff, {ingestions: Ingestion[]}, Ingestion | undefined]} */
+  const [{ changes }, { ingestions }, other] = await Promise.all([
     listed?.offset ? read(`${path}/diff`, { ...query, next: listed.offset }) : diff,
     read("ingestions", { board: diff.board, limit: mostReleases }),
     diff.against === null ? undefined : read(`ingestions/${encodeURIComponent(diff.against)}`),
-    listed?.name === "dropped" && !ingestion.retracted ? read("years", { board: diff.board, ingestion: diff.id }) : { years: [] },
   ]);
   /** @type {Warn} */
-  const warn = (some) => (other ? warnOfDropped(other, ingestion, years, some.filter(({ to }) => to === null)) : "");
+  const warn = (some) => (other ? warnOfDropped(other, ingestion, diff, some.filter(({ to }) => to === null)) : "");
   return () => {
     showHead(ingestion, diff, ingestions);
     showCounts(kinds, listed, diff.unchanged);
     showChanges(diff, changes, listed?.count ?? 0, warn);
   };
+}
+
+/**
+ * A warning against withdrawing figures of old because later lacks them, or "" if that may be a good reason.
+ * @type {(old: Ingestion, later: Ingestion, diff: Diff, dropped: Difference[]) => string}
+ */
+function warnOfDropped(old, later, diff, dropped) {
+  if (dropped.length === 0) return "";
+  const why = diff.dropped_from?.[0]?.why_not;
+  if (why) return `“${nameOf(later)}” does not seem to be a later release of “${nameOf(old)}”: ${why}. Its lacking a figure is no cause to withdraw it.`;
+  const years = dropped.filter(({ uncovered }) => uncovered).map(({ year }) => String(year ?? "“no year”"));
+  if (years.length === 0) return "";
+  return `“${nameOf(later)}” does not cover ${listSome([...new Set(years)].sort(), 4, ", ")}. Its lacking a figure there is no cause to withdraw it.`;
 }
 
 /** A diff lists the figures that differ, whether or not they won. @param {Diff} diff */
