@@ -26,7 +26,7 @@ type changesCommand struct {
 	Partition  string `placeholder:"I/N" help:"Only the figures of the countries that hash to I, from 0 to N-1."`
 	Board      string `placeholder:"BOARD" help:"Only the ingestions of that series."`
 	NodeFlags
-	JSON bool `hidden:""` // it always is
+	JSON bool `hidden:""` // accepted and ignored: the output is always JSON
 }
 
 func (*changesCommand) Help() string {
@@ -42,7 +42,7 @@ Examples:
 func (c *changesCommand) Run(ctx context.Context) error {
 	saved, err := c.loadCursor()
 	if _, malformed := feed.ParseCursor(c.After); saved == "" && malformed == nil {
-		saved = c.After // or, if no event came, the next run would start from the beginning
+		saved = c.After // saved at once, so that the next run resumes here even if no event comes
 	}
 	if err == nil {
 		err = c.saveCursor(saved) // a file that cannot be written is found before anything is printed
@@ -92,7 +92,8 @@ func printEvents(events []wire.Event) error {
 	return p.Print()
 }
 
-// loadCursor returns what the cursor file holds, if there is one. It follows a link, which a save would replace.
+// loadCursor returns the saved cursor, or "". If the file is a symbolic link, it points c.CursorFile at the target,
+// since a save would replace the link itself.
 func (c *changesCommand) loadCursor() (string, error) {
 	info, err := os.Stat(c.CursorFile)
 	if c.CursorFile == "" || errors.Is(err, fs.ErrNotExist) {
@@ -116,7 +117,7 @@ func (c *changesCommand) saveCursor(cursor string) error {
 	if c.CursorFile == "" {
 		return nil
 	}
-	_ = os.Stdout.Sync() // if it is a file, a power cut must not keep the cursor and lose the events
+	_ = os.Stdout.Sync() // if output goes to a file, the events must reach the disk before their cursor
 	err := durable.WriteFile(c.CursorFile, func(file *os.File) error {
 		_, err := fmt.Fprintln(file, cursor)
 		return err

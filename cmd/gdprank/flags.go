@@ -37,7 +37,7 @@ func (f *NodeFlags) AfterApply() (err error) {
 			return fmt.Errorf("--node: %w", err)
 		}
 	}
-	if len(f.Node) == 0 { // as from an unset variable, for which the default node would be the wrong one
+	if len(f.Node) == 0 { // --node "$UNSET" must not fall back to the default node
 		return errors.New("--node is empty")
 	}
 	return nil
@@ -65,7 +65,7 @@ func (f *NodeFlags) Connect(config client.Config) (_ *client.Client, err error) 
 	return client.New(config)
 }
 
-// ask makes one read.
+// ask connects, makes one read, and explains its error.
 func ask[T any](ctx context.Context, f *NodeFlags, read func(*client.Client, context.Context) (T, error)) (result T, err error) {
 	c, err := f.Connect(client.Config{})
 	if err != nil {
@@ -112,8 +112,8 @@ func (f *FilterFlags) Filter() client.Filter {
 	}
 }
 
-// Detailed reports whether a table may have the columns that only people read. In a pipe, a read with no filter
-// but --as-of has its few fixed columns.
+// Detailed reports whether a table gets its extra columns. In a pipe, a read with no filter or only --as-of keeps to
+// the fixed columns that scripts rely on.
 func (f *FilterFlags) Detailed(p *render.Page) bool {
 	return p.Attached || f.Filter() != client.Filter{AsOf: f.AsOf}
 }
@@ -164,7 +164,7 @@ func (f ReplicaFlags) Options() client.Options {
 	return client.Options{Replicas: f.Replicas, Wait: f.Wait}
 }
 
-// Directory returns the outbox.
+// Directory returns the outbox that the flags name, or the default one.
 func (f *OutboxFlags) Directory() (client.Outbox, error) {
 	if f.Outbox != "" {
 		return client.Outbox(f.Outbox), nil
@@ -182,11 +182,11 @@ func (f *OutboxFlags) Client() (*client.Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	patience := max(f.RetryFor, time.Nanosecond) // 0 means one round here, and the default there
+	patience := max(f.RetryFor, time.Nanosecond) // --retry-for 0 means one try of each node, but the client reads 0 as its default
 	return f.Connect(client.Config{Outbox: outbox, Patience: patience, ReadPatience: patience, OnRetry: retryNotices()})
 }
 
-// retryNotices tells each cause once, however many tries it fails.
+// retryNotices returns a function that prints why a try failed, unless the try before failed in the same way.
 func retryNotices() func(error) {
 	var last string
 	return func(cause error) {
@@ -213,34 +213,34 @@ func (f *OutboxFlags) ExplainSend(board string, err error) error {
 		return render.ExplainOn(board, err)
 	}
 	entry, cause := unconfirmed.Entry, render.WhyInOutbox(unconfirmed.Entry, unconfirmed.Err)
-	var fate string
+	var state string
 	switch {
 	case entry.Retract && !entry.Deadline.IsZero():
-		fate = "It missed its deadline, and may count until its retraction, which waits in the outbox, is sent."
+		state = "It missed its deadline, and may count until its retraction, which waits in the outbox, is sent."
 	case client.Replicas(err) > 0:
-		fate = "It stays in the outbox until enough nodes confirm it."
+		state = "It stays in the outbox until enough nodes confirm it."
 	case unconfirmed.Unanswered && render.Refusal(err) != nil:
-		fate = render.EarlierTry + " It waits in the outbox."
+		state = render.EarlierTry + " It waits in the outbox."
 	case unconfirmed.Unanswered:
-		fate = "It may have been stored, and waits in the outbox; sent again from there, it counts once."
+		state = "It may have been stored, and waits in the outbox; sent again from there, it counts once."
 	case entry.Tried():
-		fate = "It waits in the outbox."
+		state = "It waits in the outbox."
 	default:
-		fate = "Nothing was sent, and it waits in the outbox."
+		state = "Nothing was sent, and it waits in the outbox."
 	}
 	if !entry.Retract && !entry.Deadline.IsZero() {
-		fate += fmt.Sprintf(" After %s, a flush undoes it instead.", render.LocalTime(entry.Deadline))
+		state += fmt.Sprintf(" After %s, a flush undoes it instead.", render.LocalTime(entry.Deadline))
 	}
-	ways := f.WaysOut(entry, unconfirmed.Err)
-	if ways == nil {
-		ways = errors.Join(render.Hint("Finish it:  %s", f.OutboxCommand("--flush")), render.Hint("Or drop it: %s", f.OutboxCommand("--drop", entry.ID)))
+	remedies := f.Remedies(entry, unconfirmed.Err)
+	if remedies == nil {
+		remedies = errors.Join(render.Hint("Finish it:  %s", f.OutboxCommand("--flush")), render.Hint("Or drop it: %s", f.OutboxCommand("--drop", entry.ID)))
 	}
-	return errors.Join(cause, render.Hint("%s", fate), ways)
+	return errors.Join(cause, render.Hint("%s", state), remedies)
 }
 
-// WaysOut says what can be done with a send in the outbox whose figures a node refuses, as it would in any plain flush.
-// For any other cause it returns nil.
-func (f *OutboxFlags) WaysOut(entry client.Entry, cause error) error {
+// Remedies lists the commands that mend, force or drop a send whose figures a node refuses, since another flush would
+// be refused too. For any other cause it returns nil.
+func (f *OutboxFlags) Remedies(entry client.Entry, cause error) error {
 	problem := render.Refusal(cause)
 	if problem == nil || entry.Undoes() {
 		return nil
@@ -255,17 +255,17 @@ func (f *OutboxFlags) WaysOut(entry client.Entry, cause error) error {
 		return nil
 	}
 	again := f.Command(append([]string{"import", "-"}, render.Flags(entry.Options.Query())...)...)
-	ways := errors.Join(
+	remedies := errors.Join(
 		render.Hint("To mend it, change this: %s | %s", f.OutboxCommand("--show", entry.ID), again),
 		render.Hint("Then drop it: %s", drop),
 	)
 	if slices.Contains(problem.Needs, "force") {
-		ways = errors.Join(ways, render.Hint("Or store it as it is: %s", force))
+		remedies = errors.Join(remedies, render.Hint("Or store it as it is: %s", force))
 	}
-	return ways
+	return remedies
 }
 
-// Remind tells of sends that wait, which are easily forgotten.
+// Remind prints a notice if earlier sends still wait in the outbox.
 func (f *OutboxFlags) Remind() {
 	outbox, _ := f.Directory()
 	entries, _ := outbox.List()
@@ -312,7 +312,7 @@ func (f *WriteFlags) Writer() (*client.Client, error) {
 	return f.Client()
 }
 
-// Complete adds the flags to a write, which has its own board.
+// Complete copies the flags into a write, except for the board, which the caller sets.
 func (f *WriteFlags) Complete(w client.Write) client.Write {
 	replicas := f.Options()
 	w.Replicas, w.Wait = replicas.Replicas, replicas.Wait
@@ -327,7 +327,7 @@ func (f *WriteFlags) Complete(w client.Write) client.Write {
 	return w
 }
 
-// Send completes a write, and sends or only tries it.
+// Send completes a write and sends it, or with --dry-run only tries it.
 func (f *WriteFlags) Send(ctx context.Context, c *client.Client, w client.Write) (wire.Receipt, error) {
 	if f.DryRun {
 		return c.DryRun(ctx, f.Complete(w))

@@ -24,14 +24,14 @@ import (
 	"gdprank/node/wire"
 )
 
-// A follower is one run, and what has come of its lines so far.
+// A follower is one run of import --follow. It counts the lines that were stored, refused and left in the outbox.
 type follower struct {
 	writer   *client.Client
 	flags    *WriteFlags
 	template client.Write
 
-	last                 int // the number of the last line that was dealt with
-	stored, bad, waiting int
+	last                     int // the number of the last line that was dealt with
+	stored, refused, waiting int
 }
 
 // A readResult is what one wait for the input gave.
@@ -40,14 +40,14 @@ type readResult struct {
 	err   error
 }
 
-// followLines sends each line as a copy of a write, in order, until the input or ctx ends. It reads no further while it
-// sends, so the whole lines that it has taken from the input are in the outbox. It fails if any line was not stored.
+// followLines sends each line of the input with the template's options, in order, until the input or ctx ends. It does
+// not read while it sends, so every whole line that it has read is in the outbox. It fails if any line was not stored.
 func followLines(ctx context.Context, input *os.File, writer *client.Client, with *WriteFlags, template client.Write) error {
 	f := follower{writer: writer, flags: with, template: template}
 	if err := f.checkFlags(ctx); err != nil {
 		return err
 	}
-	signal.Ignore(syscall.SIGPIPE) // so that it can say where it stopped, if its output is closed
+	signal.Ignore(syscall.SIGPIPE) // a closed output is then an error, which can name the first unsent line
 	r, reads := newLineReader(input), make(chan readResult, 1)
 	for ctx.Err() == nil {
 		go func() { // since nothing can interrupt a read
@@ -69,8 +69,8 @@ func followLines(ctx context.Context, input *os.File, writer *client.Client, wit
 	return f.summary()
 }
 
-// checkFlags finds a token or a flag for which every line would be refused, before any is taken from the input.
-// It tries a row that is sure to be bad, so a refusal that names no bad row has another cause.
+// checkFlags fails if the node would refuse every line because of the token or a flag. It makes a dry run of an
+// empty row: a refusal that does not blame that row is about the token or a flag.
 func (f *follower) checkFlags(ctx context.Context) error {
 	w := f.flags.Complete(f.template)
 	w.Body, w.SkipInvalid = []byte("{}"), false
@@ -96,7 +96,7 @@ func (f *follower) stopped(cause error) error {
 	return errors.Join(cause, render.Hint("Nothing from line %d on was sent, or is in the outbox.", f.last+1), f.summary())
 }
 
-// await returns a read, or nothing if ctx ends first. One that has come is never dropped.
+// await returns the result of a read, or an empty one if ctx ends first. If both are ready, the result wins.
 func await(ctx context.Context, reads <-chan readResult) readResult {
 	select {
 	case got := <-reads:
@@ -128,7 +128,7 @@ func (f *follower) send(ctx context.Context, lines []inputLine) error {
 	}
 	sent := f.writer.SendInOrder(ctx, writes)
 	denial := f.keepDenied(ctx, writes, sent)
-	var unprinted error
+	var printErr error
 	for i, outcome := range outcomes {
 		if outcome.Err == nil {
 			outcome, sent = sent[0], sent[1:]
@@ -137,10 +137,10 @@ func (f *follower) send(ctx context.Context, lines []inputLine) error {
 		if outcome.Err != nil {
 			f.fail(f.last, outcome.Err)
 		} else {
-			unprinted = cmp.Or(unprinted, f.confirm(f.last, outcome.Receipt))
+			printErr = cmp.Or(printErr, f.confirm(f.last, outcome.Receipt))
 		}
 	}
-	return cmp.Or(denial, unprinted)
+	return cmp.Or(denial, printErr)
 }
 
 // keepDenied puts the last writes in the outbox if they were refused for their token, since a pipe will not give them
@@ -180,8 +180,13 @@ func (f *follower) confirm(number int, r wire.Receipt) error {
 		render.Notice("gdprank: line %d: skipped: %s", number, render.AsFlags(row.Message))
 	}
 	return f.flags.Answer(lineReceipt{number, r}, func(p *render.Page) {
-		verb := cmp.Or(render.When(r.Unchanged, "already held"), "stored")
-		lost := render.When(r.Superseded > 0, "; "+render.Number(r.Superseded)+" superseded by "+strings.Join(r.SupersededBy, ", "))
+		verb, lost := "stored", ""
+		if r.Unchanged {
+			verb = "already held"
+		}
+		if r.Superseded > 0 {
+			lost = "; " + render.Number(r.Superseded) + " superseded by " + strings.Join(r.SupersededBy, ", ")
+		}
 		p.Say("", "line %d: %s %s as %s%s", number, verb, render.Count(r.Accepted, "figure"), r.ID, lost)
 	})
 }
@@ -214,7 +219,7 @@ func (f *follower) fail(number int, err error) {
 		f.waiting++
 		err = render.ErrorAbout("it waits in the outbox as "+unconfirmed.Entry.ID, render.WhyInOutbox(unconfirmed.Entry, unconfirmed.Err))
 	} else {
-		f.bad++
+		f.refused++
 		err = render.ExplainOn(f.template.Board, err)
 	}
 	for _, text := range render.ErrorLines(render.ErrorAbout(fmt.Sprint("gdprank: line ", number), err)) {
@@ -223,23 +228,23 @@ func (f *follower) fail(number int, err error) {
 }
 
 func (f *follower) summary() error {
-	if f.bad == 0 && f.waiting == 0 {
+	if f.refused == 0 && f.waiting == 0 {
 		return nil
 	}
-	err := fmt.Errorf("%s stored, %s refused, %s left in the outbox", render.Count(f.stored, "line"), render.Number(f.bad), render.Number(f.waiting))
+	err := fmt.Errorf("%s stored, %s refused, %s left in the outbox", render.Count(f.stored, "line"), render.Number(f.refused), render.Number(f.waiting))
 	if f.waiting > 0 {
 		err = errors.Join(err, render.Hint("Finish them: %s", f.flags.OutboxCommand("--flush")))
 	}
 	return err
 }
 
-// bufferSize has room for the start of a line and all that the decoder reads at once, so that the decoder keeps nothing back.
+// bufferSize is twice the text decoder's buffer, so that no whole line is left waiting inside the decoder.
 const bufferSize = 8 << 10
 
-// A inputLine is one that is not blank, with its number in the input.
+// An inputLine is a line that is not blank, with its number in the input.
 type inputLine struct {
 	number int
-	text   []byte // cut short just past what a node takes
+	text   []byte // cut off once it is longer than wire.MaxBody
 }
 
 // A lineReader gives the lines of an input as they arrive.
@@ -249,11 +254,11 @@ type lineReader struct {
 	arrived *lineCounter
 }
 
-// A lineCounter passes an input on, and notes how far it has come. That may be in the midst of a line.
+// A lineCounter counts the lines that have been taken from an input, so that Ctrl-C can tell whether one is unsent.
 type lineCounter struct {
 	input io.Reader
-	ended int          // lines
-	begun atomic.Int64 // the number of the last line that is not blank; any goroutine may read it
+	ended int          // how many line ends were read
+	begun atomic.Int64 // the number of the last line with any text, even if unfinished; any goroutine may read it
 }
 
 func (t *lineCounter) Read(p []byte) (int, error) {
@@ -281,7 +286,7 @@ func (r *lineReader) next() (lines []inputLine, err error) {
 		text, err = r.readLine()
 		r.count++
 		whole := err == nil || errors.Is(err, io.EOF)
-		blank := len(bytes.TrimFunc(text, isSpace)) == 0 && len(text) <= wire.MaxBody // what was cut off may not be
+		blank := len(bytes.TrimFunc(text, isSpace)) == 0 && len(text) <= wire.MaxBody // an overlong line may have text past the cut
 		if whole && !blank {
 			lines = append(lines, inputLine{r.count, text})
 		}

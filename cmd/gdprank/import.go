@@ -55,7 +55,7 @@ func (c *importCommand) Validate() error {
 func (c *importCommand) wantsAll() bool { return strings.EqualFold(c.Board, allBoards) }
 
 func (c *importCommand) Run(ctx context.Context) error {
-	for i, name := range c.Files { // a mistyped name should stop the first file, not the last
+	for i, name := range c.Files { // a mistyped name is found before any file is sent
 		if name == standardInput {
 			if slices.Contains(c.Files[:i], name) {
 				return errors.New("standard input can be read only once")
@@ -85,8 +85,8 @@ func (c *importCommand) Run(ctx context.Context) error {
 	return nil
 }
 
-// describe returns the write of an input, without its body.
-func (c *importCommand) describe(name string) client.Write {
+// newWrite returns the write for an input, with no body yet.
+func (c *importCommand) newWrite(name string) client.Write {
 	w := client.Write{Label: "standard input", Options: client.Options{Board: c.Board, Column: c.Column, SkipInvalid: c.SkipInvalid}}
 	if name != standardInput {
 		w.Label, w.Note = name, strings.ToValidUTF8(filepath.Base(name), "?")
@@ -95,7 +95,7 @@ func (c *importCommand) describe(name string) client.Write {
 }
 
 func (c *importCommand) importFile(ctx context.Context, writer *client.Client, name string) error {
-	w := c.describe(name)
+	w := c.newWrite(name)
 	var body []byte
 	if err := interruptible(ctx, func() (err error) { body, err = readInput(name); return err }); err != nil {
 		return err
@@ -104,7 +104,7 @@ func (c *importCommand) importFile(ctx context.Context, writer *client.Client, n
 	if !c.wantsAll() {
 		return c.send(ctx, writer, w)
 	}
-	// A node refuses the board all, and names those whose series the file holds.
+	// A node has no board "all". Its refusal lists the boards whose series the file holds.
 	w.Board = allBoards
 	_, err := writer.DryRun(ctx, c.Complete(w))
 	problem := render.Refusal(err)
@@ -121,7 +121,7 @@ func (c *importCommand) importFile(ctx context.Context, writer *client.Client, n
 }
 
 func (c *importCommand) send(ctx context.Context, writer *client.Client, w client.Write) error {
-	progress := render.NewProgress(w.Label, int64(len(w.Body))+1) // the last byte stands for the node's answer
+	progress := render.NewProgress(w.Label, int64(len(w.Body))+1) // one more, so that the bar stays until the node answers
 	w.Progress = func(sent int) { _ = progress.Set(sent) }
 	receipt, err := c.Send(ctx, writer, w)
 	_ = progress.Finish()
@@ -137,7 +137,7 @@ func (c *importCommand) follow(ctx context.Context, writer *client.Client, name 
 		return err
 	}
 	defer func() { _ = input.Close() }()
-	return followLines(ctx, input, writer, &c.WriteFlags, c.describe(name))
+	return followLines(ctx, input, writer, &c.WriteFlags, c.newWrite(name))
 }
 
 func openInput(name string) (*os.File, error) {

@@ -34,10 +34,13 @@ func (c *logCommand) Run(ctx context.Context) error {
 		defer render.Notice("There are older ones: raise --limit.")
 	}
 	draw := func(p *render.Page) {
-		if len(log.Ingestions) == 0 {
-			p.Say("", "No ingestions%s yet.", render.When(c.Board != "", " of "+c.Board))
-		} else {
+		switch {
+		case len(log.Ingestions) > 0:
 			render.Log(p, log)
+		case c.Board != "":
+			p.Say("", "No ingestions of %s yet.", c.Board)
+		default:
+			p.Say("", "No ingestions yet.")
 		}
 	}
 	return c.AnswerTable(log, draw, func(s *render.Sheet) { render.LogSheet(s, log) })

@@ -68,7 +68,7 @@ func run(args []string) int {
 	parser := newParser()
 	unknown := unknownVariables(parser.Model, os.Environ())
 	command, err := parser.Parse(keepNegatives(args))
-	if err != nil || command.Command() != "serve" { // which has a log for them
+	if err != nil || command.Command() != "serve" { // serve writes them to its log
 		for _, warning := range unknown {
 			render.Notice("gdprank: warning: %s", warning)
 		}
@@ -110,13 +110,13 @@ func interruptible(ctx context.Context, work func() error) error {
 
 const variablePrefix = "GDPRANK_"
 
-// variableWarnings has a sentence for each variable that has the prefix and that no command reads.
+// variableWarnings has a sentence for each GDPRANK_ variable that no command reads.
 type variableWarnings []string
 
 // serviceLink matches what Kubernetes puts into every pod for a Service whose name starts with gdprank.
 var serviceLink = regexp.MustCompile(`^\w+(_SERVICE_(HOST|PORT\w*)=|_PORT_\d+_(TCP|UDP)\w*=|_PORT=(tcp|udp)://)`)
 
-// unknownVariables takes the environment as NAME=VALUE. It quotes no value, since that may be a secret.
+// unknownVariables checks an environment of NAME=VALUE settings. It quotes no value, since that may be a secret.
 func unknownVariables(model *kong.Application, environment []string) (warnings variableWarnings) {
 	known := []string{"GDPRANK_KEY", "GDPRANK_TOKEN", "GDPRANK_READ_TOKEN"}
 	_ = kong.Visit(model, func(part kong.Visitable, next kong.Next) error {

@@ -72,14 +72,22 @@ func (c *outboxCommand) drop(outbox client.Outbox) error {
 	}
 	return c.Answer(map[string]any{"dropped": dropped}, func(p *render.Page) {
 		for _, e := range dropped {
-			p.Say("", "Dropped %s%s.", e.ID, render.When(e.Damage == "", " ("+render.SendLabel(e)+")"))
-			wasWrite := !e.Undoes() || !e.Deadline.IsZero()
+			p.Say("", "Dropped %s.", sendName(e))
+			wasWrite := !e.Undoes() || !e.Deadline.IsZero() // a write that misses its deadline becomes a retraction
 			if e.Tried() && wasWrite {
 				meant := NodeFlags{Node: e.Nodes, TokenFile: c.TokenFile, CAFile: c.CAFile}
 				p.Say(render.Yellow, "A node may have stored it. To be sure that it never counts: %s", meant.Command("retract", e.ID, "--force"))
 			}
 		}
 	})
+}
+
+// sendName gives a send's id and, unless its file is damaged, what it is.
+func sendName(e client.Entry) string {
+	if e.Damage != "" {
+		return e.ID
+	}
+	return e.ID + " (" + render.SendLabel(e) + ")"
 }
 
 // flushed is a line of outbox --flush --json.
@@ -96,7 +104,7 @@ func (c *outboxCommand) flush(ctx context.Context) error {
 		return err
 	}
 	var seen, left int
-	var unprinted error
+	var printErr error
 	err = sender.FlushWith(ctx, client.FlushOptions{Force: c.Force, Only: c.Only}, func(f client.Flushed) {
 		line, reasons := flushed{ID: f.Entry.ID, Outcome: "retracted", Receipt: f.Receipt}, c.reasons(f)
 		seen++
@@ -114,14 +122,14 @@ func (c *outboxCommand) flush(ctx context.Context) error {
 			line.Outcome = "withdrawn"
 		}
 		line.Reason = strings.Join(reasons, "\n")
-		unprinted = cmp.Or(unprinted, c.Answer(line, func(p *render.Page) { c.draw(p, f, reasons) }))
+		printErr = cmp.Or(printErr, c.Answer(line, func(p *render.Page) { c.draw(p, f, reasons) }))
 	})
 	if left > 0 {
 		err = errors.Join(err, fmt.Errorf("%s left in the outbox", render.Count(left, "send")))
 	} else if seen == 0 && err == nil {
 		render.Notice("The outbox is empty.")
 	}
-	return errors.Join(err, unprinted)
+	return errors.Join(err, printErr)
 }
 
 func (c *outboxCommand) reasons(f client.Flushed) []string {
@@ -136,13 +144,13 @@ func (c *outboxCommand) reasons(f client.Flushed) []string {
 		if f.Unanswered {
 			err = errors.Join(err, render.Hint(render.EarlierTry))
 		}
-		err = errors.Join(err, c.WaysOut(f.Entry, f.Err))
+		err = errors.Join(err, c.Remedies(f.Entry, f.Err))
 	}
 	return render.ErrorLines(err)
 }
 
 func (c *outboxCommand) draw(p *render.Page, f client.Flushed, reasons []string) {
-	name := f.Entry.ID + render.When(f.Entry.Damage == "", " ("+render.SendLabel(f.Entry)+")")
+	name := sendName(f.Entry)
 	switch {
 	case f.Receipt != nil:
 		render.Receipt(p, render.SendLabel(f.Entry), *f.Receipt, c.Command)

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -35,7 +34,11 @@ Examples:
 }
 
 func (c *putCommand) Run(ctx context.Context) error {
-	figure := map[string]any{"country": c.Country, cmp.Or(render.When(c.Board != "", "value"), "gdp"): strings.TrimSpace(c.Value)}
+	field := "gdp"
+	if c.Board != "" {
+		field = "value"
+	}
+	figure := map[string]any{"country": c.Country, field: strings.TrimSpace(c.Value)}
 	if c.Projected != nil {
 		figure["projected"] = *c.Projected
 	}
@@ -47,10 +50,13 @@ func (c *putCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	label := strings.Join(strings.Fields(c.Country+" "+c.Value+" "+c.Unit+render.When(c.Year != "", " in "+c.Year)), " ")
+	label := strings.Join(strings.Fields(c.Country+" "+c.Value+" "+c.Unit), " ")
+	if c.Year != "" {
+		label += " in " + c.Year
+	}
 	receipt, err := c.Send(ctx, writer, client.Write{Body: body, Label: label, Options: client.Options{Board: c.Board}})
 	if problem, ok := errors.AsType[*wire.Problem](err); ok {
-		problem.Detail = strings.TrimPrefix(problem.Detail, "line 1: ") // of a body that the user never saw
+		problem.Detail = strings.TrimPrefix(problem.Detail, "line 1: ") // the user wrote no lines
 	}
 	if err != nil {
 		return c.ExplainSend(c.Board, err)
@@ -67,8 +73,8 @@ func (c *putCommand) Run(ctx context.Context) error {
 	})
 }
 
-// likelyScales spells a number that is too small for a GDP in each scale in which some country's could be that.
-// It returns nothing for any other text.
+// likelyScales suggests scales for a bare number that is too small for a GDP: 4.5 gives "4.5 trillion" or
+// "4.5 billion" or "4.5 million". It returns "" for any other text.
 func likelyScales(text string) string {
 	const leastGDP, greatestGDP = 1e6, 5e13
 	value, err := strconv.ParseFloat(text, 64)

@@ -30,7 +30,7 @@ func (c *restoreCommand) Run(ctx context.Context) error {
 		return err
 	}
 	defer func() { _ = backup.Close() }()
-	context.AfterFunc(ctx, func() { _ = backup.Close() }) // which fails the restore, and so has it clean up
+	context.AfterFunc(ctx, func() { _ = backup.Close() }) // Ctrl-C makes the restore fail, and so clean up
 	if err := node.Restore(backup, c.Data); err != nil {
 		if ctx.Err() != nil {
 			err = ctx.Err()

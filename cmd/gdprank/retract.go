@@ -13,7 +13,7 @@ import (
 	"gdprank/node/wire"
 )
 
-// The flags that narrow a retraction are pointers, so that an empty one, as from an unset variable, never widens it.
+// The flags that narrow a retraction are pointers, so that --country "$UNSET" is refused, and does not retract it all.
 type retractCommand struct {
 	ID        string  `arg:"" name:"id" help:"An ingestion's id, from its receipt or from gdprank log."`
 	Country   *string `xor:"figures" placeholder:"NAME" help:"With --year: withdraw only that figure."`

@@ -101,10 +101,20 @@ func (s salvageSummary) sayLoss(p *render.Page) {
 		p.Say(render.Yellow, "No record is known to be lost, but the file no longer lists all that it held.")
 		return
 	}
-	p.Say(render.Red, "Lost %s%s.", render.When(!s.Exact, "at least "), render.Count(s.Lost, "record"))
+	lost := render.Count(s.Lost, "record")
+	if !s.Exact {
+		lost = "at least " + lost
+	}
+	p.Say(render.Red, "Lost %s.", lost)
 	for _, gap := range s.Gaps[:min(len(s.Gaps), gapsShown)] {
-		p.Say("", "  %s of origin %s%s%s", render.Count(gap.Last-gap.First+1, "record"), gap.Origin,
-			render.When(!gap.After.IsZero(), ", after "+render.LocalTime(gap.After)), render.When(!gap.Before.IsZero(), ", before "+render.LocalTime(gap.Before)))
+		text := render.Count(gap.Last-gap.First+1, "record") + " of origin " + gap.Origin
+		if !gap.After.IsZero() {
+			text += ", after " + render.LocalTime(gap.After)
+		}
+		if !gap.Before.IsZero() {
+			text += ", before " + render.LocalTime(gap.Before)
+		}
+		p.Say("", "  %s", text)
 	}
 	if len(s.Gaps) > gapsShown {
 		p.Say("", "  and %s, which --json lists", render.Count(len(s.Gaps)-gapsShown, "more gap"))

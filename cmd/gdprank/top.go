@@ -54,11 +54,16 @@ func (c *topCommand) Validate() error {
 	return nil
 }
 
+// view leaves out the options that have their default, so that a citation does not spell them.
 func (c *topCommand) view() client.View {
-	return client.View{
-		Top: render.When(c.Top != "10", c.Top), Year: c.Year, Since: c.Since, Sort: render.When(c.Sort != "rank", c.Sort), Filter: c.Filter(),
-		After: c.After, AfterUndo: c.AfterUndo, Wait: c.Wait,
+	view := client.View{Year: c.Year, Since: c.Since, Filter: c.Filter(), After: c.After, AfterUndo: c.AfterUndo, Wait: c.Wait}
+	if c.Top != "10" {
+		view.Top = c.Top
 	}
+	if c.Sort != "rank" {
+		view.Sort = c.Sort
+	}
+	return view
 }
 
 func (c *topCommand) Run(ctx context.Context) error {
@@ -160,18 +165,23 @@ func (c *topCommand) redraw(ranking wire.Ranking, colour, state string) error {
 // choicesShown is how many boards or sources a remark offers.
 const choicesShown = 6
 
-// noFigures is the line that stands for an empty ranking.
+// noFigures is the line printed in place of an empty ranking.
 func noFigures(view client.View) string {
 	f := view.Filter
 	if f == (client.Filter{}) && view.Year == "" {
 		return "No figures yet: send some with gdprank put or gdprank import."
 	}
-	part := func(before, value string) string { return render.When(value != "", " "+before+" "+value) }
+	part := func(preposition, value string) string {
+		if value == "" {
+			return ""
+		}
+		return " " + preposition + " " + value
+	}
 	return "No figures" + part("of", f.Board) + part("from", f.Source) + part("in", f.Ingestion) + part("for", f.Group) +
 		part("for", f.Countries) + part("for", view.Year) + part("as of", f.AsOf) + part("known at", f.KnownAt) + "."
 }
 
-// whyEmpty asks a node which of a view's options leave it with no figures. It says nothing of what it cannot find out.
+// whyEmpty asks a node which of a view's options leave it with no figures. It skips any question that fails.
 func whyEmpty(ctx context.Context, p *render.Page, node *client.Client, view client.View) {
 	f := view.Filter
 	if boards, err := node.Boards(ctx); err == nil && f.Ingestion == "" && emptyBoard(p, boards, render.BoardID(f.Board)) {

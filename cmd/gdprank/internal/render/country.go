@@ -25,13 +25,13 @@ func Country(p *Page, c wire.Country, detailed bool) {
 	for i, row := range c.Years {
 		var of, change, publisher string
 		if detailed {
-			of, publisher = When(row.Of > 0, strconv.Itoa(row.Of)), When(row.Source != nil, publisherOf(row))
+			of, publisher = textIf(row.Of > 0, strconv.Itoa(row.Of)), textIf(row.Source != nil, publisherOf(row))
 		}
 		if detailed && i > 0 && follows(row, c.Years[i-1]) {
 			change = unit.Change(c.Years[i-1].Value, row.Value) + mark(row.Spliced, splice, marked)
 		}
-		t.Add(When(row.Hidden, Faint), row.Value, Year(row.Figure), When(row.Rank > 0, strconv.Itoa(row.Rank)), of,
-			unit.Short(row.Value), change, publisher, Date(row.AsOf), When(row.Hidden, "not in the ranking"))
+		t.Add(textIf(row.Hidden, Faint), row.Value, Year(row.Figure), textIf(row.Rank > 0, strconv.Itoa(row.Rank)), of,
+			unit.Short(row.Value), change, publisher, Date(row.AsOf), textIf(row.Hidden, "not in the ranking"))
 	}
 	p.Table(t)
 }
@@ -41,7 +41,7 @@ func follows(row, before wire.Row) bool {
 }
 
 func countryTitle(c wire.Country) string {
-	return fmt.Sprintf("%s (%s)%s", c.Name, c.Country, When(c.Board != gdp.DefaultBoard, ": "+title(c.Title, c.Unit)))
+	return fmt.Sprintf("%s (%s)%s", c.Name, c.Country, textIf(c.Board != gdp.DefaultBoard, ": "+title(c.Title, c.Unit)))
 }
 
 // Standings says where each country stands in the default ranking, and where its publisher changes.
@@ -49,7 +49,7 @@ func Standings(p *Page, countries []wire.Country) {
 	heading := "Now"
 	for _, c := range countries {
 		if now := c.Current; now != nil {
-			p.Fact(heading, fmt.Sprintf("%s ranks %d of %d", c.Name, now.Rank, now.Of), When(now.Year != nil, "by its figure for "+Year(now.Figure)))
+			p.Fact(heading, fmt.Sprintf("%s ranks %d of %d", c.Name, now.Rank, now.Of), textIf(now.Year != nil, "by its figure for "+Year(now.Figure)))
 			heading = ""
 		}
 	}
@@ -58,7 +58,10 @@ func Standings(p *Page, countries []wire.Country) {
 		var changes []string
 		for _, row := range c.Years {
 			if row.Spliced {
-				to := cmp.Or(When(row.Source != nil, publisherOf(row)), "an unnamed one")
+				to := "an unnamed one"
+				if row.Source != nil {
+					to = publisherOf(row)
+				}
 				changes = append(changes, fmt.Sprintf("to %s in %s", to, cmp.Or(YearIfAny(row.Year), "the yearless figure")))
 			}
 		}
@@ -83,8 +86,13 @@ func Revisions(p *Page, c wire.Country, year string) {
 	t := NewTable("STATE", unit.Header+" ", "AS OF", "ACCEPTED", "INGESTION", "SOURCE")
 	for i, r := range c.Revisions {
 		state := stateOf(i, r)
-		colour := map[string]string{"stands": Green, "retracted": Faint, "withdrawn": Faint}[state]
-		t.Add(colour, 0, state+When(r.Projected, ", projected"), unit.Exact(r.Value), Date(r.AsOf), LocalTime(r.Stamp),
+		var colour string
+		if r.Retracted {
+			colour = Faint
+		} else if state == "stands" {
+			colour = Green
+		}
+		t.Add(colour, 0, state+textIf(r.Projected, ", projected"), unit.Exact(r.Value), Date(r.AsOf), LocalTime(r.Stamp),
 			r.Ingestion, Source(r.Figure))
 	}
 	p.Table(t)
@@ -173,14 +181,17 @@ func passes(a, b wire.Country) (found []Pass) {
 	return found
 }
 
-// byYear has the yearless figure at math.MaxInt, unless the ranking does not show it.
+// yearless is the key of a figure with no year, which sorts after every year.
+const yearless = math.MaxInt
+
+// byYear returns a country's figures by year. It leaves out a yearless figure that the ranking does not show.
 func byYear(c wire.Country) map[int]wire.Row {
 	rows := map[int]wire.Row{}
 	for _, row := range c.Years {
 		if row.Year != nil {
 			rows[*row.Year] = row
 		} else if !row.Hidden {
-			rows[math.MaxInt] = row
+			rows[yearless] = row
 		}
 	}
 	return rows
@@ -207,10 +218,13 @@ func (c Comparison) Draw(p *Page) {
 	slices.Sort(years)
 	t := NewTable(append(header, "")...)
 	for _, year := range slices.Compact(years) {
-		cells := []string{cmp.Or(When(year == math.MaxInt, "none"), strconv.Itoa(year))}
+		cells := []string{strconv.Itoa(year)}
+		if year == yearless {
+			cells[0] = "none"
+		}
 		for _, column := range columns {
 			row, has := column[year]
-			cells = append(cells, When(has, unit.Short(row.Value)+mark(row.Projected, forecast, forecasts)+mark(row.Spliced, splice, splices)))
+			cells = append(cells, textIf(has, unit.Short(row.Value)+mark(row.Projected, forecast, forecasts)+mark(row.Spliced, splice, splices)))
 		}
 		t.Add("", 0, append(cells, c.passesIn(year))...)
 	}
@@ -225,7 +239,7 @@ func (c Comparison) passesIn(year int) string {
 	for _, pass := range c.Passes {
 		if pass.Year == year {
 			texts = append(texts, c.name(pass.Country)+" passes "+c.name(pass.Passes)+
-				When(pass.Projected, " (forecast)")+When(pass.Spliced, " (not known to be one publisher's figures)"))
+				textIf(pass.Projected, " (forecast)")+textIf(pass.Spliced, " (not known to be one publisher's figures)"))
 		}
 	}
 	return strings.Join(texts, "; ")

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"gdprank/node/wire"
 )
@@ -32,15 +31,17 @@ func OfKind(kind string, changes []wire.Difference) []wire.Difference {
 	return slices.DeleteFunc(slices.Clone(changes), func(d wire.Difference) bool { return KindOf(d) != kind })
 }
 
-// Release names an ingestion by what people know it by.
+// Release names an ingestion: its id, and then its note, publisher and date.
 func Release(in wire.Ingestion) string {
 	var publisher string
 	if in.First != nil && in.Source != nil {
 		publisher = Publisher(in.First.Publisher, in.Source)
 	}
-	facts := []string{Shorten(in.Note), publisher, Date(in.AsOf), When(in.Retracted, "retracted")}
-	facts = slices.DeleteFunc(facts, func(fact string) bool { return fact == "" })
-	return in.ID + When(len(facts) > 0, " ("+strings.Join(facts, ", ")+")")
+	facts := joinNonEmpty(Shorten(in.Note), publisher, Date(in.AsOf), textIf(in.Retracted, "retracted"))
+	if facts == "" {
+		return in.ID
+	}
+	return in.ID + " (" + facts + ")"
 }
 
 // NotLater says why an ingestion does not seem to be a later release of an old one.
@@ -65,7 +66,7 @@ func Uncovered(id string, changes []wire.Difference) string {
 
 // Diff adds the names of the two sides of a diff, its counts, its moves, and the changes that it lists.
 func Diff(p *Page, d wire.Diff, oldName, newName string) {
-	p.Say(Bold, "%s%s", d.Board, When(d.Year != nil, " in "+YearIfAny(d.Year)))
+	p.Say(Bold, "%s%s", d.Board, textIf(d.Year != nil, " in "+YearIfAny(d.Year)))
 	p.Fact("Old", oldName)
 	p.Fact("New", newName)
 	p.Fact("Figures", Number(d.Revised)+" revised", Number(d.Added)+" added", Number(d.Dropped)+" dropped",
@@ -108,7 +109,7 @@ func differences(p *Page, heading, board string, changes []wire.Difference, tota
 		t.Add("", 0, d.Name, YearIfAny(d.Year), from, to, change, undone)
 	}
 	p.Say("", "")
-	p.Fact(heading, Count(total, "figure")+When(total > len(changes), "; the largest")+":")
+	p.Fact(heading, Count(total, "figure")+textIf(total > len(changes), "; the largest")+":")
 	p.Inset(t)
 }
 

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -17,10 +16,10 @@ import (
 	"gdprank/node/wire"
 )
 
-// A Hint is a further line of an error, joined to it with errors.Join.
+// Hint returns a further line of an error, to be joined to it with errors.Join.
 func Hint(format string, args ...any) error { return fmt.Errorf(format, args...) }
 
-// ErrorLines gives each of a list of joined errors a line. Any other line end is a user's, and is spelled out.
+// ErrorLines returns a line for each of the errors that err joins. A line end inside one is a user's text, and is escaped.
 func ErrorLines(err error) []string {
 	if joined, ok := err.(interface{ Unwrap() []error }); ok {
 		var lines, texts []string
@@ -37,7 +36,7 @@ func ErrorLines(err error) []string {
 	return []string{Escape(err.Error())}
 }
 
-// ErrorAbout names its subject in the first line of an error.
+// ErrorAbout puts "subject: " before the first line of an error.
 func ErrorAbout(subject string, err error) error {
 	lines := ErrorLines(err)
 	joined := fmt.Errorf("%s: %s", subject, lines[0])
@@ -100,7 +99,12 @@ func comparison(unit Unit, problem *wire.Problem) error {
 	for _, c := range problem.Compared {
 		sent, held := unit.Apart(c.Sent, c.Held)
 		year, heldYear := YearIfAny(c.Year), YearIfAny(c.HeldYear)
-		t.Add("", 0, c.Name, year, sent, held, When(heldYear != year, cmp.Or(heldYear, "no year")), c.Ingestion)
+		if heldYear == year {
+			heldYear = ""
+		} else if heldYear == "" {
+			heldYear = "no year"
+		}
+		t.Add("", 0, c.Name, year, sent, held, heldYear, c.Ingestion)
 	}
 	var p Page
 	p.Table(t)
@@ -166,7 +170,7 @@ func Flags(query url.Values) (flags []string) {
 		switch value := query.Get(name); {
 		case name == "skip_invalid" || name == "force":
 			flags = append(flags, Flag(name))
-		case strings.HasPrefix(value, "-"): // which would pass for a flag
+		case strings.HasPrefix(value, "-"): // as a word of its own, it would be read as a flag
 			flags = append(flags, Flag(name)+"="+value)
 		default:
 			flags = append(flags, Flag(name), value)
@@ -184,7 +188,7 @@ func WhyInOutbox(entry client.Entry, cause error) error {
 	if unavailable, ok := errors.AsType[*client.UnavailableError](cause); ok {
 		return fmt.Errorf("no node confirmed it (%w)", unavailable)
 	}
-	if problem := Refusal(cause); problem != nil { // how to force a send that is in the outbox is for the caller to say
+	if problem := Refusal(cause); problem != nil { // the caller gives the outbox's own command to force it
 		shorter := *problem
 		shorter.Detail = strings.TrimSuffix(problem.Detail, ". To store it as it is, pass force=true")
 		return ExplainOn(entry.Options.Board, &shorter)

@@ -73,10 +73,10 @@ func (f *FormatFlags) AnswerTable(result any, draw func(*Page), fill func(*Sheet
 	return PrintFile(file.Bytes())
 }
 
-// A Sheet is the rows of a CSV file, of which a spreadsheet runs no cell.
+// A Sheet is the rows of a CSV file. Text that a spreadsheet would run as a formula is defused.
 type Sheet struct{ rows [][]string }
 
-// Add adds a row of texts, numbers, truths and times, or of pointers to those. A nil one leaves its cell empty.
+// Add adds a row of texts, numbers, booleans and times, or of pointers to those. A nil one leaves its cell empty.
 func (s *Sheet) Add(values ...any) {
 	row := make([]string, len(values))
 	for i, value := range values {

@@ -19,17 +19,25 @@ func Log(p *Page, log wire.Ingestions) {
 		var accepted, first, source string
 		if f := in.First; f != nil && in.Stamp != nil {
 			accepted, source = LocalTime(*in.Stamp), Source(*f)
-			first = f.Country + " " + UnitOf(in.Board).Short(f.Value) + When(f.Year != nil, " in "+Year(*f))
+			first = f.Country + " " + UnitOf(in.Board).Short(f.Value) + textIf(f.Year != nil, " in "+Year(*f))
 		}
-		t.Add(When(in.Retracted, Faint), 0, in.ID, accepted, Number(in.Accepted), stateOfIngestion(in),
-			When(in.Note == "" || in.Accepted == 1, first), source, in.Board, Date(in.AsOf), Years(in.FirstYear, in.LastYear), Shorten(in.Note))
+		t.Add(textIf(in.Retracted, Faint), 0, in.ID, accepted, Number(in.Accepted), stateOfIngestion(in),
+			textIf(in.Note == "" || in.Accepted == 1, first), source, in.Board, Date(in.AsOf), Years(in.FirstYear, in.LastYear), Shorten(in.Note))
 	}
 	p.Table(t)
 }
 
 func stateOfIngestion(in wire.Ingestion) string {
-	undone := cmp.Or(When(in.Retracted, "retracted"), When(in.Withdrawn > 0, Number(in.Withdrawn)+" withdrawn"))
-	return strings.TrimSpace(undone + " " + When(in.Variants > 1, Count(in.Variants, "variant")))
+	var states []string
+	if in.Retracted {
+		states = append(states, "retracted")
+	} else if in.Withdrawn > 0 {
+		states = append(states, Number(in.Withdrawn)+" withdrawn")
+	}
+	if in.Variants > 1 {
+		states = append(states, Count(in.Variants, "variant"))
+	}
+	return strings.Join(states, " ")
 }
 
 // LogSheet is [Log] as CSV.
@@ -44,7 +52,7 @@ func LogSheet(s *Sheet, log wire.Ingestions) {
 func Boards(p *Page, boards wire.Boards) {
 	t := NewTable("BOARD", "TITLE", "UNIT", "YEARS", "COUNTRIES ")
 	for _, b := range boards.Boards {
-		t.Add(When(b.Countries == 0, Faint), 0, b.ID, Shorten(b.Title), Shorten(b.Unit), Years(b.FirstYear, b.LastYear), strconv.Itoa(b.Countries))
+		t.Add(textIf(b.Countries == 0, Faint), 0, b.ID, Shorten(b.Title), Shorten(b.Unit), Years(b.FirstYear, b.LastYear), strconv.Itoa(b.Countries))
 	}
 	p.Table(t)
 }
@@ -116,9 +124,14 @@ func Outbox(p *Page, outbox client.Outbox, entries []client.Entry) {
 			t.Add(Red, 0, e.ID, "", "", "", e.Damage, "", "", "")
 			continue
 		}
-		state := cmp.Or(When(outbox.Busy(e), "being sent"), When(e.Tried(), "unconfirmed"), "not sent")
+		state := "not sent"
+		if outbox.Busy(e) {
+			state = "being sent"
+		} else if e.Tried() {
+			state = "unconfirmed"
+		}
 		t.Add("", 0, e.ID, LocalTime(e.Created), Shorten(SendLabel(e)), optionsOf(e), state,
-			When(!e.Deadline.IsZero(), LocalTime(e.Deadline)), e.Cluster, strings.Join(e.Nodes, ","))
+			textIf(!e.Deadline.IsZero(), LocalTime(e.Deadline)), e.Cluster, strings.Join(e.Nodes, ","))
 	}
 	p.Table(t)
 }
@@ -126,7 +139,7 @@ func Outbox(p *Page, outbox client.Outbox, entries []client.Entry) {
 // SendLabel says in a few words what a send is.
 func SendLabel(e client.Entry) string {
 	if e.Retract {
-		return "retraction" + When(e.Label != "", " of "+e.Label)
+		return "retraction" + textIf(e.Label != "", " of "+e.Label)
 	}
 	switch len(e.Withdraw) {
 	case 0:
@@ -149,11 +162,11 @@ func optionsOf(e client.Entry) string {
 func Status(p *Page, s wire.Status) {
 	p.Say(Bold, "Node %s of the cluster %s, version %s", s.Name, s.Cluster, s.Version)
 	p.Say("", "%s, %s, %s%s; digest %.12s", Count(s.Ingestions, "ingestion"), Count(s.Observations, "observation"),
-		Count(s.Retractions, "retraction"), When(s.Withdrawals > 0, ", "+Count(s.Withdrawals, "withdrawal")), s.Digest)
+		Count(s.Retractions, "retraction"), textIf(s.Withdrawals > 0, ", "+Count(s.Withdrawals, "withdrawal")), s.Digest)
 	p.Say("", "")
 	t := NewTable("NAME", "ADDRESS", "STATE", "RECORDS", "CLOCK ", "VERSION")
 	for _, m := range s.Members {
-		records, colour := standing(m)
+		records, colour := recordsOf(m)
 		var clock string
 		if m.ClockOffset != nil && math.Abs(*m.ClockOffset) >= 1 {
 			clock = fmt.Sprintf("%+.0f s", *m.ClockOffset)
@@ -162,14 +175,14 @@ func Status(p *Page, s wire.Status) {
 	}
 	p.Table(t)
 	p.Say("", "")
-	Verdict(p, s)
+	Agreement(p, s)
 	for _, warning := range s.Warnings {
 		p.Say(Yellow, "Warning: %s", warning)
 	}
 }
 
-// standing compares a member's records with those of the node that answered.
-func standing(m wire.Member) (text, colour string) {
+// recordsOf compares a member's records with those of the node that answered.
+func recordsOf(m wire.Member) (text, colour string) {
 	switch {
 	case m.Self:
 		return "this node", ""
@@ -182,11 +195,11 @@ func standing(m wire.Member) (text, colour string) {
 	case *m.Agrees:
 		return "the same", ""
 	}
-	return strings.Trim(When(m.Behind > 0, fmt.Sprint(m.Behind, " behind"))+", "+When(m.Ahead > 0, fmt.Sprint(m.Ahead, " ahead")), ", "), Yellow
+	return joinNonEmpty(textIf(m.Behind > 0, fmt.Sprint(m.Behind, " behind")), textIf(m.Ahead > 0, fmt.Sprint(m.Ahead, " ahead"))), Yellow
 }
 
-// Verdict claims agreement only of members that answered.
-func Verdict(p *Page, s wire.Status) {
+// Agreement says whether the members hold the same records. It counts only those that answered.
+func Agreement(p *Page, s wire.Status) {
 	var lags, unknown []string
 	agreeing := 0
 	for _, m := range s.Members {

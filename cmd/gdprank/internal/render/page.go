@@ -35,7 +35,7 @@ const eraseLine = "\r\x1b[K"
 type Terminal struct {
 	Attached      bool // it is a terminal, which a person reads
 	Escapes       bool // the cursor can be moved
-	Colour        bool // and progress bars
+	Colour        bool // colours and progress bars may be used
 	Width, Height int  // 0 if there is no limit
 }
 
@@ -60,8 +60,8 @@ func (t Terminal) paint(colour, text string) string {
 	return "\x1b[" + colour + "m" + text + "\x1b[0m"
 }
 
-// Escape spells out each character that could drive a terminal, start a line or reorder one. Inside JSON, the spelling
-// means the same character.
+// Escape writes as \uXXXX each character that could control a terminal, start a line or reorder one. JSON keeps its
+// meaning when escaped.
 func Escape(text string) string {
 	var b strings.Builder
 	for _, r := range text { // a stray byte arrives as U+FFFD
@@ -84,7 +84,7 @@ type Page struct {
 // NewPage returns an empty page for standard output.
 func NewPage() *Page { return &Page{Terminal: terminalOf(os.Stdout)} }
 
-// Say adds a line, in which users' text is made plain.
+// Say adds a line, with users' text escaped.
 func (p *Page) Say(colour, format string, args ...any) {
 	p.Lines = append(p.Lines, p.paint(colour, Escape(fmt.Sprintf(format, args...))))
 }
@@ -102,7 +102,7 @@ func (p *Page) Overwrite() error {
 	return err
 }
 
-// PrintFile writes a file's bytes as they are, unless a terminal would obey them.
+// PrintFile writes a file's bytes as they are, or escaped if the output is a terminal.
 func PrintFile(content []byte) error {
 	if !isTerminal(os.Stdout) {
 		_, err := os.Stdout.Write(content)
@@ -151,9 +151,8 @@ const factFormat = "  %-10s  %s"
 
 // Fact adds a titled line of the parts that are not empty, if there are any.
 func (p *Page) Fact(title string, parts ...string) {
-	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
-	if len(parts) > 0 {
-		p.Say("", factFormat, title, strings.Join(parts, ", "))
+	if text := joinNonEmpty(parts...); text != "" {
+		p.Say("", factFormat, title, text)
 	}
 }
 
@@ -252,7 +251,7 @@ func (t Terminal) signedBar(value, least, greatest float64, width int) string {
 	if value > 0 {
 		return strings.Repeat(" ", zero) + t.paint(Cyan, bar(value/span, width))
 	}
-	halves := max(1, int(math.Round(-value/span*float64(width)*2))) // a cell has no eighths that start at its right
+	halves := max(1, int(math.Round(-value/span*float64(width)*2))) // Unicode has no eighths of a block that start at the right
 	return strings.Repeat(" ", zero-(halves+1)/2) + t.paint(Red, strings.Repeat("▐", halves%2)+strings.Repeat("█", halves/2))
 }
 

@@ -25,12 +25,12 @@ func Ranking(p *Page, r wire.Ranking, detailed bool) {
 
 // title names a board, with its unit unless the name has that.
 func title(name, unit string) string {
-	return name + When(!strings.Contains(name, unit), ", "+unit)
+	return name + textIf(!strings.Contains(name, unit), ", "+unit)
 }
 
 func rankingTable(r wire.Ranking, detailed bool) *Table {
 	unit, since := UnitOf(r.Board), YearIfAny(r.Since)
-	if board.Held(r.Board).Coded && r.Unit != "" { // whose numbers have no sign of their unit
+	if board.Held(r.Board).Coded && r.Unit != "" { // such a board's values are printed as bare numbers
 		unit.Header += " IN " + Shorten(r.Unit)
 	}
 	t := NewTable("# ", "COUNTRY", unit.Header+" ", "YEAR", "SHARE ", "SOURCE", "# IN "+since+" ", "MOVE ", "IN "+since+" ", "CHANGE ")
@@ -38,7 +38,7 @@ func rankingTable(r wire.Ranking, detailed bool) *Table {
 	mixed := slices.ContainsFunc(r.Ranking, func(row wire.Row) bool { return publisherOf(row) != publisherOf(r.Ranking[0]) })
 	marked := slices.ContainsFunc(r.Ranking, isSpliced)
 	for _, row := range r.Ranking {
-		share := When(detailed && r.Total != nil, fmt.Sprintf("%.2f%%", 100*row.Share))
+		share := textIf(detailed && r.Total != nil, fmt.Sprintf("%.2f%%", 100*row.Share))
 		if share != "" && row.PartOf != "" {
 			share = "(in " + row.PartOf + ") " + share
 		}
@@ -47,8 +47,8 @@ func rankingTable(r wire.Ranking, detailed bool) *Table {
 			rankThen, move, valueThen = strconv.Itoa(then.Rank), placesMoved(then.Rank, row.Rank), unit.Short(then.Value)
 			change = unit.Change(then.Value, row.Value) + mark(then.Spliced, splice, marked)
 		}
-		t.Add("", row.Value, strconv.Itoa(row.Rank), row.Name, unit.Short(row.Value), When(dated, Year(row.Figure)),
-			share, When(detailed && mixed, publisherOf(row)), rankThen, move, valueThen, change)
+		t.Add("", row.Value, strconv.Itoa(row.Rank), row.Name, unit.Short(row.Value), textIf(dated, Year(row.Figure)),
+			share, textIf(detailed && mixed, publisherOf(row)), rankThen, move, valueThen, change)
 	}
 	return t
 }
@@ -57,12 +57,12 @@ func publisherOf(row wire.Row) string { return Publisher(row.Publisher, row.Sour
 
 func isSpliced(row wire.Row) bool { return row.Previous != nil && row.Previous.Spliced }
 
-// mark gives a sign, or a space that keeps a column's digits in line if others of it have the sign.
+// mark returns the sign if a cell has it, or a space to keep the digits aligned if only other cells of its column do.
 func mark(has bool, sign string, inColumn bool) string {
 	if has {
 		return sign
 	}
-	return When(inColumn, " ")
+	return textIf(inColumn, " ")
 }
 
 func placesMoved(from, to int) string {
@@ -91,7 +91,7 @@ func Basis(p *Page, r wire.Ranking) {
 	p.Fact("Ranked", Countries(r.Countries), total)
 	p.Fact("Years", List(years, listed))
 	for i, source := range sources[:min(len(sources), listed)] {
-		p.Fact(When(i == 0, "Sources"), source, When(i == listed-1 && len(sources) > listed, "and others"))
+		p.Fact(textIf(i == 0, "Sources"), source, textIf(i == listed-1 && len(sources) > listed, "and others"))
 	}
 	if r.Mixed {
 		p.Warning("Mixed", "It mixes publishers, whose figures differ. --source ranks one alone.")
@@ -129,9 +129,9 @@ func movesBasis(p *Page, r wire.Ranking) {
 	}
 }
 
-// counted gives the countries of one item in a list of several.
+// counted gives " (12)" for an item with 12 countries, or "" if it is the only item in its list.
 func counted(countries, items int) string {
-	return When(items > 1, fmt.Sprintf(" (%d)", countries))
+	return textIf(items > 1, fmt.Sprintf(" (%d)", countries))
 }
 
 func sourceName(s wire.SourceCount) string {

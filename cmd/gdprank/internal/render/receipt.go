@@ -15,9 +15,9 @@ const movesInALine = 3
 // Receipt says what was stored, skipped, replaced and superseded, and how to undo it.
 func Receipt(p *Page, label string, r wire.Receipt, command func(args ...string) string) {
 	unit := UnitOf(r.Board)
-	figures := Count(r.Accepted, "figure") + When(r.Projected > 0, fmt.Sprintf(" (%s projected)", Number(r.Projected)))
-	figures += When(r.Board != gdp.DefaultBoard, " of "+r.Board)
-	disks := When(r.Replicas > 1, " on "+Count(r.Replicas, "disk"))
+	figures := Count(r.Accepted, "figure") + textIf(r.Projected > 0, fmt.Sprintf(" (%s projected)", Number(r.Projected)))
+	figures += textIf(r.Board != gdp.DefaultBoard, " of "+r.Board)
+	disks := textIf(r.Replicas > 1, " on "+Count(r.Replicas, "disk"))
 	switch {
 	case r.Unchanged:
 		p.Say(Green, "%s: unchanged; this release of %s is already held, as %s%s", label, figures, r.ID, disks)
@@ -33,8 +33,8 @@ func Receipt(p *Page, label string, r wire.Receipt, command func(args ...string)
 		columns(p, r.Read.Columns)
 	}
 	s := r.Skipped
-	p.Fact("Skipped", When(s.Aggregates > 0, Number(s.Aggregates)+" of aggregates"), When(s.Blank > 0, Number(s.Blank)+" blank"),
-		When(s.OtherSeries > 0, Number(s.OtherSeries)+" of other series"), When(s.Invalid > 0, Count(s.Invalid, "bad row")))
+	p.Fact("Skipped", textIf(s.Aggregates > 0, Number(s.Aggregates)+" of aggregates"), textIf(s.Blank > 0, Number(s.Blank)+" blank"),
+		textIf(s.OtherSeries > 0, Number(s.OtherSeries)+" of other series"), textIf(s.Invalid > 0, Count(s.Invalid, "bad row")))
 	for _, row := range r.Errors {
 		p.Say(Yellow, "  %s", BadRow(row))
 	}
@@ -49,7 +49,7 @@ func Receipt(p *Page, label string, r wire.Receipt, command func(args ...string)
 	case r.DryRun:
 		p.Say("", "")
 		p.Table(rankingTable(wire.Ranking{Board: r.Board, Ranking: r.Preview}, false))
-	case !r.Unchanged: // or else the id is another send's, which this one has no cause to undo
+	case !r.Unchanged: // an unchanged release has the id of an earlier send
 		p.Fact("Undo", command("retract", r.ID))
 	}
 }
@@ -74,7 +74,7 @@ func changes(p *Page, unit Unit, r wire.Receipt) {
 	if r.DryRun {
 		title = "Replaces"
 	}
-	p.Fact(title, Count(r.Replaced, "figure")+When(r.Replaced > len(r.Changes), "; these change the most")+":")
+	p.Fact(title, Count(r.Replaced, "figure")+textIf(r.Replaced > len(r.Changes), "; these change the most")+":")
 	t := NewTable("COUNTRY", "YEAR", "FROM ", "TO ")
 	for _, change := range r.Changes {
 		from, to := unit.Apart(change.From, change.To)
@@ -116,19 +116,19 @@ func superseded(p *Page, r wire.Receipt, command func(args ...string) string) {
 	if r.Unchanged {
 		return
 	}
-	p.More("An older release never replaces a newer one" + When(r.Projected > 0, ", nor a projection an actual figure") + ".")
+	p.More("An older release never replaces a newer one" + textIf(r.Projected > 0, ", nor a projection an actual figure") + ".")
 	if len(r.SupersededBy) == 1 && !r.DryRun {
 		p.More("If all of that ingestion is wrong: " + command("retract", r.SupersededBy[0]))
 	}
 }
 
 func reading(p *Page, r wire.Reading) {
-	named := func(what, name string) string { return When(name != "", what+" "+name) }
-	column := func(what, name string) string { return When(name != "", fmt.Sprintf("%s in %q", what, name)) }
-	years := fmt.Sprint(r.FirstYear, When(r.LastYear != r.FirstYear, fmt.Sprint(" to ", r.LastYear)))
-	p.Fact("Read", r.Format, When(r.Shape != "", r.Shape+" table"),
+	named := func(what, name string) string { return textIf(name != "", what+" "+name) }
+	column := func(what, name string) string { return textIf(name != "", fmt.Sprintf("%s in %q", what, name)) }
+	years := fmt.Sprint(r.FirstYear, textIf(r.LastYear != r.FirstYear, fmt.Sprint(" to ", r.LastYear)))
+	p.Fact("Read", r.Format, textIf(r.Shape != "", r.Shape+" table"),
 		column("countries", r.CountryColumn), column("years", r.YearColumn), column("values", r.ValueColumn))
-	p.Fact("Series", r.Series, named("unit", r.Unit), When(r.FirstYear != 0, years))
+	p.Fact("Series", r.Series, named("unit", r.Unit), textIf(r.FirstYear != 0, years))
 	p.Fact("Source", r.Source, named("as of", Date(r.AsOf)))
 	isSource := func(c wire.Column) bool { return c.Role == "source" }
 	if r.Source == "" && !slices.ContainsFunc(r.Columns, isSource) {

@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/big"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -27,7 +28,7 @@ func grouped(number string) string {
 // Number spells a count with commas.
 func Number(n int) string { return grouped(strconv.Itoa(n)) }
 
-// Count takes a noun whose plural ends in s.
+// Count gives "1 figure" or "2,000 figures", for a noun whose plural ends in s.
 func Count(n int, noun string) string {
 	if n != 1 {
 		noun += "s"
@@ -46,7 +47,7 @@ func Year(f wire.Figure) string {
 	return strconv.Itoa(*f.Year)
 }
 
-// YearIfAny gives nothing for no year.
+// YearIfAny gives "" for nil.
 func YearIfAny(year *int) string {
 	if year == nil {
 		return ""
@@ -73,8 +74,13 @@ func Date(t *time.Time) string {
 // LocalTime gives a stamp in the user's zone.
 func LocalTime(t time.Time) string { return t.Local().Format(time.DateTime) }
 
-// When gives the text if the condition holds, and otherwise nothing.
-func When(condition bool, text string) string {
+// joinNonEmpty joins with commas the parts that are not empty.
+func joinNonEmpty(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ", ")
+}
+
+// textIf gives the text if the condition holds, and otherwise "": an empty cell, or a part that a line leaves out.
+func textIf(condition bool, text string) string {
 	if condition {
 		return text
 	}
@@ -91,7 +97,7 @@ func Shell(word string) string {
 	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
 
-// Countries counts them.
+// Countries gives "1 country" or "12 countries".
 func Countries(n int) string {
 	if n == 1 {
 		return "1 country"
@@ -107,7 +113,7 @@ func Years(first, last *int) string {
 	return fmt.Sprintf("%d-%d", *first, *last)
 }
 
-// Text gives nothing for null.
+// Text gives "" for nil.
 func Text(text *string) string {
 	if text == nil {
 		return ""
@@ -130,7 +136,7 @@ func List(items []string, most int) string {
 
 // A Unit spells the values of one board.
 type Unit struct {
-	Header  string // of a column of them
+	Header  string // the title of a column of such values
 	symbol  string // of the currency, if it is one
 	percent bool
 }
@@ -194,7 +200,7 @@ func (u Unit) Exact(value float64) string {
 }
 
 func (u Unit) spell(value float64, digits string) string {
-	return When(value < 0, "-") + u.symbol + digits + When(u.percent, "%")
+	return textIf(value < 0, "-") + u.symbol + digits + textIf(u.percent, "%")
 }
 
 // Apart spells two figures so that they can be told apart.
@@ -210,10 +216,15 @@ func (u Unit) Apart(a, b float64) (string, string) {
 func (u Unit) Change(from, to float64) string {
 	step := new(big.Rat).Sub(decimal(to), decimal(from))
 	step.Abs(step)
-	sign := When(to > from, "+") + When(to < from, "-")
+	var sign string
+	if to < from {
+		sign = "-"
+	} else if to > from || u.percent {
+		sign = "+"
+	}
 	switch {
 	case u.percent:
-		return cmp.Or(sign, "+") + step.FloatString(2) + " pt"
+		return sign + step.FloatString(2) + " pt"
 	case from <= 0 || to < 0:
 		return ""
 	}

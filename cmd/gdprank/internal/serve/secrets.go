@@ -17,14 +17,14 @@ import (
 	"gdprank/node/api/access"
 )
 
-// leastSecret keeps out secrets that can be guessed.
-const leastSecret = 16
+// minSecretLength keeps out secrets that can be guessed.
+const minSecretLength = 16
 
 // readSecret returns the text of a file, or else of the variable for its kind: key, token or read-token. It also
-// names where that came from. No error quotes a secret, nor the file's name, which may be one in the wrong place.
+// names where that came from. No error quotes a secret, nor the file's name, since a secret may have been passed as the name.
 func readSecret(kind, file string) (text, origin string, err error) {
 	if file == "" {
-		origin = secretVariable(kind)
+		origin = "GDPRANK_" + strings.ToUpper(strings.ReplaceAll(kind, "-", "_"))
 		return os.Getenv(origin), origin, nil
 	}
 	origin = "--" + kind + "-file"
@@ -39,20 +39,17 @@ func readSecret(kind, file string) (text, origin string, err error) {
 	return text, origin, nil
 }
 
-func secretVariable(kind string) string {
-	return "GDPRANK_" + strings.ToUpper(strings.ReplaceAll(kind, "-", "_"))
-}
-
 func checkLengths(kind, origin string, secrets []string) error {
 	for _, secret := range secrets {
-		if len(secret) < leastSecret {
-			return fmt.Errorf("the %s in %s has under %d characters: %s", kind, origin, leastSecret, howToMake(kind))
+		if len(secret) < minSecretLength {
+			return fmt.Errorf("the %s in %s has under %d characters: %s", kind, origin, minSecretLength, howToMake(kind))
 		}
 	}
 	return nil
 }
 
-func Keys(file string) ([]string, error) {
+// clusterKeys returns the keys in a file, or else in GDPRANK_KEY.
+func clusterKeys(file string) ([]string, error) {
 	text, origin, err := readSecret("key", file)
 	if err != nil {
 		return nil, err

@@ -94,7 +94,7 @@ func (f *Flags) Serve(ctx context.Context, version string, warnings []string) er
 		return f.checkHealth(ctx)
 	}
 	hangups := make(chan os.Signal, 1)
-	signal.Notify(hangups, syscall.SIGHUP) // from now on, so that one during the start or the stop kills nothing
+	signal.Notify(hangups, syscall.SIGHUP) // this early, so that a SIGHUP during start-up does not kill the process
 	nodeConfig, err := f.nodeConfig(logger)
 	if err != nil {
 		return err
@@ -111,7 +111,7 @@ func (f *Flags) Serve(ctx context.Context, version string, warnings []string) er
 	logger.Info("serving", "url", running.URL, "gossip", running.Node.Address(), "name", running.Node.Name(), "cluster", f.Cluster, "data", f.Data)
 	go func() {
 		for range hangups {
-			f.reload(running.server, logger)
+			f.reload(running.api, logger)
 		}
 	}()
 	return running.Serve(ctx)
@@ -136,7 +136,7 @@ func tuneRuntime() (ballast []byte) {
 
 func (f *Flags) nodeConfig(logger *slog.Logger) (config node.Config, err error) {
 	config = node.Config{Dir: f.Data, Name: f.Name, Cluster: f.Cluster, Seeds: f.Seed, Logger: logger}
-	if config.Keys, err = Keys(f.KeyFile); err != nil {
+	if config.Keys, err = clusterKeys(f.KeyFile); err != nil {
 		return config, err
 	}
 	if config.Bind, err = resolve("--gossip", f.Gossip); err != nil {
@@ -201,16 +201,16 @@ func resolve(flag, address string) (netip.AddrPort, error) {
 	return netip.AddrPortFrom(resolved.AddrPort().Addr().Unmap(), resolved.AddrPort().Port()), nil
 }
 
-// A Running is a started node whose HTTP port is open, and which Serve must be called on.
-type Running struct {
+// A Server is a started node with an open HTTP port. The caller must call Serve, which closes both.
+type Server struct {
 	Node     *node.Node
-	server   *api.Server
+	api      *api.Server
 	listener net.Listener
 	URL      string
 }
 
 // StartNode opens the HTTP port first, so that a port in use is found before the node joins anyone.
-func StartNode(address netip.AddrPort, nodeConfig node.Config, apiConfig api.Config) (*Running, error) {
+func StartNode(address netip.AddrPort, nodeConfig node.Config, apiConfig api.Config) (*Server, error) {
 	listener, err := net.Listen("tcp", address.String())
 	if failed, ok := errors.AsType[*net.OpError](err); ok {
 		return nil, fmt.Errorf("cannot listen for HTTP on %s: %w; choose another address with --http", address, failed.Err)
@@ -227,17 +227,17 @@ func StartNode(address netip.AddrPort, nodeConfig node.Config, apiConfig api.Con
 		scheme = "https://"
 	}
 	bound := netip.AddrPortFrom(address.Addr(), listener.Addr().(*net.TCPAddr).AddrPort().Port())
-	return &Running{n, api.New(n, apiConfig), listener, scheme + bound.String()}, nil
+	return &Server{n, api.New(n, apiConfig), listener, scheme + bound.String()}, nil
 }
 
 // Serve runs until ctx ends and the node has left, or until the node can no longer trust its disk.
-func (r *Running) Serve(ctx context.Context) error {
+func (s *Server) Serve(ctx context.Context) error {
 	served := make(chan error, 1)
-	go func() { served <- r.server.Serve(ctx, r.listener) }()
+	go func() { served <- s.api.Serve(ctx, s.listener) }()
 	select {
 	case err := <-served:
-		return errors.Join(err, r.Node.Close())
-	case err := <-r.Node.Fatal():
+		return errors.Join(err, s.Node.Close())
+	case err := <-s.Node.Fatal():
 		return err
 	}
 }
