@@ -1,206 +1,205 @@
 package client
 
 import (
+	"bytes"
 	"context"
 	"errors"
-	"io"
+	"fmt"
 	"net/http"
+	"net/url"
 	"slices"
 	"sync"
+	"unicode/utf8"
 
-	"gdprank/node/client/internal/lines"
-	"gdprank/node/client/internal/remote"
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"gdprank/node/wire"
 )
 
-// A batch is the first try of several sends, which share one file in the outbox and one request. It is never
-// repeated: a send that it does not end gets a file of its own, and carries on by itself in its caller's goroutine.
+// largestLine is the size up to which a body is worth a line in a batch.
+const largestLine = 4 << 10
+
+// A batch is the first try of several sends, which share one file in the outbox and one request. It takes three steps:
+// [Client.recordBatch], post and settle. It is never repeated: a send that it does not end is then delivered alone.
 type batch struct {
 	client  *Client
-	shuttle Options
+	sends   []*send
 	nodes   []string // the request goes to the first
 	cluster string
-	riders  []*rider
-	ordered bool // one caller made the sends in this order, and takes their turns one after another
-
-	mu       sync.Mutex
-	cancel   context.CancelFunc // of the request
-	gone     int                // riders whose callers have stopped waiting
-	answered bool               // the request has ended, and no more riders may go
+	body    []byte    // of the request: a line for each send
+	name    string    // of its file in the outbox
+	lock    *fileLock // on that file
 }
 
-// mayShare reports whether a send can be a line of a batch.
-func mayShare(s *send) bool { return s.Deadline.IsZero() && s.progress == nil && s.line().Fits() }
-
-func (s *send) line() lines.Line {
-	l := lines.Line{ID: s.ID, Body: s.body, Receipt: &s.receipt}
-	options := s.Options
-	options.Replicas, options.Wait = 0, 0 // which the batch's query has
-	if options != (Options{}) {
-		l.Options = options.Query()
-	}
-	return l
+// A batchResult is what a batch made of one send. Unless it has ended, the send must be passed to [Client.deliver].
+type batchResult struct {
+	ended bool
+	err   error // what it ended in; if nil, the send has its receipt
 }
 
-// run gives every rider that is still there its turn, and returns once they have all taken it.
-func (b *batch) run() {
-	ctx, cancel := context.WithCancel(context.Background())
-	defer cancel()
-	b.cancel = cancel
-	turns := b.attempt(ctx)
-
-	var woken sync.WaitGroup
-	for i, r := range b.riders {
-		if !r.gone {
-			woken.Add(1)
-			r.give(func(ctx context.Context) error {
-				woken.Done()
-				return turns[i](ctx)
-			})
-		}
-	}
-	woken.Wait()
+func allEnded(sends int, err error) []batchResult {
+	return slices.Repeat([]batchResult{{ended: true, err: err}}, sends)
 }
 
-// attempt records the sends, tries them, and returns what each has left to do.
-func (b *batch) attempt(ctx context.Context) []turn {
-	sends := b.bind()
-	name := "batch-" + sends[0].ID
-	release, err := b.client.config.Outbox.addBatch(name, sends)
-	if err != nil {
-		return slices.Repeat([]turn{ending(notRecorded(err))}, len(sends))
-	}
-	defer release()
-	return b.settle(name, b.try(ctx, sends))
-}
-
-func ending(err error) turn { return func(context.Context) error { return err } }
-
-// bind returns the riders' sends, marked as tried on the batch's cluster.
-func (b *batch) bind() []*send {
-	sends := make([]*send, len(b.riders))
-	var last string
-	for i, r := range b.riders {
-		sends[i] = r.send
-		last = max(last, r.send.ID)
-	}
-	for _, s := range sends {
-		s.Cluster = b.cluster
-		if !b.ordered {
-			s.lastMate = last
-		}
-	}
-	return sends
-}
-
-// abandon lets a rider's caller go without an outcome, and reports whether it may. The send then stays in the outbox.
-// The last one ends the request instead, and waits for its turn, so that no work outlives all the callers.
-func (b *batch) abandon(r *rider) (entry Entry, left bool) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if b.answered {
-		return Entry{}, false
-	}
-	if b.gone == len(b.riders)-1 {
-		b.cancel()
-		return Entry{}, false
-	}
-	b.gone++
-	r.gone = true
-	r.send.body = slices.Clone(r.send.body) // the caller may use its own again
-	return r.send.Entry, true
-}
-
-// try makes the request, and returns how it ended for each send. One that ended well has its receipt.
-func (b *batch) try(ctx context.Context, sends []*send) (outcomes []error) {
-	written := make([]lines.Line, len(sends))
-	for i, s := range sends {
-		written[i] = s.line()
-	}
-	body := lines.Request(written)
-	for _, r := range b.riders {
-		r.batch <- b
-	}
-	node := b.nodes[0]
-	err := b.client.remote.Try(ctx, node, b.cluster, &remote.Request{
-		Method: http.MethodPost, Path: "/v1/batch", Query: b.shuttle.Query(), Body: body, Slack: b.shuttle.slack(body),
-		Take: func(reply io.Reader) (err error) {
-			outcomes, err = lines.ReadReply(node, reply, written)
-			return err
-		},
-	})
-	b.mu.Lock()
-	b.answered = true
-	b.mu.Unlock()
-	if err == nil {
-		return outcomes
-	}
-	return slices.Repeat([]error{&batchError{err}}, len(sends))
-}
-
-// A batchError is the failure of a whole request. Even if it is a refusal, a send by itself may fare otherwise.
+// A batchError is the failure of a whole request. Even if it is a refusal, a send may fare otherwise alone.
 type batchError struct{ error }
 
 func (e *batchError) Unwrap() error { return e.error }
 
-// endedBy reports whether the outcome of its line is a send's last.
-func endedBy(outcome error) bool {
-	if _, ofAll := errors.AsType[*batchError](outcome); ofAll {
-		return false
+// recordBatch puts the sends in one file of the outbox. They must fit a batch, and ask for the same replicas.
+func (c *Client) recordBatch(sends []*send, nodes []string, cluster string) (*batch, error) {
+	b := &batch{client: c, sends: sends, nodes: nodes, cluster: cluster, name: "batch-" + sends[0].ID}
+	for _, s := range sends {
+		s.Cluster = cluster
+		b.body = s.appendLine(b.body)
 	}
-	return outcome == nil || remote.RefusalOf(outcome) != nil && heldAs(outcome) == ""
+	var err error
+	if b.lock, err = c.config.Outbox.create(b.name, batchFormat, sends...); err != nil {
+		return nil, notRecorded(err)
+	}
+	return b, nil
 }
 
-// settle takes the batch's file out of the outbox, once each send that stays has its own. It returns the riders' turns.
-func (b *batch) settle(name string, outcomes []error) []turn {
-	outbox := b.client.config.Outbox
-	releases, faults := make([]func(), len(b.riders)), make([]error, len(b.riders))
-	remove := outbox.dir().Unlink // a flush that repeats confirmed sends changes nothing
-	var copies sync.WaitGroup
-	for i, r := range b.riders {
-		if outcomes[i] != nil || r.gone {
-			remove = outbox.dir().Remove
+// post makes the request, and returns each send's error. A send that has none has its receipt.
+func (b *batch) post(ctx context.Context) []error {
+	node, options := b.nodes[0], b.sends[0].Options.replication()
+	var reply []byte
+	err := b.client.doOn(ctx, node, b.cluster, &request{
+		method: http.MethodPost, path: "/v1/batch", query: options.Query(), body: b.body,
+		extraTime: options.extraTime(b.body), read: readInto(&reply),
+	})
+	lines := bytes.Split(bytes.TrimSpace(reply), []byte("\n"))
+	if err == nil && len(lines) != len(b.sends) {
+		err = fmt.Errorf("%w: it has %d lines for %d writes", errNotANode, len(lines), len(b.sends))
+	}
+	if err != nil {
+		return slices.Repeat([]error{&batchError{err}}, len(b.sends))
+	}
+	errs := make([]error, len(b.sends))
+	for i, s := range b.sends {
+		errs[i] = s.readLine(node, lines[i])
+	}
+	return errs
+}
+
+// settle takes the errors that post returned, removes the batch's file, and says which sends have ended.
+func (b *batch) settle(errs []error) []batchResult {
+	defer b.lock.release()
+	outboxErr := b.removeFile(errs)
+	results := make([]batchResult, len(b.sends))
+	for i, s := range b.sends {
+		err := errs[i]
+		s.noteTry(err)
+		switch {
+		case s.abandoned: // its caller has had a result already
+			s.lock.release()
+		case err == nil:
+			results[i] = batchResult{ended: true, err: s.afterRemoval(nil, outboxErr)}
+		case outboxErr != nil: // it is still in the batch's file, for a flush
+			s.lock.release()
+			results[i] = batchResult{ended: true, err: s.unconfirmed(errors.Join(err, outboxErr))}
+		case isFinal(err):
+			results[i] = batchResult{ended: true, err: err}
+		case isTransient(err):
+			s.failedTry = &failedTry{nodes: b.nodes, cluster: b.cluster, err: err}
 		}
-		if !endedBy(outcomes[i]) || r.gone {
-			copies.Go(func() { releases[i], faults[i] = outbox.add(r.send) })
+	}
+	return results
+}
+
+// removeFile gives a file of its own to each send that must stay in the outbox, and then removes the batch's.
+func (b *batch) removeFile(errs []error) error {
+	outbox := b.client.config.Outbox
+	allConfirmed := true
+	failures := make([]error, len(b.sends))
+	var copies sync.WaitGroup // at once, so that they share the disk's syncs
+	for i, s := range b.sends {
+		if s.abandoned || errs[i] != nil {
+			allConfirmed = false
+		}
+		if s.abandoned || !isFinal(errs[i]) {
+			copies.Go(func() { failures[i] = outbox.add(s) })
 		}
 	}
 	copies.Wait()
-	fault := errors.Join(faults...)
-	if fault == nil {
-		fault = remove(name)
+	if err := errors.Join(failures...); err != nil {
+		return err
 	}
-
-	turns := make([]turn, len(b.riders))
-	for i, r := range b.riders {
-		s, outcome, release := r.send, outcomes[i], releases[i]
-		if release != nil && (fault != nil || r.gone) {
-			release()
-		}
-		switch {
-		case r.gone:
-		case outcome == nil:
-			turns[i] = ending(s.removed(nil, fault))
-		case fault != nil: // it is still in the batch's file, for a flush
-			s.note(outcome)
-			turns[i] = ending(s.unconfirmed(errors.Join(outcome, fault)))
-		case endedBy(outcome):
-			turns[i] = ending(outcome)
-		default:
-			turns[i] = func(ctx context.Context) error {
-				defer release()
-				return b.carryOn(ctx, s, outcome)
-			}
-		}
+	if allConfirmed { // should a power cut bring the file back, flushing it changes nothing
+		return outbox.removeUnsynced(b.name)
 	}
-	return turns
+	return outbox.remove(b.name)
 }
 
-// carryOn finishes a send whose try in the batch did not end it.
-func (b *batch) carryOn(ctx context.Context, s *send, outcome error) error {
-	s.note(outcome)
-	// In order, only the first need pass over the node that failed. The rest go where it got through.
-	if remote.IsTransient(outcome) && (!b.ordered || s == b.riders[0].send) {
-		s.begun = &remote.FailedStart{Nodes: b.nodes, Cluster: b.cluster, Err: outcome}
+// isFinal reports whether a send needs no more tries after its line has ended in err, which may be nil. A release
+// that the node already holds needs one more, for its receipt.
+func isFinal(err error) bool {
+	if _, whole := errors.AsType[*batchError](err); whole {
+		return false
 	}
-	return b.client.finish(ctx, s)
+	return err == nil || refusalOf(err) != nil && heldAs(err) == ""
+}
+
+// fitsBatch reports whether a send can be a line of a batch, and mean there what it would alone.
+func (s *send) fitsBatch() bool {
+	if !s.Deadline.IsZero() || s.progress != nil || len(s.body) > largestLine {
+		return false
+	}
+	for _, values := range s.lineOptions() {
+		if !utf8.ValidString(values[0]) {
+			return false
+		}
+	}
+	body := s.lineBody()
+	isObjectOrArray := bytes.HasPrefix(body, []byte("{")) || bytes.HasPrefix(body, []byte("["))
+	// With a line end in it, the line numbers in a refusal would be wrong.
+	return isObjectOrArray && !bytes.ContainsAny(body, "\r\n") && jsontext.Value(body).IsValid()
+}
+
+// lineOptions returns the options that are not in the batch's query.
+func (s *send) lineOptions() url.Values {
+	options := s.Options
+	options.Replicas, options.Wait = 0, 0
+	return options.Query()
+}
+
+func (s *send) lineBody() []byte { return bytes.TrimRight(s.body, " \t\r\n") }
+
+// appendLine adds the send to a batch's request: {"id":"...","year":"2023","body":{...}}
+func (s *send) appendLine(text []byte) []byte {
+	text = appendMember(append(text, '{'), "id", s.ID)
+	for name, values := range s.lineOptions() {
+		text = appendMember(text, name, values[0])
+	}
+	text = append(text, `"body":`...)
+	text = append(text, s.lineBody()...)
+	return append(text, "}\n"...)
+}
+
+// appendMember adds a member of an object, and a comma. Both texts must be valid UTF-8.
+func appendMember(text []byte, name, value string) []byte {
+	text, _ = jsontext.AppendQuote(text, name)
+	text = append(text, ':')
+	text, _ = jsontext.AppendQuote(text, value)
+	return append(text, ',')
+}
+
+// readLine takes the send's receipt from its line of a batch's reply, or returns the problem that is there instead.
+func (s *send) readLine(node string, line []byte) error {
+	answer := wire.BatchReceipt{Receipt: &s.receipt}
+	if err := json.Unmarshal(line, &answer); err != nil {
+		return fmt.Errorf("%w: %w", errNotANode, err)
+	}
+	if answer.Status < http.StatusMultipleChoices {
+		if s.receipt.ID != s.ID {
+			return errWrongID
+		}
+		return nil
+	}
+	problem := new(wire.Problem)
+	if err := json.Unmarshal(line, problem); err != nil {
+		return fmt.Errorf("%w: %w", errNotANode, err)
+	}
+	return problemError(node, problem, "")
 }

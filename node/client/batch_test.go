@@ -3,9 +3,11 @@ package client_test
 import (
 	"bytes"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"net/http"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -21,19 +23,19 @@ type result struct {
 	err error
 }
 
-// A crowd is sends that have gathered, in order, behind a request.
-type crowd struct {
+// A queue is sends that wait, in order, behind a request.
+type queue struct {
 	results []chan result
 	cancels []context.CancelFunc
-	depart  func() // ends the request that they wait for
+	release func() // ends the request that they wait for
 }
 
-// gather uses up one request, a read, so that the client knows its nodes.
-func gather(t *testing.T, c *client.Client, writes ...client.Write) crowd {
+// enqueue uses up one request, a read, so that the client knows its nodes.
+func enqueue(t *testing.T, c *client.Client, writes ...client.Write) queue {
 	t.Helper()
 	_, err := c.Ranking(t.Context(), client.View{})
 	must(t, err)
-	all := crowd{depart: c.HoldShuttle(writes[0].Options)}
+	all := queue{release: c.HoldQueue(writes[0].Options)}
 	for i, w := range writes {
 		ctx, cancel := context.WithCancel(t.Context())
 		done := make(chan result, 1)
@@ -42,14 +44,14 @@ func gather(t *testing.T, c *client.Client, writes ...client.Write) crowd {
 			receipt, err := c.Send(ctx, w)
 			done <- result{receipt, err}
 		}()
-		for c.Gathered(w.Options) <= i {
+		for c.Queued(w.Options) <= i {
 			runtime.Gosched()
 		}
 	}
 	return all
 }
 
-func (all crowd) succeeds(t *testing.T) {
+func (all queue) succeeds(t *testing.T) {
 	t.Helper()
 	for _, done := range all.results {
 		must(t, (<-done).err)
@@ -63,15 +65,15 @@ func noFiles(t *testing.T, outbox client.Outbox) {
 	}
 }
 
-func TestGatheredSendsShareARequestAndEachHasItsOwnOutcome(t *testing.T) {
+func TestQueuedSendsShareARequestAndEachHasItsOwnOutcome(t *testing.T) {
 	t.Parallel()
 	n, outbox := startNode(t, "one"), newOutbox(t)
 	held, p := n.store(t, release()), startProxy(t, n)
 	doubted := figure("USA", 27)
 	forced, scaled := doubted, figure("Chile", 335)
 	forced.Force, scaled.Unit, scaled.Source = true, "trillion", `a "source"`
-	all := gather(t, connect(t, client.Config{Outbox: outbox}, p), scaled, figure("Germny", 1), doubted, forced, release())
-	all.depart()
+	all := enqueue(t, connect(t, client.Config{Outbox: outbox}, p), scaled, figure("Germny", 1), doubted, forced, release())
+	all.release()
 	var got string
 	for _, done := range all.results {
 		r := <-done
@@ -89,7 +91,7 @@ func TestWhatCannotBeALineGoesByItself(t *testing.T) {
 	t.Parallel()
 	n := startNode(t, "one")
 	c := connect(t, client.Config{}, startProxy(t, n))
-	defer c.HoldShuttle(client.Options{})()
+	defer c.HoldQueue(client.Options{})()
 	for body, status := range map[string]int{
 		"{\n\"country\": \"Chile\",\n\"gdp\": 1}":    0,
 		"country,gdp\nChile,335000000000":            0,
@@ -109,8 +111,8 @@ func TestAFlushFinishesAKilledBatchOnceAndInOrder(t *testing.T) {
 			n, outbox, killed := startNode(t, "one"), newOutbox(t), newOutbox(t)
 			p := startProxy(t, n, pass, after(copyTo(t, killed, outbox), fate))
 			last := client.Write{Body: append(figure("Chile", 3).Body, '\n')}
-			all := gather(t, connect(t, client.Config{Outbox: outbox, Patience: oneRound}, p), figure("Chile", 1), figure("Chile", 2), last)
-			all.depart()
+			all := enqueue(t, connect(t, client.Config{Outbox: outbox, Patience: oneRound}, p), figure("Chile", 1), figure("Chile", 2), last)
+			all.release()
 			for _, done := range all.results {
 				unconfirmed(t, (<-done).err)
 			}
@@ -142,8 +144,8 @@ func TestASendIsDroppedFromAKilledBatch(t *testing.T) {
 	t.Parallel()
 	outbox, killed := newOutbox(t), newOutbox(t)
 	p := startProxy(t, startNode(t, "one"), pass, after(copyTo(t, killed, outbox), pass))
-	all := gather(t, connect(t, client.Config{Outbox: outbox}, p), chile, chile)
-	all.depart()
+	all := enqueue(t, connect(t, client.Config{Outbox: outbox}, p), chile, chile)
+	all.release()
 	all.succeeds(t)
 	entries := waiting(t, killed, 2)
 	_, err := killed.Drop(entries[0].ID)
@@ -156,8 +158,8 @@ func TestASendIsDroppedFromAKilledBatch(t *testing.T) {
 func TestTheSendsOfALostBatchDoNotTripEachOther(t *testing.T) {
 	t.Parallel()
 	n := startNode(t, "one")
-	all := gather(t, connect(t, client.Config{}, startProxy(t, n, pass, dropRequest), startProxy(t, n)), chile, chile, chile, chile)
-	all.depart()
+	all := enqueue(t, connect(t, client.Config{}, startProxy(t, n, pass, dropRequest), startProxy(t, n)), chile, chile, chile, chile)
+	all.release()
 	all.succeeds(t)
 	n.holds(t, 4, 0)
 }
@@ -166,12 +168,12 @@ func TestABatchThatHangsHoldsUpNobodyElse(t *testing.T) {
 	t.Parallel()
 	n, outbox, arrived := startNode(t, "one"), newOutbox(t), make(chan struct{})
 	c := connect(t, client.Config{Outbox: outbox}, startProxy(t, n, pass, after(func() { close(arrived) }, hang)))
-	all := gather(t, c, figure("Peru", 1), figure("Peru", 2), figure("Peru", 3))
+	all := enqueue(t, c, figure("Peru", 1), figure("Peru", 2), figure("Peru", 3))
 	all.cancels[0]()
 	if err := (<-all.results[0]).err; !errors.Is(err, context.Canceled) || errors.As(err, new(*client.UnconfirmedError)) {
 		t.Fatalf("a send that had not gone ended in %v", err)
 	}
-	all.depart()
+	all.release()
 	<-arrived
 	_, err := c.Send(t.Context(), chile)
 	must(t, err)
@@ -188,16 +190,16 @@ func TestABatchThatHangsHoldsUpNobodyElse(t *testing.T) {
 	n.holds(t, 3, 0)
 }
 
-func TestABatchThatLacksReplicasStaysAndHasAShuttleOfItsOwn(t *testing.T) {
+func TestABatchThatLacksReplicasStaysAndHasAQueueOfItsOwn(t *testing.T) {
 	t.Parallel()
 	n, outbox, w := startNode(t, "one"), newOutbox(t), chile
 	w.Replicas, w.Wait = 2, 1
 	p := startProxy(t, n)
 	c := connect(t, client.Config{Outbox: outbox}, p)
-	all := gather(t, c, w, w)
+	all := enqueue(t, c, w, w)
 	_, err := c.Send(t.Context(), chile)
 	must(t, err)
-	all.depart()
+	all.release()
 	for _, done := range all.results {
 		if err := (<-done).err; client.Replicas(err) != 1 {
 			t.Fatal(err)
@@ -211,8 +213,8 @@ func TestABatchIsNotSentUnlessItIsRecorded(t *testing.T) {
 	t.Parallel()
 	p, file := startProxy(t, startNode(t, "one")), filepath.Join(t.TempDir(), "file")
 	must(t, os.WriteFile(file, nil, 0o600))
-	all := gather(t, connect(t, client.Config{Outbox: client.Outbox(file)}, p), chile, chile)
-	all.depart()
+	all := enqueue(t, connect(t, client.Config{Outbox: client.Outbox(file)}, p), chile, chile)
+	all.release()
 	if (<-all.results[0]).err == nil || (<-all.results[1]).err == nil {
 		t.Fatal("sent with no outbox")
 	}
@@ -245,4 +247,105 @@ func TestConcurrentSendsEachCountOnceWhateverIsLost(t *testing.T) {
 	n.holds(t, senders*each, 0)
 	n.leads(t, each)
 	waiting(t, outbox, 0)
+}
+
+func TestACallerThatCancelsLeavesItsSendInTheOutboxAndTheBatchGoesOn(t *testing.T) {
+	t.Parallel()
+	n, outbox, arrived, resume := startNode(t, "one"), newOutbox(t), make(chan struct{}), make(chan struct{})
+	p := startProxy(t, n, pass, after(func() { close(arrived); <-resume }, pass))
+	cancelled := figure("Peru", 1)
+	all := enqueue(t, connect(t, client.Config{Outbox: outbox}, p), cancelled, chile)
+	all.release()
+	<-arrived
+	all.cancels[0]()
+	id := unconfirmed(t, (<-all.results[0]).err).ID
+	clear(cancelled.Body) // which is the caller's again
+	close(resume)
+	must(t, (<-all.results[1]).err)
+	p.saw(t, 2)
+	if body, err := outbox.Body(id); err != nil || !bytes.Equal(body, figure("Peru", 1).Body) || outbox.Busy(waiting(t, outbox, 1)[0]) {
+		t.Fatalf("body %q (%v), or its lock is still held", body, err)
+	}
+}
+
+func TestABatchFileOfAnEarlierReleaseIsRead(t *testing.T) {
+	t.Parallel()
+	outbox := client.Outbox(t.TempDir())
+	content := `{"id":"a","created":"2025-01-01T00:00:00Z"}` + "\n3\n{}\n" + `{"id":"b","created":"2025-01-01T00:00:00Z"}` + "\n2\n[]"
+	file := fmt.Appendf(nil, "gdprank outbox batch, format 1, sha256 %x\n%s", sha256.Sum256([]byte(content)), content)
+	must(t, os.WriteFile(filepath.Join(string(outbox), "batch-a.send"), file, 0o600))
+	waiting(t, outbox, 2)
+	for id, want := range map[string]string{"a": "{}\n", "b": "[]"} {
+		if body, err := outbox.Body(id); err != nil || string(body) != want {
+			t.Errorf("%s has the body %q (%v)", id, body, err)
+		}
+	}
+}
+
+// counting returns writes that give Kenya the figures from first to last.
+func counting(first, last int) (writes []client.Write) {
+	for value := first; value <= last; value++ {
+		writes = append(writes, client.Write{Body: fmt.Appendf(nil, `{"country": "KEN", "gdp": %d}`, value)})
+	}
+	return writes
+}
+
+func shows(t *testing.T, c *client.Client, want float64) {
+	t.Helper()
+	ranking, err := c.Ranking(t.Context(), client.View{})
+	if must(t, err); ranking.Countries != 1 || ranking.Ranking[0].Value != want {
+		t.Fatalf("the ranking is %+v, want %v", ranking.Ranking, want)
+	}
+}
+
+func TestTheLastWriteInOrderWinsWhateverFails(t *testing.T) {
+	for name, faults := range map[string][]fault{
+		"nothing":                nil,
+		"the batch":              {dropRequest},
+		"its reply":              {dropReply},
+		"the batch, and a retry": {answer(http.StatusServiceUnavailable), pass, pass, dropReply, dropRequest},
+	} {
+		t.Run(name, func(t *testing.T) {
+			n, outbox := startNode(t, "one"), newOutbox(t)
+			p := startProxy(t, n, faults...)
+			c := connect(t, client.Config{Outbox: outbox}, p)
+			writes := counting(1, 20)
+			writes[5].Body = []byte(`{"country": "Atlantis", "gdp": 6}`)
+			for i, outcome := range c.SendInOrder(t.Context(), writes) {
+				if refused := errors.As(outcome.Err, new(*wire.Problem)); refused != (i == 5) || !refused && outcome.Receipt.Accepted != 1 {
+					t.Errorf("write %d: %+v", i, outcome)
+				}
+			}
+			if faults == nil {
+				p.saw(t, 1)
+				waiting(t, outbox, 0)
+			}
+			n.holds(t, 19, 0)
+			shows(t, c, 20)
+		})
+	}
+}
+
+func TestWritesWaitInOrderBehindOneThatNoNodeTakes(t *testing.T) {
+	n, outbox := startNode(t, "one"), newOutbox(t)
+	p := startProxy(t, nil)
+	c := connect(t, client.Config{Outbox: outbox, Patience: oneRound}, p)
+	for i, outcome := range c.SendInOrder(t.Context(), counting(1, 5)) {
+		if !errors.As(outcome.Err, new(*client.UnconfirmedError)) || errors.Is(outcome.Err, client.ErrBehind) != (i > 0) {
+			t.Errorf("write %d: %v", i, outcome.Err)
+		}
+	}
+	p.set(n)
+	flush(t, c)
+	waiting(t, outbox, 0)
+	shows(t, c, 5)
+
+	// One that is left behind never overturns a later one.
+	p.set(nil)
+	c.SendInOrder(t.Context(), counting(6, 7))
+	p.set(n)
+	c.SendInOrder(t.Context(), counting(8, 9))
+	flush(t, c)
+	waiting(t, outbox, 2)
+	shows(t, c, 9)
 }

@@ -5,6 +5,9 @@
 // A refusal is a [*wire.Problem]. A write whose fate is unknown ends in an [*UnconfirmedError].
 package client
 
+// To follow a write, start at the type send in send.go. Client.deliver drives it through retry (rounds over the nodes),
+// try (one node) and doOn (one request). Small writes first pass through the batcher, which may make them one batch.
+
 import (
 	"cmp"
 	"errors"
@@ -16,7 +19,6 @@ import (
 	"strings"
 	"time"
 
-	"gdprank/node/client/internal/remote"
 	"gdprank/node/wire"
 )
 
@@ -37,11 +39,12 @@ type Config struct {
 
 // A Client is bound to the first cluster that answers it.
 type Client struct {
-	config Config
-	remote *remote.Cluster
-	// signature ends the id of every write of this client, so that a send can tell them from other people's.
-	signature string
-	shuttles  shuttles
+	config  Config
+	http    *http.Client
+	nodes   *nodeSet
+	batcher *batcher
+	// idSuffix ends the id of every write of this client, so that a send can tell them from other people's.
+	idSuffix string
 }
 
 // New checks the configuration. It does no I/O.
@@ -69,18 +72,25 @@ func New(config Config) (*Client, error) {
 	if config.OnRetry == nil {
 		config.OnRetry = func(error) {}
 	}
-	cluster := remote.New(remote.Config{
-		Nodes: nodes, Token: config.Token, Transport: config.Transport,
-		Timeout: config.Timeout, Backoff: config.Backoff, OnRetry: config.OnRetry,
-	})
-	return &Client{config: config, remote: cluster, signature: signatureOf(wire.NewID())}, nil
+	if config.Transport == nil {
+		config.Transport = defaultTransport()
+	}
+	return newClient(config, ""), nil
 }
 
-// An UnavailableError says, in its Causes, why each node failed in the last round of tries.
-type UnavailableError = remote.UnavailableError
-
-// Replicas returns how many disks hold a write that failed only for want of more. For any other error it is 0.
-func Replicas(err error) int { return remote.Replicas(err) }
+// newClient takes a configuration with its defaults filled in. If a cluster is named, the client talks to no other.
+func newClient(config Config, cluster string) *Client {
+	// A redirect could carry the token to a host that nobody named, or turn a write into a GET that succeeds.
+	noRedirect := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	c := &Client{
+		config:   config,
+		http:     &http.Client{Transport: config.Transport, CheckRedirect: noRedirect},
+		nodes:    &nodeSet{cluster: cluster, ahead: map[string]time.Duration{}},
+		idSuffix: idSuffix(wire.NewID()),
+	}
+	c.batcher = &batcher{client: c, queues: map[Options][]*pendingSend{}}
+	return c
+}
 
 // NodeURL returns the one spelling of a node's URL by which the outbox knows it. HOST:PORT means plain HTTP.
 func NodeURL(text string) (string, error) {

@@ -1,16 +1,23 @@
 package client
 
-// HoldShuttle makes small sends gather, as if a request were under way. The function that it returns ends that request.
-func (c *Client) HoldShuttle(o Options) (pass func()) {
-	for !c.shuttles.enter(o.replication(), nil) {
-		c.shuttles.leave(o.replication(), nil)
+import "runtime"
+
+// HoldQueue makes small sends wait in their queue, as if a request were under way, until release is called.
+func (c *Client) HoldQueue(o Options) (release func()) {
+	q, key := c.batcher, o.replication()
+	for served := true; served; runtime.Gosched() {
+		q.mu.Lock()
+		if _, served = q.queues[key]; !served {
+			q.queues[key] = nil
+		}
+		q.mu.Unlock()
 	}
-	return func() { c.pass(o.replication()) }
+	return func() { go q.drain(key) }
 }
 
-// Gathered returns how many sends wait for a shuttle.
-func (c *Client) Gathered(o Options) int {
-	c.shuttles.mu.Lock()
-	defer c.shuttles.mu.Unlock()
-	return len(c.shuttles.gathered[o.replication()])
+// Queued returns how many sends wait in a queue.
+func (c *Client) Queued(o Options) int {
+	c.batcher.mu.Lock()
+	defer c.batcher.mu.Unlock()
+	return len(c.batcher.queues[o.replication()])
 }

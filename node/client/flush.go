@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"gdprank/node/client/internal/spool"
 	"gdprank/node/wire"
 )
 
@@ -60,13 +59,13 @@ func (c *Client) FlushWith(ctx context.Context, options FlushOptions, report fun
 		return nil
 	}
 	// Two flushes that shared the entries out could reverse the order of a figure and its correction.
-	endTurn, err := outbox.dir().TakeTurn(ctx)
+	lock, err := outbox.lockFlush(ctx)
 	if err != nil {
 		return err
 	}
-	defer endTurn()
-	outbox.dir().Sweep()
-	defer outbox.dir().ForgetOrder()
+	defer func() { _ = lock.Close() }()
+	outbox.removeLeftovers()
+	defer outbox.forgetOrder()
 	entries, err := outbox.List()
 	if err != nil {
 		return err
@@ -79,7 +78,7 @@ func (c *Client) FlushWith(ctx context.Context, options FlushOptions, report fun
 		if options.Only != "" && e.ID != options.Only {
 			continue
 		}
-		s, release, err := f.claim(e)
+		s, err := f.claim(e)
 		if errors.Is(err, fs.ErrNotExist) {
 			continue
 		} else if err != nil {
@@ -87,7 +86,7 @@ func (c *Client) FlushWith(ctx context.Context, options FlushOptions, report fun
 			continue
 		}
 		flushed := f.finish(ctx, s)
-		release()
+		s.lock.release()
 		report(flushed)
 	}
 	return nil
@@ -97,20 +96,20 @@ func (c *Client) FlushWith(ctx context.Context, options FlushOptions, report fun
 type flush struct {
 	client   *Client
 	force    bool
-	order    spool.Order
+	order    sendOrder
 	stored   []string           // the ids of the sends that it has stored, in order
 	stuck    []string           // the nodes that it could not get through to
 	unpacked map[string]error   // what came of unpacking each batch
-	narrowed map[string]*Client // by cluster and nodes
+	narrowed map[string]*Client // by cluster and nodes, so that they are probed once and not for each send
 }
 
-func (f *flush) claim(e Entry) (s *send, release func(), err error) {
+func (f *flush) claim(e Entry) (*send, error) {
 	outbox := f.client.config.Outbox
 	if _, tried := f.unpacked[e.batch]; !tried {
 		f.unpacked[e.batch] = outbox.unpack(e.batch)
 	}
 	if err := f.unpacked[e.batch]; err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	return outbox.claim(e.name)
 }
@@ -120,7 +119,7 @@ func (f *flush) finish(ctx context.Context, s *send) Flushed {
 	left := func(err error) Flushed {
 		return Flushed{Entry: s.Entry, Left: true, Err: err, Unanswered: s.unanswered}
 	}
-	s.adopted, s.late, s.unanswered = true, true, s.Tried()
+	s.inFlush, s.late, s.unanswered = true, true, s.Tried()
 	switch {
 	case s.Damage != "":
 		return left(errors.New(s.Damage))
@@ -130,7 +129,7 @@ func (f *flush) finish(ctx context.Context, s *send) Flushed {
 		return left(ErrBehind)
 	}
 	s.forced, s.order = f.force, f.order
-	s.justBefore = f.stored[max(0, len(f.stored)-exceptedUnasked):]
+	s.flushedBefore = f.stored[max(0, len(f.stored)-exceptedUnasked):]
 
 	err := f.narrow(nodes, s.Cluster).finish(ctx, s)
 	if errors.As(err, new(*UnavailableError)) && Replicas(err) == 0 {
@@ -156,7 +155,9 @@ func (f *flush) finish(ctx context.Context, s *send) Flushed {
 func (f *flush) narrow(nodes []string, cluster string) *Client {
 	key := fmt.Sprintf("%q %q", cluster, nodes)
 	if f.narrowed[key] == nil {
-		f.narrowed[key] = &Client{config: f.client.config, remote: f.client.remote.Narrow(nodes, cluster)}
+		config := f.client.config
+		config.Nodes = nodes
+		f.narrowed[key] = newClient(config, cluster)
 	}
 	return f.narrowed[key]
 }

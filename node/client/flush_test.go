@@ -151,7 +151,7 @@ func TestALiveSendIsItsSendersAlone(t *testing.T) {
 	waiting(t, outbox, 0)
 }
 
-func TestAFlushSweepsOnlyItsOwnOldLitter(t *testing.T) {
+func TestAFlushSweepsOnlyItsOwnOldLeftovers(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
 	kept := map[string]bool{"old.send-part": false, "old.send-lock": false, "new.send-part": true, "old.lock": true, ".old.send-123": false, ".new.send-123": true}

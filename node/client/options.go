@@ -49,14 +49,14 @@ func (o Options) replication() Options { return Options{Replicas: o.Replicas, Wa
 // ofUndo returns only the options that a retraction or a withdrawal takes.
 func (o Options) ofUndo() Options { return Options{Replicas: o.Replicas, Wait: o.Wait, Board: o.Board} }
 
-// slack allows a node its wait for replicas, and a second for each 25 kB of body, up to five minutes. A body counts as
+// extraTime allows a node its wait for replicas, and a second for each 25 kB of body, up to five minutes. A body counts as
 // sent once the kernel has buffered it, and megabytes of it may then have yet to cross a link of 256 kbit/s.
-func (o Options) slack(body []byte) time.Duration {
-	slack := min(time.Duration(len(body)/25_000)*time.Second, 5*time.Minute)
+func (o Options) extraTime(body []byte) time.Duration {
+	extra := min(time.Duration(len(body)/25_000)*time.Second, 5*time.Minute)
 	if o.Replicas > 1 {
-		slack += cmp.Or(o.Wait, nodeWait)
+		extra += cmp.Or(o.Wait, nodeWait)
 	}
-	return slack
+	return extra
 }
 
 // query takes names and values in turn, and leaves out the empty values.

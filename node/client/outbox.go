@@ -9,15 +9,45 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-
-	"gdprank/node/client/internal/spool"
+	"time"
 )
 
 // ErrBusy is the error for an entry that a running process is working on.
-var ErrBusy = spool.ErrBusy
+var ErrBusy = errors.New("a running process is sending it")
 
 // An Outbox is a directory that holds each send from before its first try until its outcome is known.
 type Outbox string
+
+// An Entry describes a send in the outbox. It never holds the token.
+type Entry struct {
+	ID      string    `json:"id"`
+	Retract bool      `json:"retract"` // with a Deadline, it is the undoing of a write that missed it
+	Label   string    `json:"label,omitzero"`
+	Created time.Time `json:"created"`
+	Nodes   []string  `json:"nodes"`            // the only ones that it may go to
+	Cluster string    `json:"cluster,omitzero"` // the only one that it may go to, from just before its first try
+	Options Options   `json:"options"`
+
+	// Withdraw, if not empty, is the figures of the ingestion that the entry undoes.
+	Withdraw []Register `json:"withdraw,omitzero"`
+	Deadline time.Time  `json:"deadline,omitzero"`
+	// Damage says why the entry's file cannot be read. ID is then the file's name, and the rest is zero.
+	Damage string `json:"damage,omitzero"`
+
+	name  string // of its own files in the outbox
+	batch string // the name of a batch's file that holds it, if one does
+}
+
+// Tried reports whether a node may have stored the send.
+func (e Entry) Tried() bool { return e.Cluster != "" }
+
+// Undoes reports whether the entry is a retraction or a withdrawal, and so holds no figures.
+func (e Entry) Undoes() bool { return e.Retract || len(e.Withdraw) > 0 }
+
+// compareAge puts the older of two entries first. It is the order of a flush.
+func compareAge(a, b Entry) int {
+	return cmp.Or(a.Created.Compare(b.Created), cmp.Compare(a.ID, b.ID))
+}
 
 // DefaultOutbox returns the outbox in the user's state directory.
 func DefaultOutbox() (Outbox, error) {
@@ -41,14 +71,14 @@ func DefaultOutbox() (Outbox, error) {
 
 // List returns the entries, oldest first.
 func (o Outbox) List() ([]Entry, error) {
-	names, err := o.dir().Names()
+	names, err := o.names()
 	byName := map[string]Entry{}
 	for _, name := range names {
 		sends, _ := o.load(name) // which fails only for a file that has gone since
 		for _, s := range sends {
 			e := s.Entry
-			if twin, ok := byName[e.name]; ok { // its batch is being unpacked, or was when a process was killed
-				e.batch = cmp.Or(e.batch, twin.batch)
+			if other, ok := byName[e.name]; ok { // its batch is being unpacked, or was when a process was killed
+				e.batch = cmp.Or(e.batch, other.batch)
 			}
 			byName[e.name] = e
 		}
@@ -59,7 +89,11 @@ func (o Outbox) List() ([]Entry, error) {
 }
 
 // Busy reports whether a running process is working on a listed entry.
-func (o Outbox) Busy(e Entry) bool { return o.dir().Busy(cmp.Or(e.batch, e.name)) }
+func (o Outbox) Busy(e Entry) bool {
+	lock, err := o.lock(cmp.Or(e.batch, e.name), 0)
+	lock.release()
+	return errors.Is(err, ErrBusy)
+}
 
 // Body returns the figures that wait under an id.
 func (o Outbox) Body(id string) ([]byte, error) {
@@ -90,17 +124,17 @@ func (o Outbox) Drop(id string) (dropped []Entry, err error) {
 	if err != nil {
 		return nil, err
 	}
-	defer o.dir().ForgetOrder()
+	defer o.forgetOrder()
 	for _, e := range entries {
 		if err := o.unpack(e.batch); err != nil {
 			return dropped, err
 		}
-		s, release, err := o.claim(e.name)
+		s, err := o.claim(e.name)
 		if err != nil {
 			return dropped, err
 		}
-		err = o.dir().Remove(s.name)
-		release()
+		err = o.remove(s.name)
+		s.lock.release()
 		if err != nil {
 			return dropped, err
 		}

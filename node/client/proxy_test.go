@@ -82,13 +82,13 @@ func (n testNode) holds(t *testing.T, ingestions, retractions int) {
 	}
 }
 
-// A proxy gives each request, greetings aside, the next of its faults. With no node behind it, it drops everything.
+// A proxy gives each request, probes aside, the next of its faults. With no node behind it, it drops everything.
 type proxy struct {
 	*httptest.Server
 	mu       sync.Mutex
 	node     http.Handler
 	faults   []fault
-	requests int // that are not greetings, or that carry a token
+	requests int // that are not probes, or that carry a token
 }
 
 func startProxy(t *testing.T, node http.Handler, faults ...fault) *proxy {

@@ -9,20 +9,60 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+	"time"
 
-	"gdprank/node/client/internal/remote"
 	"gdprank/node/wire"
 )
 
 const largestPage = 1000
 
-func (c *Client) get(path string, q url.Values, take func(io.Reader) error) *remote.Request {
-	return &remote.Request{Method: http.MethodGet, Path: path, Query: q, Take: take, Patience: c.config.ReadPatience}
+// A Filter says which figures a read counts. Its zero value is all those of the board gdp.
+type Filter struct {
+	Board     string
+	Source    string // a publisher, such as IMF, or one exact source
+	Ingestion string // that one alone; its board need not be named
+	AsOf      string // only what was published by then
+	KnownAt   string // only what had been accepted by then, less what had been undone
+	Group     string // such as G7 or Africa
+	Countries string // names or codes, with commas between them
+}
+
+// Query spells the filter as the HTTP API does.
+func (f Filter) Query() url.Values {
+	return query("board", f.Board, "source", f.Source, "ingestion", f.Ingestion, "as_of", f.AsOf, "known_at", f.KnownAt,
+		"group", f.Group, "countries", f.Countries)
+}
+
+// A View is one way to ask for the ranking. Its zero value is the default top ten.
+type View struct {
+	Top  string // a number, or "all"
+	Year string // a year, or "latest" for each country's last known figure
+	AsOf string // short for Filter.AsOf
+	// After is an ingestion that the node must hold before it answers, and AfterUndo one whose retraction it must hold.
+	// It waits for them up to Wait.
+	After     string
+	AfterUndo string
+	Wait      time.Duration
+
+	Filter Filter
+	Since  string // a year, for which each row gets its Previous
+	Sort   string // with Since: "rise" or "fall" puts first those that gained or lost the most places
+}
+
+func (v View) waits() bool { return v.After != "" || v.AfterUndo != "" }
+
+// Query spells what the view shows as the HTTP API does. It leaves out what the view waits for.
+func (v View) Query() url.Values {
+	return with(v.Filter.Query(), "top", v.Top, "year", v.Year, "as_of", v.AsOf, "since", v.Since, "sort", v.Sort)
+}
+
+func (c *Client) get(path string, q url.Values, take func(io.Reader) error) *request {
+	return &request{method: http.MethodGet, path: path, query: q, read: take, patience: c.config.ReadPatience}
 }
 
 // fetch makes a read whose reply is JSON.
 func fetch[T any](ctx context.Context, c *Client, path string, q url.Values) (reply T, err error) {
-	err = c.remote.Do(ctx, c.get(path, q, remote.DecodeInto(&reply)))
+	err = c.do(ctx, c.get(path, q, decodeInto(&reply)))
 	return reply, err
 }
 
@@ -42,25 +82,25 @@ type Citation struct {
 
 // Cite returns the ranking with the way to cite it.
 func (c *Client) Cite(ctx context.Context, view View) (cited Citation, err error) {
-	r := c.getRanking(view, remote.DecodeInto(&cited.Ranking))
-	r.Headers = func(h http.Header) { cited.KnownAt = h.Get(wire.KnownAtHeader) }
-	err = c.remote.Do(ctx, r)
+	r := c.getRanking(view, decodeInto(&cited.Ranking))
+	r.readHeaders = func(h http.Header) { cited.KnownAt = h.Get(wire.KnownAtHeader) }
+	err = c.do(ctx, r)
 	return cited, err
 }
 
 // RankingCSV returns the ranking as CSV.
 func (c *Client) RankingCSV(ctx context.Context, view View) (csv []byte, err error) {
-	r := c.getRanking(view, remote.ReadInto(&csv))
-	r.Query.Set("format", "csv")
-	err = c.remote.Do(ctx, r)
+	r := c.getRanking(view, readInto(&csv))
+	r.query.Set("format", "csv")
+	err = c.do(ctx, r)
 	return csv, err
 }
 
-func (c *Client) getRanking(view View, take func(io.Reader) error) *remote.Request {
+func (c *Client) getRanking(view View, take func(io.Reader) error) *request {
 	r := c.get("/v1/ranking", view.Query(), take)
 	if view.waits() {
-		r.Slack = cmp.Or(view.Wait, nodeWait)
-		r.Query = with(r.Query, "after", view.After, "after_undo", view.AfterUndo, "wait", r.Slack.String())
+		r.extraTime = cmp.Or(view.Wait, nodeWait)
+		r.query = with(r.query, "after", view.After, "after_undo", view.AfterUndo, "wait", r.extraTime.String())
 	}
 	return r
 }
@@ -78,7 +118,7 @@ func (c *Client) CountryWith(ctx context.Context, f Filter, name, year string) (
 	for {
 		var page wire.Country
 		q := with(f.Query(), "year", year, "limit", strconv.Itoa(largestPage), "next", country.Next)
-		if err := c.remote.Do(ctx, c.get("/v1/countries/"+url.PathEscape(name), q, remote.DecodeInto(&page))); err != nil {
+		if err := c.do(ctx, c.get("/v1/countries/"+url.PathEscape(name), q, decodeInto(&page))); err != nil {
 			return wire.Country{}, err
 		}
 		if country.Revisions != nil {
@@ -102,7 +142,7 @@ func (c *Client) IngestionsOn(ctx context.Context, board string, limit int) (wir
 	for {
 		var page wire.Ingestions
 		q := query("board", board, "limit", strconv.Itoa(min(limit-len(all.Ingestions), largestPage)), "next", all.Next)
-		if err := c.remote.Do(ctx, c.get("/v1/ingestions", q, remote.DecodeInto(&page))); err != nil {
+		if err := c.do(ctx, c.get("/v1/ingestions", q, decodeInto(&page))); err != nil {
 			return wire.Ingestions{}, err
 		}
 		all.Ingestions, all.Next = append(all.Ingestions, page.Ingestions...), page.Next
@@ -115,7 +155,7 @@ func (c *Client) IngestionsOn(ctx context.Context, board string, limit int) (wir
 // Ingestion returns one ingestion. An id that the node has not seen is a problem with the status 404.
 func (c *Client) Ingestion(ctx context.Context, id string) (ingestion wire.Ingestion, err error) {
 	if err = checkID(id); err == nil {
-		err = c.remote.Do(ctx, c.get(ingestionPath+id, nil, remote.DecodeInto(&ingestion)))
+		err = c.do(ctx, c.get(ingestionPath+id, nil, decodeInto(&ingestion)))
 	}
 	return ingestion, err
 }
@@ -177,13 +217,13 @@ func (c *Client) Export(ctx context.Context) ([]byte, error) { return c.ExportWi
 
 // ExportWith is [Client.Export] with a filter, and for one year if that is not empty.
 func (c *Client) ExportWith(ctx context.Context, f Filter, year string) (csv []byte, err error) {
-	err = c.remote.Do(ctx, c.get("/v1/export", with(f.Query(), "year", year), remote.ReadInto(&csv)))
+	err = c.do(ctx, c.get("/v1/export", with(f.Query(), "year", year), readInto(&csv)))
 	return csv, err
 }
 
 // Backup passes a node's backup to take. If the stream breaks, take may be called again with a new one.
 func (c *Client) Backup(ctx context.Context, take func(backup io.Reader) error) error {
-	return c.remote.Do(ctx, c.get("/v1/backup", nil, take))
+	return c.do(ctx, c.get("/v1/backup", nil, take))
 }
 
 // isSegment reports whether a text can be a part of a path. Dots and slashes alone would name another route.

@@ -4,13 +4,20 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"net"
 	"net/http"
+	"net/http/httptest"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
+	"gdprank/crdt"
 	"gdprank/node/client"
+	"gdprank/node/feed"
 	"gdprank/node/wire"
 )
 
@@ -94,5 +101,90 @@ func TestNodeURL(t *testing.T) {
 		if got, err := client.NodeURL(text); got != want || (err == nil) != (want != "") || err != nil && strings.Contains(err.Error(), "secret") {
 			t.Errorf("%q gives %q (%v), want %q", text, got, err, want)
 		}
+	}
+}
+
+func TestConcurrentRequestsKeepTheirConnections(t *testing.T) {
+	const callers = 16
+	var opened atomic.Int32
+	var arrived sync.WaitGroup
+	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/v1/boards" {
+			arrived.Done()
+			arrived.Wait()
+		}
+		w.Header().Set(wire.ClusterHeader, "one")
+		_, _ = io.WriteString(w, "{}")
+	}))
+	server.Config.ConnState = func(_ net.Conn, state http.ConnState) {
+		if state == http.StateNew {
+			opened.Add(1)
+		}
+	}
+	server.Start()
+	defer server.Close()
+	c, err := client.New(client.Config{Nodes: []string{server.URL}})
+	must(t, err)
+	_, err = c.Groups(t.Context()) // so that the callers need not each probe the node
+	must(t, err)
+	for range 3 {
+		arrived.Add(callers)
+		var all sync.WaitGroup
+		for range callers {
+			all.Go(func() {
+				if _, err := c.Boards(t.Context()); err != nil {
+					t.Error(err)
+				}
+			})
+		}
+		all.Wait()
+	}
+	if opened.Load() != callers {
+		t.Errorf("%d callers opened %d connections", callers, opened.Load())
+	}
+}
+
+func TestAFollowerFromNowSkipsNothingWhenItsWaitIsCut(t *testing.T) {
+	n := startNode(t, "one")
+	writer := connect(t, client.Config{}, startProxy(t, n))
+	sent(t, writer, chile)
+	ids := make(chan string, 1)
+	first, second := startProxy(t, n, pass, after(func() { ids <- sent(t, writer, chile) }, dropRequest)), startProxy(t, n)
+	pages := 0
+	for page, err := range connect(t, client.Config{}, first, second).Changes(t.Context(), client.Feed{After: "now", Follow: true}) {
+		must(t, err)
+		if pages++; pages == 1 && len(page.Events) == 0 {
+			continue
+		}
+		if len(page.Events) != 1 || page.Events[0].ID != <-ids {
+			t.Fatalf("%+v", page)
+		}
+		break
+	}
+	second.saw(t, 1)
+}
+
+func TestALongCursorIsPosted(t *testing.T) {
+	n := startNode(t, "one")
+	var methods []string
+	note := func(w http.ResponseWriter, r *http.Request, node http.Handler) {
+		methods = append(methods, r.Method)
+		node.ServeHTTP(w, r)
+	}
+	c := connect(t, client.Config{}, startProxy(t, n, pass, note))
+	id := sent(t, c, chile)
+	old := crdt.Vector{}
+	for origin := range 5000 {
+		old[crdt.Origin(origin+1)] = 7
+	}
+	var ids []string
+	for page, err := range c.Changes(t.Context(), client.Feed{After: feed.FormatCursor(old)}) {
+		must(t, err)
+		for _, e := range page.Events {
+			ids = append(ids, e.ID)
+		}
+	}
+	if !slices.Equal(ids, []string{id}) || !slices.Equal(methods, []string{http.MethodPost}) {
+		t.Fatal(ids, methods)
 	}
 }

@@ -7,23 +7,33 @@ import (
 	"net/http"
 	"time"
 
-	"gdprank/node/client/internal/remote"
 	"gdprank/node/wire"
 )
 
-// A send is an entry in the hands of the one process that holds its lock. Each step is on disk before the request
-// that depends on it, and each request may be repeated, so a kill at any point leaves work that a flush can finish.
+// A send is a write, a retraction or a withdrawal on its way to the cluster. [Client.deliver] takes it through its life:
+//
+//  1. It is recorded in the outbox, in a file that this process keeps locked.
+//  2. It is tried on one node after another, in rounds, until a node confirms or refuses it or patience runs out.
+//  3. It is removed from the outbox, unless its outcome is still open.
+//
+// A small write may take step 1 and its first try in a [batch], and a flush resumes at step 2. Each step is on disk before
+// the request that depends on it, and each request may be repeated, so a kill at any point leaves work that a flush can finish.
 type send struct {
 	Entry
 	body     []byte
 	progress func(sent int)
 
-	adopted    bool                // by a flush, whose caller has no other copy of the body
-	forced     bool                // by that flush
-	unanswered bool                // some try, in this process or another, ended in neither a receipt nor a refusal
-	begun      *remote.FailedStart // set if its first try was in a batch that failed
+	recorded bool      // it has a file of its own, or would have if there were an outbox
+	lock     *fileLock // on that file
+
+	inFlush    bool       // so the outbox may hold the only copy of the body
+	forced     bool       // by that flush
+	unanswered bool       // some try, in this process or another, ended in neither a receipt nor a refusal
+	abandoned  bool       // its caller stopped waiting while its batch was under way
+	failedTry  *failedTry // its try in a batch, if that is to count as the start of its first round
 	lateness
 
+	// The node's reply, in the field for its kind.
 	receipt     wire.Receipt
 	retraction  wire.Retraction
 	withdrawals []wire.Withdrawal // by their place in Withdraw; zero until confirmed
@@ -34,112 +44,91 @@ func (c *Client) newSend(e Entry) *send {
 	return &send{Entry: e}
 }
 
-// begin records a new send and finishes it.
-func (c *Client) begin(ctx context.Context, s *send) error {
-	if ctx.Err() != nil { // the interrupt may also have cut short whatever made the body
-		return ctx.Err()
+// deliver records a send, unless that has been done, and finishes it.
+func (c *Client) deliver(ctx context.Context, s *send) error {
+	if !s.recorded {
+		if ctx.Err() != nil { // the interrupt may also have cut short whatever made the body
+			return ctx.Err()
+		}
+		if nodes, cluster := c.nodes.known(); nodes != nil && s.Deadline.IsZero() {
+			s.Cluster = cluster // its first try follows at once, and this saves writing and syncing its file twice
+		}
+		if err := c.record(s); err != nil {
+			return err
+		}
 	}
-	if nodes, cluster := c.remote.Known(); nodes != nil && s.Deadline.IsZero() {
-		s.Cluster = cluster // its first try follows at once, and this saves writing the entry twice
-	}
-	return c.record(s)(ctx)
+	defer s.lock.release()
+	return c.finish(ctx, s)
 }
 
-// record gives a send a file of its own, and returns the turn that finishes it.
-func (c *Client) record(s *send) turn {
+// record gives a new send a file of its own.
+func (c *Client) record(s *send) error {
 	if len(s.body) > wire.MaxBody {
-		return ending(errTooLarge)
+		return errTooLarge
 	}
-	release, err := c.config.Outbox.add(s)
-	if err != nil {
-		return ending(notRecorded(err))
+	if err := c.config.Outbox.add(s); err != nil {
+		return notRecorded(err)
 	}
-	return func(ctx context.Context) error {
-		defer release()
-		return c.finish(ctx, s)
-	}
+	return nil
 }
 
 func notRecorded(err error) error {
 	return fmt.Errorf("nothing was sent, as the outbox cannot be written: %w", err)
 }
 
-// finish delivers a send, or undoes it once its deadline has passed. What it undoes is always the send's own id.
+// finish tries a recorded send until it has an outcome, or undoes it once its deadline has passed.
 func (c *Client) finish(ctx context.Context, s *send) error {
 	defer func() {
-		if s.inOrder {
-			c.config.Outbox.dir().ForgetOrder()
+		if s.inOrderFile {
+			c.config.Outbox.forgetOrder()
 		}
 	}()
 	if s.Deadline.IsZero() {
-		return c.settle(s, c.deliver(ctx, s))
+		return c.settle(s, c.tryNodes(ctx, s))
 	}
 	if !s.Retract {
 		timed, cancel := context.WithDeadline(ctx, s.Deadline)
 		defer cancel()
-		err := c.deliver(timed, s)
+		err := c.tryNodes(timed, s)
 		missed := err != nil && timed.Err() != nil && ctx.Err() == nil
 		if !missed {
 			return c.settle(s, err)
 		}
-		if !s.Tried() {
-			return errors.Join(ErrUndone, c.config.Outbox.dir().Remove(s.name))
-		}
-		// Recorded, so that no flush with an earlier clock can take up the write again.
+	}
+	return c.undo(ctx, s)
+}
+
+// undo ends a write that has missed its deadline. If a node may have stored it, it retracts the write's own id.
+func (c *Client) undo(ctx context.Context, s *send) error {
+	if s.Tried() && !s.Retract {
+		// The entry becomes a retraction, so that no flush with an earlier clock can take up the write again.
 		s.Retract, s.Options, s.body = true, Options{}, nil
 		if err := c.config.Outbox.save(s); err != nil {
 			return s.unconfirmed(err)
 		}
 	}
-	if err := c.deliver(ctx, s); err != nil {
-		return s.unconfirmed(err)
-	}
-	return errors.Join(ErrUndone, c.config.Outbox.dir().Remove(s.name))
-}
-
-func (s *send) unconfirmed(err error) error {
-	return &UnconfirmedError{Entry: s.Entry, Err: err, Unanswered: s.unanswered}
-}
-
-func (c *Client) deliver(ctx context.Context, s *send) error {
-	e := remote.Effort{
-		Try:      func(ctx context.Context, node, cluster string) error { return c.trySend(ctx, s, node, cluster) },
-		Patience: c.config.Patience,
-		OnPause:  func() { s.late = true },
-		Begun:    s.begun,
-	}
-	if !s.Retract && !s.Deadline.IsZero() && !s.adopted {
-		e.Patience, e.Insist = remote.Forever, true
-	}
-	return c.remote.Persist(ctx, e)
-}
-
-// trySend makes one try on one node. Before the first, it records whose cluster that is.
-func (c *Client) trySend(ctx context.Context, s *send, node, cluster string) error {
-	if !s.Tried() {
-		s.Cluster = cluster
-		if err := c.config.Outbox.save(s); err != nil {
-			s.Cluster = ""
-			return err
+	if s.Retract {
+		if err := c.tryNodes(ctx, s); err != nil {
+			return s.unconfirmed(err)
 		}
 	}
-	t := try{client: c, send: s, node: node, cluster: cluster}
-	var err error
-	switch {
-	case s.Retract:
-		err = t.retract(ctx)
-	case len(s.Withdraw) > 0:
-		err = t.withdraw(ctx)
-	default:
-		err = t.write(ctx)
-	}
-	s.note(err)
-	return err
+	return errors.Join(ErrUndone, c.config.Outbox.remove(s.name))
 }
 
-// note takes account of how a try ended.
-func (s *send) note(err error) {
-	if err != nil && remote.RefusalOf(err) == nil {
+// tryNodes makes rounds of tries, until one is confirmed or refused or patience runs out.
+func (c *Client) tryNodes(ctx context.Context, s *send) error {
+	plan := retryPlan{patience: c.config.Patience, failedTry: s.failedTry, onPause: func() { s.late = true }}
+	if !s.Deadline.IsZero() && !s.Retract && !s.inFlush { // ctx then ends at the deadline
+		plan.patience, plan.untilReplicated = forever, true
+	}
+	return c.retry(ctx, plan, func(node, cluster string) error {
+		return try{client: c, send: s, node: node, cluster: cluster}.run(ctx)
+	})
+}
+
+// noteTry takes account of how a try ended.
+func (s *send) noteTry(err error) {
+	if err != nil && refusalOf(err) == nil {
 		s.unanswered, s.late = true, true
 	}
 }
@@ -149,10 +138,10 @@ func (c *Client) settle(s *send, err error) error {
 	if s.staysAfter(err) {
 		return s.unconfirmed(err)
 	}
-	return s.removed(err, c.config.Outbox.dir().Remove(s.name))
+	return s.afterRemoval(err, c.config.Outbox.remove(s.name))
 }
 
-// staysAfter reports whether a send that has ended in an error, or in none, must stay in the outbox.
+// staysAfter reports whether a send must stay in the outbox after its tries have ended in err, which may be nil.
 func (s *send) staysAfter(err error) bool {
 	_, unavailable := errors.AsType[*UnavailableError](err)
 	switch {
@@ -160,22 +149,35 @@ func (s *send) staysAfter(err error) bool {
 		return false
 	case unavailable, errors.Is(err, context.Canceled), errors.Is(err, context.DeadlineExceeded):
 		return true
-	case remote.RefusedWith(err, http.StatusGone): // its id is retracted, so no try of it counts
+	case refusedWith(err, http.StatusGone): // its id is retracted, so no try of it counts
 		return false
-	case remote.RefusedWith(err, http.StatusPreconditionFailed): // only its sender can say which figure is right
+	case refusedWith(err, http.StatusPreconditionFailed): // only its sender can say which figure is right
 		return true
 	}
-	return s.adopted || s.unanswered // a refusal says nothing of an earlier try
+	return s.inFlush || s.unanswered // a refusal says nothing of an earlier try
 }
 
-// removed returns the error of a send that has ended, given what came of taking it out of the outbox.
-func (s *send) removed(ended, removal error) error {
+// afterRemoval returns the error for a send's caller, given those of its tries and of its removal from the outbox.
+func (s *send) afterRemoval(err, removalErr error) error {
 	switch {
-	case removal == nil:
-		return ended
-	case ended == nil:
+	case removalErr == nil:
+		return err
+	case err == nil:
 		s.unanswered = true
-		return s.unconfirmed(fmt.Errorf("a node has it, but it cannot be taken out of the outbox: %w", removal))
+		return s.unconfirmed(fmt.Errorf("a node has it, but it cannot be taken out of the outbox: %w", removalErr))
 	}
-	return errors.Join(ended, removal)
+	return errors.Join(err, removalErr)
+}
+
+func (s *send) unconfirmed(err error) error {
+	return &UnconfirmedError{Entry: s.Entry, Err: err, Unanswered: s.unanswered}
+}
+
+func (s *send) confirmedWithdrawals() (confirmed []wire.Withdrawal) {
+	for _, reply := range s.withdrawals {
+		if reply.ID == s.ID {
+			confirmed = append(confirmed, reply)
+		}
+	}
+	return confirmed
 }

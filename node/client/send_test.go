@@ -173,7 +173,7 @@ func TestFailoverNeverLeavesTheCluster(t *testing.T) {
 	must(t, err)
 	b.saw(t, 0)
 
-	a.set(two) // another cluster takes over the address after the greeting
+	a.set(two) // another cluster takes over the address after the probe
 	if _, err = c.Send(t.Context(), chile); err == nil {
 		t.Fatal("the other cluster took the write")
 	}

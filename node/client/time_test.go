@@ -17,7 +17,7 @@ import (
 )
 
 // A network stands in for nodes where a test needs the clock of a synctest bubble, which sockets would stop.
-// It answers greetings, and gives the status of any other request, or 0 for silence.
+// It answers probes, and gives the status of any other request, or 0 for silence.
 type network func(r *http.Request, header http.Header) int
 
 func (n network) RoundTrip(r *http.Request) (*http.Response, error) {
@@ -87,7 +87,7 @@ func TestSilentNodesArePassedOverAndThenAvoided(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c := network(func(r *http.Request, _ http.Header) int {
 			return map[string]int{"healthy": 201}[r.URL.Host]
-		}).connect(t, "", "silent", "greets-only", "healthy")
+		}).connect(t, "", "silent", "probes-only", "healthy")
 		for _, want := range []time.Duration{10500 * time.Millisecond, 0} {
 			start := time.Now()
 			_, err := c.Send(t.Context(), chile)

@@ -7,31 +7,84 @@ import (
 	"net/http"
 	"net/url"
 
-	"gdprank/node/client/internal/remote"
+	"golang.org/x/sync/errgroup"
+
 	"gdprank/node/wire"
 )
 
-// A try is one send put to one node. It may take several requests.
+// withdrawalsAtOnce lets a node store many withdrawals with each flush of its disk.
+const withdrawalsAtOnce = 32
+
+// A try is one attempt at one send, on one node. It may take several requests.
 type try struct {
 	client        *Client
 	send          *send
 	node, cluster string
 }
 
-func (t try) request(ctx context.Context, r *remote.Request) error {
-	return t.client.remote.Try(ctx, t.node, t.cluster, r)
+// run makes the try. Before a send's first, it records whose cluster the node is.
+func (t try) run(ctx context.Context) (err error) {
+	s := t.send
+	if !s.Tried() {
+		s.Cluster = t.cluster
+		if err := t.client.config.Outbox.save(s); err != nil {
+			s.Cluster = ""
+			return err
+		}
+	}
+	switch {
+	case s.Retract:
+		err = t.retract(ctx)
+	case len(s.Withdraw) > 0:
+		err = t.withdraw(ctx)
+	default:
+		err = t.write(ctx)
+	}
+	s.noteTry(err)
+	return err
+}
+
+func (t try) do(ctx context.Context, r *request) error {
+	return t.client.doOn(ctx, t.node, t.cluster, r)
 }
 
 func (t try) retract(ctx context.Context) error {
 	s := t.send
-	err := t.request(ctx, &remote.Request{
-		Method: http.MethodDelete, Path: ingestionPath + s.ID, Query: s.Options.Query(),
-		Slack: s.Options.slack(nil), Take: remote.DecodeInto(&s.retraction),
+	err := t.do(ctx, &request{
+		method: http.MethodDelete, path: ingestionPath + s.ID, query: s.Options.Query(),
+		extraTime: s.Options.extraTime(nil), read: decodeInto(&s.retraction),
 	})
 	if err == nil && s.retraction.ID != s.ID {
-		return remote.ErrWrongID
+		return errWrongID
 	}
 	return err
+}
+
+// withdraw sends the withdrawals that no earlier try of this process has had confirmed.
+func (t try) withdraw(ctx context.Context) error {
+	s := t.send
+	if s.withdrawals == nil {
+		s.withdrawals = make([]wire.Withdrawal, len(s.Withdraw))
+	}
+	requests, ctx := errgroup.WithContext(ctx)
+	requests.SetLimit(withdrawalsAtOnce)
+	for i, figure := range s.Withdraw {
+		reply := &s.withdrawals[i]
+		if reply.ID == s.ID {
+			continue
+		}
+		requests.Go(func() error {
+			err := t.do(ctx, &request{
+				method: http.MethodDelete, path: ingestionPath + s.ID + "/figures/" + url.PathEscape(figure.Country) + "/" + url.PathEscape(figure.Year),
+				query: s.Options.Query(), extraTime: s.Options.extraTime(nil), read: decodeInto(reply),
+			})
+			if err == nil && reply.ID != s.ID {
+				return errWrongID
+			}
+			return err
+		})
+	}
+	return requests.Wait()
 }
 
 func (t try) write(ctx context.Context) error {
@@ -56,19 +109,19 @@ func (t try) put(ctx context.Context, id string, more url.Values) error {
 		q.Set("force", "true")
 	}
 	s.receipt = wire.Receipt{}
-	err := t.request(ctx, &remote.Request{
-		Method: http.MethodPut, Path: ingestionPath + id, Query: q, Body: s.body,
-		Slack: s.Options.slack(s.body), Progress: s.progress, Take: remote.DecodeInto(&s.receipt),
+	err := t.do(ctx, &request{
+		method: http.MethodPut, path: ingestionPath + id, query: q, body: s.body,
+		extraTime: s.Options.extraTime(s.body), progress: s.progress, read: decodeInto(&s.receipt),
 	})
 	if err == nil && s.receipt.ID != id {
-		return remote.ErrWrongID
+		return errWrongID
 	}
 	return err
 }
 
 // heldAs returns the id under which a node holds the release that it refused to store again, if that is the error.
 func heldAs(err error) string {
-	if refusal := remote.RefusalOf(err); refusal != nil && wire.ValidID(refusal.HeldAs) {
+	if refusal := refusalOf(err); refusal != nil && wire.ValidID(refusal.HeldAs) {
 		return refusal.HeldAs
 	}
 	return ""
@@ -79,8 +132,8 @@ func heldAs(err error) string {
 func (t try) repeatHeld(ctx context.Context, id string) error {
 	s := t.send
 	err := t.put(ctx, id, nil)
-	if remote.RefusedWith(err, http.StatusGone) {
-		return remote.Transient(fmt.Errorf("%s: the same release, held as %s, has just been retracted", t.node, id))
+	if refusedWith(err, http.StatusGone) {
+		return &transientError{error: fmt.Errorf("%s: the same release, held as %s, has just been retracted", t.node, id)}
 	}
 	if err != nil {
 		return err

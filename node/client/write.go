@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"time"
 
-	"gdprank/node/client/internal/remote"
 	"gdprank/node/wire"
 )
 
@@ -52,11 +52,13 @@ type Write struct {
 // If the node already holds the same release, the receipt has Unchanged and the id of the held ingestion.
 func (c *Client) Send(ctx context.Context, w Write) (wire.Receipt, error) {
 	s := c.newWrite(w)
-	deliver := c.begin
-	if mayShare(s) {
-		deliver = c.share
+	var err error
+	if s.fitsBatch() {
+		err = c.batcher.send(ctx, s)
+	} else {
+		err = c.deliver(ctx, s)
 	}
-	if err := deliver(ctx, s); err != nil {
+	if err != nil {
 		return wire.Receipt{}, err
 	}
 	return s.receipt, nil
@@ -69,6 +71,73 @@ func (c *Client) newWrite(w Write) *send {
 	return s
 }
 
+// An Outcome is what [Client.Send] would have returned for a write.
+type Outcome struct {
+	Receipt wire.Receipt
+	Err     error
+}
+
+// SendInOrder is [Client.Send] for writes of which a later one must beat an earlier. Small ones go in batches.
+// A refusal stops none of the others. Once no node confirms a write, the later ones that are not yet confirmed stay
+// in the outbox behind it, with [ErrBehind].
+func (c *Client) SendInOrder(ctx context.Context, writes []Write) (outcomes []Outcome) {
+	ctx, halt := context.WithCancelCause(ctx) // a send whose context has ended stays in the outbox
+	defer halt(nil)
+	for part := range slices.Chunk(writes, largestBatch) {
+		sends := make([]*send, len(part))
+		for i, w := range part {
+			sends[i] = c.newWrite(w)
+			sends[i].Created = sends[0].Created // so that their ids order them, whatever the clock does
+		}
+		for i, result := range c.recordAll(ctx, sends) {
+			halted := errors.Is(context.Cause(ctx), ErrBehind)
+			err := result.err
+			if !result.ended {
+				err = c.deliver(ctx, sends[i])
+			}
+			if unconfirmed, ok := errors.AsType[*UnconfirmedError](err); ok && halted {
+				unconfirmed.Err = ErrBehind
+			} else if errors.As(err, new(*UnavailableError)) {
+				halt(ErrBehind)
+			}
+			outcome := Outcome{Err: err}
+			if err == nil {
+				outcome.Receipt = sends[i].receipt
+			}
+			outcomes = append(outcomes, outcome)
+		}
+	}
+	return outcomes
+}
+
+// recordAll puts all the sends in the outbox, even if ctx has ended. If they can be one batch, it also makes that first try.
+func (c *Client) recordAll(ctx context.Context, sends []*send) []batchResult {
+	misfit := func(s *send) bool { return !s.fitsBatch() || s.Options.replication() != sends[0].Options.replication() }
+	var nodes []string
+	var cluster string
+	if ctx.Err() == nil && !slices.ContainsFunc(sends, misfit) {
+		nodes, cluster, _ = c.reachable(ctx) // if it fails, each send finds out why
+	}
+	if nodes == nil || sends[0].isLate() { // a late try has a condition of its own, which a line cannot carry
+		results := make([]batchResult, len(sends))
+		for i, s := range sends {
+			if err := c.record(s); err != nil {
+				results[i] = batchResult{ended: true, err: err}
+			}
+		}
+		return results
+	}
+	b, err := c.recordBatch(sends, nodes, cluster)
+	if err != nil {
+		return allEnded(len(sends), err)
+	}
+	results := b.settle(b.post(ctx))
+	for _, s := range sends[1:] {
+		s.failedTry = nil // only the first need pass over a node that failed: the rest go where it gets through
+	}
+	return results
+}
+
 // Retract undoes an ingestion for good, even one that has yet to arrive. Of the options, it takes Replicas, Wait
 // and Board, with which a node refuses an id that is of another board.
 func (c *Client) Retract(ctx context.Context, id string, o Options) (wire.Retraction, error) {
@@ -76,8 +145,31 @@ func (c *Client) Retract(ctx context.Context, id string, o Options) (wire.Retrac
 		return wire.Retraction{}, err
 	}
 	s := c.newSend(Entry{name: wire.NewID(), ID: id, Retract: true, Options: o.ofUndo()})
-	err := c.begin(ctx, s)
+	err := c.deliver(ctx, s)
 	return s.retraction, err
+}
+
+// A Register names one figure of an ingestion.
+type Register struct {
+	Country string `json:"country"` // a name or a code
+	Year    string `json:"year"`    // or "none", for a yearless figure
+}
+
+// Withdraw undoes some figures of an ingestion for good, and is safe to repeat. They are one entry in the outbox, but
+// each is withdrawn by itself: if one is refused, others may be withdrawn, and their replies come with the error.
+// It takes the options that Retract does.
+func (c *Client) Withdraw(ctx context.Context, id string, figures []Register, o Options) ([]wire.Withdrawal, error) {
+	if err := checkID(id); err != nil || len(figures) == 0 {
+		return nil, err
+	}
+	for _, figure := range figures {
+		if !isSegment(figure.Country) || !isSegment(figure.Year) {
+			return nil, fmt.Errorf("%q and %q are not a country and a year", figure.Country, figure.Year)
+		}
+	}
+	s := c.newSend(Entry{name: wire.NewID(), ID: id, Withdraw: slices.Clone(figures), Options: o.ofUndo()})
+	err := c.deliver(ctx, s)
+	return s.confirmedWithdrawals(), err
 }
 
 // DryRun returns the receipt that Send would get, with a preview. It has an id only if the release is already held.
@@ -88,9 +180,9 @@ func (c *Client) DryRun(ctx context.Context, w Write) (receipt wire.Receipt, err
 	}
 	q := w.Query()
 	q.Set("dry_run", "true")
-	err = c.remote.Do(ctx, &remote.Request{
-		Method: http.MethodPost, Path: "/v1/ingestions", Query: q, Body: w.Body,
-		Slack: w.slack(w.Body), Progress: w.Progress, Take: remote.DecodeInto(&receipt), Patience: c.config.ReadPatience,
+	err = c.do(ctx, &request{
+		method: http.MethodPost, path: "/v1/ingestions", query: q, body: w.Body,
+		extraTime: w.extraTime(w.Body), progress: w.Progress, read: decodeInto(&receipt), patience: c.config.ReadPatience,
 	})
 	if !receipt.Unchanged {
 		receipt.ID = ""
@@ -98,7 +190,7 @@ func (c *Client) DryRun(ctx context.Context, w Write) (receipt wire.Receipt, err
 	return receipt, err
 }
 
-// errTooLarge is found here, since a node that refuses a body unread may cut the connection, which looks worth a retry.
+// errTooLarge is checked before sending, since a node that refuses a body unread may cut the connection, which looks worth a retry.
 var errTooLarge = fmt.Errorf("it is over %d MiB: gzip it, or send it in parts", wire.MaxBody>>20)
 
 func checkID(id string) error {
