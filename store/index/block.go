@@ -7,11 +7,12 @@ import (
 	"github.com/cespare/xxhash/v2"
 )
 
-// A block holds all entries with keys above lower, up to and including upper. The first block's lower is empty, each
-// other's is the upper of the block before it, and the last block's upper is lastKey.
+// A block holds all entries whose keys are in the range (lower, upper]. The ranges leave no gap: the first block's lower
+// is empty, each other's is the upper of the block before it, and the last block's upper is lastKey. So every key has
+// a block, even a key that is absent, and a lookup notices a lost block as surely as a changed one.
 //
-// On disk, its key is upper. Its value is a checksum of all else, then lower, then the keys and values in turn.
-// Each text follows its length.
+// On disk, a block's key is upper. Its value is a checksum of all else, then lower, then the keys and values in turn.
+// Each string follows its length, as a varint.
 type block struct {
 	lower, upper string
 	entries      []Entry
@@ -23,9 +24,24 @@ const (
 	checksumSize = 8
 )
 
+// totalKey comes after the last block, and holds the sum of all blocks' checksums. After a lost write, or in a copy of
+// a file that was in use, a block may be an old version of itself, with a valid checksum. Only the total shows that.
+const totalKey = lastKey + "\xff"
+
+func storedTotal(from Seeker) (uint64, error) {
+	key, total, err := from.Seek(totalKey)
+	if err != nil {
+		return 0, err
+	}
+	if key != totalKey || len(total) != checksumSize {
+		return 0, fmt.Errorf("%w: the sum of its blocks is missing", ErrDamaged)
+	}
+	return binary.LittleEndian.Uint64([]byte(total)), nil
+}
+
 func (b *block) covers(key string) bool { return b.lower < key && key <= b.upper }
 
-// encode takes the number of bytes that the entries will need.
+// encode returns the block's value on disk. size is the sum of sizeOf over its entries, to size the buffer.
 func (b *block) encode(size int) []byte {
 	encoded := make([]byte, checksumSize, checksumSize+binary.MaxVarintLen16+len(b.lower)+size)
 	encoded = appendEntries(appendText(encoded, b.lower), b.entries)
@@ -48,7 +64,7 @@ func (b *block) load(from Seeker, key string) error {
 		return fmt.Errorf("%w: a block's checksum is wrong", ErrDamaged)
 	}
 	lower, entries := cutText(body)
-	*b = block{lower, upper, readEntries(b.entries[:0], entries), checksum}
+	*b = block{lower, upper, decodeEntries(b.entries[:0], entries), checksum}
 	if !b.covers(key) {
 		return fmt.Errorf("%w: a block is missing", ErrDamaged)
 	}
@@ -65,7 +81,7 @@ func appendEntries(to []byte, entries []Entry) []byte {
 	return to
 }
 
-func readEntries(entries []Entry, encoded string) []Entry {
+func decodeEntries(entries []Entry, encoded string) []Entry {
 	for encoded != "" {
 		var entry Entry
 		entry.Key, encoded = cutText(encoded)
@@ -84,15 +100,15 @@ func cutText(encoded string) (text, rest string) {
 	return encoded[size:][:length], encoded[size:][length:]
 }
 
-// blocks reads entries from a disk. It keeps the last block, since one search is mostly close to the one before.
-type blocks struct {
-	from Seeker // nil if nothing was ever written
+// A blockReader finds entries on a disk. It keeps the last block that it read, since the next key is mostly close by.
+type blockReader struct {
+	from Seeker // nil if nothing was ever hasBlocks
 	last block
-	err  error
+	err  error // the first; after it, nothing is found
 }
 
-// move makes last the block that covers a key, and reports whether it could.
-func (b *blocks) move(key string) bool {
+// seek makes last the block that covers a key, and reports whether it could.
+func (b *blockReader) seek(key string) bool {
 	if b.from == nil || b.err != nil {
 		return false
 	}
@@ -102,8 +118,8 @@ func (b *blocks) move(key string) bool {
 	return b.err == nil
 }
 
-func (b *blocks) get(key string) string {
-	if !b.move(key) {
+func (b *blockReader) get(key string) string {
+	if !b.seek(key) {
 		return ""
 	}
 	if i, found := search(b.last.entries, key); found {
@@ -113,8 +129,8 @@ func (b *blocks) get(key string) string {
 }
 
 // before returns the entry with the greatest key that is less than a bound, or the zero entry.
-func (b *blocks) before(bound string) Entry {
-	for key := bound; key != "" && b.move(key); key = b.last.lower {
+func (b *blockReader) before(bound string) Entry {
+	for key := bound; key != "" && b.seek(key); key = b.last.lower {
 		if less, _ := search(b.last.entries, bound); less > 0 {
 			return b.last.entries[less-1]
 		}

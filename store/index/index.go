@@ -1,16 +1,26 @@
-// Package index is an ordered map that lives on a disk, takes its changes in memory, and notices damage.
+// Package index is an ordered map of strings that takes its changes in memory, saves them to a disk in the background,
+// and notices damage. It is built like a log-structured merge tree with one level on disk and no log of its own:
+// after a crash, the caller applies again whatever was not saved.
 //
-// Changes gather in memory, which [Index.Freeze] sets aside and [Index.Save] writes in the background.
-// A [View] sees memory and disk as they were when it began, and locks only to sort. On disk, entries lie in checksummed
-// blocks that tile the space of keys, so a block that is missing is noticed as surely as one that is changed.
-// One that has gone back to an earlier state is noticed only by [Index.Check].
+// A change passes through four places, and a read looks in them in this order:
 //
-// One goroutine calls Batch, Commit, Freeze and Clear. Save may run beside it, and View anywhere.
-// Keys must not be empty, or start with the byte 0x00 or 0xff.
+//  1. A [Batch], which only the writer sees, until [Index.Commit].
+//  2. The active memtable, until [Index.Freeze].
+//  3. The frozen memtable, until [Index.Save] has written it.
+//  4. The checksummed blocks on the [Disk].
+//
+// A [View] is a snapshot of the last three.
+//
+// One goroutine calls NewBatch, Commit, Freeze and Clear. Save may run beside it, and View anywhere.
+// Keys must not be empty, or start with the byte 0x00 or 0xff, which the package keeps for itself.
 package index
 
 import (
+	"context"
 	"errors"
+	"fmt"
+	"slices"
+	"strings"
 	"sync"
 )
 
@@ -32,41 +42,66 @@ type Seeker interface {
 	Seek(key string) (found, block string, err error)
 }
 
-// A Reader must be closed soon, since it keeps the disk from reusing space.
+// A Reader is a snapshot of a disk. It must be closed soon, since it keeps the disk from reusing space.
 type Reader interface {
 	Seeker
 	Close()
 }
 
-// A Writer sees its own changes.
+// A Writer is a transaction on a disk. It sees its own changes.
 type Writer interface {
 	Seeker
 	Put(key string, block []byte) error
 	Delete(key string) error
 }
 
-// An Entry is a key and its value, which is never empty. In memory, an empty value marks a deleted key.
+// An Entry is a key and its value. An empty value is a tombstone: it marks a deleted key in a batch or a memtable, and
+// is never returned or stored in a block.
 type Entry struct{ Key, Value string }
 
-// entryOverhead is about what an entry takes in memory beside its bytes.
-const entryOverhead = 64
+func compareKeys(a, b Entry) int { return strings.Compare(a.Key, b.Key) }
+
+// search returns the position of the first of some sorted entries whose key is not less than the given one.
+func search(entries []Entry, key string) (position int, found bool) {
+	return slices.BinarySearchFunc(entries, Entry{Key: key}, compareKeys)
+}
+
+// appendMerged appends two sorted lists as one. If both have a key, the newer list's entry is kept.
+func appendMerged(merged, older, newer []Entry) []Entry {
+	if len(newer) > 0 { // keys often come in order, and then this copies the whole older list at once
+		untouched, _ := search(older, newer[0].Key)
+		merged, older = append(merged, older[:untouched]...), older[untouched:]
+	}
+	for len(older) > 0 && len(newer) > 0 {
+		order := compareKeys(older[0], newer[0])
+		if order < 0 {
+			merged = append(merged, older[0])
+		} else {
+			merged, newer = append(merged, newer[0]), newer[1:]
+		}
+		if order <= 0 {
+			older = older[1:]
+		}
+	}
+	return append(append(merged, older...), newer...)
+}
 
 // An Index is an open index.
 type Index struct {
-	disk  Disk
-	piles piles // only the batch under way uses them
+	disk    Disk
+	buffers writeBuffers // of the open batch; kept between batches so that their memory is reused
 
-	mu      sync.Mutex
-	recent  changes // since the last Freeze
-	size    int     // the memory that recent takes
-	frozen  changes // on their way to the disk
-	written bool    // the disk has blocks
+	mu         sync.Mutex
+	active     memtable // the changes since the last Freeze
+	activeSize int      // about how many bytes those take
+	frozen     memtable // the changes that Save is to write
+	hasBlocks  bool     // false until the disk's first write
 }
 
-// New returns an index over a disk, on which either Load or Clear must be called first.
+// New returns an index over a disk. Call either Load or Clear first.
 func New(disk Disk) *Index { return &Index{disk: disk} }
 
-// Load takes up what the disk holds.
+// Load opens what the disk holds. If a Save was cut short, the changes in its journal go back into memory.
 func (x *Index) Load() error {
 	reader, err := x.disk.Read()
 	if err != nil {
@@ -77,15 +112,15 @@ func (x *Index) Load() error {
 	if err != nil || first == "" {
 		return err
 	}
-	x.written = true
-	view := View{blocks: blocks{from: reader}}
-	rest, _ := view.Get(restKey)
-	if view.Err() != nil {
-		return view.Err()
+	x.hasBlocks = true
+	stored := blockReader{from: reader}
+	journal := stored.get(journalKey)
+	if stored.err != nil {
+		return stored.err
 	}
 	batch := x.NewBatch()
 	defer batch.Close()
-	for _, entry := range readEntries(nil, rest) {
+	for _, entry := range decodeEntries(nil, journal) {
 		batch.Put(entry.Key, entry.Value)
 	}
 	x.Commit(batch)
@@ -96,16 +131,16 @@ func (x *Index) Load() error {
 func (x *Index) Clear() error {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	x.recent, x.size, x.frozen, x.written = nil, 0, nil, false
+	x.active, x.activeSize, x.frozen, x.hasBlocks = nil, 0, nil, false
 	return x.disk.Clear()
 }
 
-// View returns the index as it is now. The caller must close it.
+// View returns a snapshot of the index. The caller must close it.
 func (x *Index) View() *View {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	view := &View{recent: x.recent, frozen: x.frozen}
-	if x.written {
+	view := &View{active: x.active, frozen: x.frozen}
+	if x.hasBlocks {
 		view.reader, view.blocks.err = x.disk.Read()
 		view.blocks.from = view.reader
 	}
@@ -116,12 +151,37 @@ func (x *Index) View() *View {
 func (x *Index) Backlog() int {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	return x.size
+	return x.activeSize
 }
 
-// Freeze sets the changes so far aside for Save. Those of the last Freeze must have been saved.
+// Freeze sets the changes so far aside for Save, and starts an empty memtable. The last Freeze must have been saved.
 func (x *Index) Freeze() {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	x.frozen, x.recent, x.size = x.recent, nil, 0
+	x.frozen, x.active, x.activeSize = x.active, nil, 0
+}
+
+// Check reads every block, until ctx ends, and verifies each checksum and their total. It may run beside anything.
+func (x *Index) Check(ctx context.Context) error {
+	view := x.View()
+	defer view.Close()
+	if view.reader == nil {
+		return view.Err()
+	}
+	total, err := storedTotal(view.reader)
+	if err != nil {
+		return err
+	}
+	for b := (block{}); b.upper != lastKey; total -= b.checksum {
+		if ctx.Err() != nil {
+			return nil
+		}
+		if err := b.load(view.reader, b.upper+"\x00"); err != nil {
+			return err
+		}
+	}
+	if total != 0 {
+		return fmt.Errorf("%w: some of its blocks are older than the rest", ErrDamaged)
+	}
+	return nil
 }

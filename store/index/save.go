@@ -8,37 +8,37 @@ import (
 // blockSize lets two blocks share a page of 4 KiB. An entry that is larger has a block to itself.
 const blockSize = 1900
 
-// blocksAtOnce bounds the stored blocks that one transaction rewrites, since the disk holds them all in memory until
+// blocksPerTransaction bounds the stored blocks that one transaction rewrites, since the disk holds them all in memory until
 // it commits. Changes to random keys each touch a block of their own.
-const blocksAtOnce = 2000
+const blocksPerTransaction = 2000
 
-// restKey holds the changes that the first transaction of a Save had no room for, until the last has written them.
-// So the disk holds all of a Freeze or none of it, whenever the process dies.
-const restKey = "\x00"
+// journalKey makes a Save of several transactions atomic. The first stores all the changes that it did not reach as
+// the value of this one key, and the last deletes it. If the process dies in between, [Index.Load] finds them there.
+const journalKey = "\x00"
 
 // Save writes the frozen changes to the disk. If it fails they stay in memory, and it may be called again.
 func (x *Index) Save() error {
 	x.mu.Lock()
-	frozen, written := x.frozen, x.written
+	frozen, hasBlocks := x.frozen, x.hasBlocks
 	x.mu.Unlock()
-	changes := frozen.inOrder()
+	changes := frozen.sortedEntries()
 	for first := true; len(changes) > 0; first = false {
-		err := x.disk.Write(func(w Writer) error {
-			e, err := newEditor(w, written)
+		err := x.disk.Write(func(tx Writer) error {
+			w, err := newBlockWriter(tx, hasBlocks)
 			if err == nil {
-				changes, err = e.saveSome(changes, first)
+				changes, err = w.saveSome(changes, first)
 			}
 			if err != nil {
 				return err
 			}
-			return w.Put(sumKey, binary.LittleEndian.AppendUint64(nil, e.sum))
+			return tx.Put(totalKey, binary.LittleEndian.AppendUint64(nil, w.total))
 		})
 		if err != nil {
 			return err
 		}
-		written = true
+		hasBlocks = true
 		x.mu.Lock()
-		x.written = true
+		x.hasBlocks = true
 		x.mu.Unlock()
 	}
 	x.mu.Lock()
@@ -47,64 +47,64 @@ func (x *Index) Save() error {
 	return nil
 }
 
-// An editor changes blocks in one transaction, and keeps the sum of all their checksums.
-type editor struct {
-	w   Writer
-	sum uint64
+// A blockWriter changes blocks in one transaction, and keeps the total of their checksums up to date.
+type blockWriter struct {
+	tx    Writer
+	total uint64
 }
 
-// newEditor gives a disk that was never written its one empty block.
-func newEditor(w Writer, written bool) (*editor, error) {
-	e := &editor{w: w}
-	if !written {
-		return e, e.put(block{upper: lastKey}, 0)
+// newBlockWriter gives a disk that was never written its one empty block.
+func newBlockWriter(tx Writer, hasBlocks bool) (*blockWriter, error) {
+	w := &blockWriter{tx: tx}
+	if !hasBlocks {
+		return w, w.put(block{upper: lastKey}, 0)
 	}
 	var err error
-	e.sum, err = storedSum(w)
-	return e, err
+	w.total, err = storedTotal(tx)
+	return w, err
 }
 
-// take loads the block that covers a key, which the caller must then put back or delete.
-func (e *editor) take(b *block, key string) error {
-	err := b.load(e.w, key)
-	e.sum -= b.checksum
+// take loads the block that covers a key, and subtracts it from the total. The caller must put it back or delete it.
+func (w *blockWriter) take(b *block, key string) error {
+	err := b.load(w.tx, key)
+	w.total -= b.checksum
 	return err
 }
 
-func (e *editor) put(b block, size int) error {
+func (w *blockWriter) put(b block, size int) error {
 	encoded := b.encode(size)
-	e.sum += b.checksum
-	return e.w.Put(b.upper, encoded)
+	w.total += b.checksum
+	return w.tx.Put(b.upper, encoded)
 }
 
 // saveSome is one transaction of a Save. It returns the changes that are left for the next.
-func (e *editor) saveSome(changes []Entry, first bool) (rest []Entry, err error) {
-	rest, err = e.merge(changes)
+func (w *blockWriter) saveSome(changes []Entry, first bool) (rest []Entry, err error) {
+	rest, err = w.merge(changes)
 	switch {
 	case err != nil:
 	case first && len(rest) > 0:
-		_, err = e.merge([]Entry{{restKey, string(appendEntries(nil, rest))}})
+		_, err = w.merge([]Entry{{journalKey, string(appendEntries(nil, rest))}})
 	case len(rest) == 0:
-		err = e.dropRest()
+		err = w.deleteJournal()
 	}
 	return rest, err
 }
 
-func (e *editor) dropRest() error {
-	stored := blocks{from: e.w}
-	if stored.get(restKey) == "" {
+func (w *blockWriter) deleteJournal() error {
+	stored := blockReader{from: w.tx}
+	if stored.get(journalKey) == "" {
 		return stored.err
 	}
-	_, err := e.merge([]Entry{{Key: restKey}})
+	_, err := w.merge([]Entry{{Key: journalKey}})
 	return err
 }
 
-// merge applies changes, which are in order, to up to blocksAtOnce blocks. It returns those that it did not reach.
-func (e *editor) merge(changes []Entry) (rest []Entry, err error) {
+// merge applies changes, which are in order, to up to blocksPerTransaction blocks. It returns those that it did not reach.
+func (w *blockWriter) merge(changes []Entry) (rest []Entry, err error) {
 	var stored block
 	var entries []Entry
-	for count := 0; count < blocksAtOnce && len(changes) > 0; count++ {
-		if err := e.take(&stored, changes[0].Key); err != nil {
+	for count := 0; count < blocksPerTransaction && len(changes) > 0; count++ {
+		if err := w.take(&stored, changes[0].Key); err != nil {
 			return nil, err
 		}
 		within := 0
@@ -114,32 +114,32 @@ func (e *editor) merge(changes []Entry) (rest []Entry, err error) {
 		entries = slices.Grow(entries[:0], len(stored.entries)+within)
 		entries = slices.DeleteFunc(appendMerged(entries, stored.entries, changes[:within]), func(e Entry) bool { return e.Value == "" })
 		changes = changes[within:]
-		if err := e.replace(block{lower: stored.lower, upper: stored.upper, entries: entries}); err != nil {
+		if err := w.replace(block{lower: stored.lower, upper: stored.upper, entries: entries}); err != nil {
 			return nil, err
 		}
 	}
 	return changes, nil
 }
 
-// replace stores a block in place of the one with its bounds. An empty block gives its keys to the next.
-func (e *editor) replace(b block) error {
+// replace stores a block in place of the one with its bounds. An empty block is deleted, and the next takes over its range.
+func (w *blockWriter) replace(b block) error {
 	if len(b.entries) > 0 || b.upper == lastKey {
-		return e.putInPieces(b)
+		return w.splitAndPut(b)
 	}
 	var next block
-	if err := e.take(&next, b.upper+"\x00"); err != nil {
+	if err := w.take(&next, b.upper+"\x00"); err != nil {
 		return err
 	}
-	if err := e.w.Delete(b.upper); err != nil {
+	if err := w.tx.Delete(b.upper); err != nil {
 		return err
 	}
 	next.lower = b.lower
-	return e.putInPieces(next)
+	return w.splitAndPut(next)
 }
 
-// putInPieces cuts a block into pieces of about equal size. Filling each in turn would leave a tiny last one whenever
-// an entry is added to a full block.
-func (e *editor) putInPieces(b block) error {
+// splitAndPut stores a block, split into pieces of about equal size if it is over blockSize. Filling each piece in turn
+// would leave a tiny last one whenever an entry is added to a full block.
+func (w *blockWriter) splitAndPut(b block) error {
 	total := 0
 	for _, entry := range b.entries {
 		total += sizeOf(entry)
@@ -152,10 +152,10 @@ func (e *editor) putInPieces(b block) error {
 			count++
 		}
 		if count == len(b.entries) {
-			return e.put(b, size)
+			return w.put(b, size)
 		}
 		piece := block{lower: b.lower, upper: b.entries[count-1].Key, entries: b.entries[:count]}
-		if err := e.put(piece, size); err != nil {
+		if err := w.put(piece, size); err != nil {
 			return err
 		}
 		b.lower, b.entries = piece.upper, b.entries[count:]

@@ -5,9 +5,9 @@ import (
 	"strings"
 )
 
-// sorted orders changes in their place. Of those to one key, the last counts.
-func sorted(entries []Entry) []Entry {
-	sortFrom(0, entries, nil)
+// sortAndDedupe sorts changes in place, and keeps only the last one to each key.
+func sortAndDedupe(entries []Entry) []Entry {
+	radixSort(0, entries, nil)
 	kept := entries[:0]
 	for i, entry := range entries {
 		if i == len(entries)-1 || entry.Key != entries[i+1].Key {
@@ -17,9 +17,9 @@ func sorted(entries []Entry) []Entry {
 	return kept
 }
 
-// sortFrom is a stable radix sort of entries whose keys agree up to a place. Keys are long and mostly differ in a few
-// early bytes, after which they come in order, so this takes half the time of the library's sort.
-func sortFrom(place int, entries, spare []Entry) {
+// radixSort is a stable sort, most significant byte first, of entries whose keys share their first depth bytes.
+// Keys are long, and those with the same first few bytes mostly come in order, so it takes half the time of the library's.
+func radixSort(depth int, entries, scratch []Entry) {
 	const few = 32
 	if len(entries) <= few {
 		slices.SortStableFunc(entries, compareKeys)
@@ -28,39 +28,39 @@ func sortFrom(place int, entries, spare []Entry) {
 	if slices.IsSortedFunc(entries, compareKeys) {
 		return
 	}
-	place = firstDifference(place, entries)
-	var starts [258]int // of the entries with each digit, and then the end
+	depth = commonPrefixLength(depth, entries)
+	var starts [258]int // where each digit's bucket starts, and last where the final one ends
 	for _, entry := range entries {
-		starts[digit(entry.Key, place)+1]++
+		starts[digit(entry.Key, depth)+1]++
 	}
 	for d := 1; d < len(starts); d++ {
 		starts[d] += starts[d-1]
 	}
-	if spare == nil {
-		spare = make([]Entry, len(entries))
+	if scratch == nil {
+		scratch = make([]Entry, len(entries))
 	}
 	next := starts
 	for _, entry := range entries {
-		d := digit(entry.Key, place)
-		spare[next[d]] = entry
+		d := digit(entry.Key, depth)
+		scratch[next[d]] = entry
 		next[d]++
 	}
-	copy(entries, spare)
+	copy(entries, scratch)
 	for d := range len(starts) - 1 {
-		sortFrom(place+1, entries[starts[d]:starts[d+1]], spare)
+		radixSort(depth+1, entries[starts[d]:starts[d+1]], scratch)
 	}
 }
 
 // digit is a key's byte plus one, or 0 past its end.
-func digit(key string, place int) int {
-	if place >= len(key) {
+func digit(key string, depth int) int {
+	if depth >= len(key) {
 		return 0
 	}
-	return int(key[place]) + 1
+	return int(key[depth]) + 1
 }
 
-// firstDifference returns the length of what all keys start with, which is at least from.
-func firstDifference(from int, entries []Entry) int {
+// commonPrefixLength returns how many leading bytes all keys share, given that they share the first from.
+func commonPrefixLength(from int, entries []Entry) int {
 	shared := entries[0].Key[from:]
 	for _, entry := range entries {
 		for !strings.HasPrefix(entry.Key[from:], shared) {

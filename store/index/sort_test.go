@@ -26,7 +26,7 @@ func TestChangesAreSortedAndTheLastToAKeyCounts(t *testing.T) {
 		for _, key := range slices.Sorted(maps.Keys(last)) {
 			want = append(want, Entry{key, last[key]})
 		}
-		if !slices.Equal(sorted(entries), want) {
+		if !slices.Equal(sortAndDedupe(entries), want) {
 			t.Fatalf("seed %d: the entries are wrong", seed)
 		}
 	}

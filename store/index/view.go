@@ -5,16 +5,16 @@ import (
 	"strings"
 )
 
-// A View is the index at one moment, for one goroutine. After a fault it finds nothing more on the disk, so whatever
-// was read from it is good only if Err then returns nil.
+// A View is a snapshot of the index, for one goroutine. Its methods return no errors: after one, they find nothing more
+// on the disk. So whatever was read from a view is good only if Err then returns nil.
 type View struct {
-	piles          *piles // of a batch: its changes that are not yet in recent
-	recent, frozen changes
-	blocks         blocks
-	reader         Reader
+	buffers        *writeBuffers // nil unless the view is a batch's
+	active, frozen memtable
+	blocks         blockReader
+	reader         Reader // nil if the disk has no blocks
 }
 
-// Err returns the first fault that the view met.
+// Err returns the first error in reading the disk.
 func (v *View) Err() error { return v.blocks.err }
 
 // Close lets go of the disk. The strings that the view returned stay valid.
@@ -27,13 +27,13 @@ func (v *View) Close() {
 
 // Get returns a key's value.
 func (v *View) Get(key string) (value string, found bool) {
-	if v.piles != nil {
-		if value, changed := v.piles.of(key).get(key); changed {
+	if v.buffers != nil {
+		if value, changed := v.buffers.forKey(key).get(key); changed {
 			return value, value != ""
 		}
 	}
-	for _, changes := range [...]changes{v.recent, v.frozen} {
-		if value, changed := changes[key[0]].get(key); changed {
+	for _, table := range [...]memtable{v.active, v.frozen} {
+		if value, changed := table[key[0]].get(key); changed {
 			return value, value != ""
 		}
 	}
@@ -41,14 +41,14 @@ func (v *View) Get(key string) (value string, found bool) {
 	return value, value != ""
 }
 
-// Before returns the entry with the greatest key that has a prefix, which is not empty, and is less than a bound.
+// Before returns the last entry whose key has a prefix and is less than a bound. The prefix must not be empty.
 func (v *View) Before(prefix, bound string) (Entry, bool) {
-	if v.piles != nil {
-		v.piles.of(prefix).moveTo(v.recent)
+	if v.buffers != nil {
+		v.buffers.forKey(prefix).flushTo(v.active) // a buffer cannot be searched by order
 	}
 	for {
 		last := v.blocks.before(bound)
-		for _, changes := range [...]runs{v.frozen[prefix[0]], v.recent[prefix[0]]} { // of equal keys, the newer counts
+		for _, changes := range [...]runs{v.frozen[prefix[0]], v.active[prefix[0]]} { // oldest first, so the newest change to a key wins
 			if changed := changes.before(bound); changed.Key >= last.Key {
 				last = changed
 			}
@@ -59,7 +59,7 @@ func (v *View) Before(prefix, bound string) (Entry, bool) {
 		if last.Value != "" {
 			return last, true
 		}
-		bound = last.Key
+		bound = last.Key // a tombstone
 	}
 }
 
