@@ -81,7 +81,7 @@ func (x *indexer) load(b *build) error {
 		return err
 	}
 	check := func(ctx context.Context) error {
-		n.index.ReadThrough(ctx)
+		n.index.Prefetch(ctx)
 		return n.ledger.CheckIndex(ctx)
 	}
 	return n.checks.run(check, func(damage error) { n.condemn(b, damage) })

@@ -23,19 +23,15 @@ const (
 func (s *Store) Backup(to io.Writer, held crdt.Vector) error {
 	w := bufio.NewWriterSize(to, 64<<10)
 	_, _ = w.Write(binary.BigEndian.AppendUint64([]byte(backupMagic), held.Beyond(nil))) // w keeps its first error
-	for _, last := range held.Dots() {
-		for next := (crdt.Dot{Origin: last.Origin, Number: 1}); next.Number <= last.Number; {
-			records, err := s.Read(next, last.Number, backupChunk)
-			if err != nil {
+	for records, err := range s.readAll(held, backupChunk) {
+		if err != nil {
+			return err
+		}
+		for _, record := range records {
+			_, _ = w.Write(binary.BigEndian.AppendUint32(w.AvailableBuffer(), uint32(len(record.Encoded))))
+			if _, err := w.Write(record.Encoded); err != nil {
 				return err
 			}
-			for _, record := range records {
-				_, _ = w.Write(binary.BigEndian.AppendUint32(w.AvailableBuffer(), uint32(len(record.Encoded))))
-				if _, err := w.Write(record.Encoded); err != nil {
-					return err
-				}
-			}
-			next.Number += uint64(len(records))
 		}
 	}
 	return w.Flush()

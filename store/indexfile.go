@@ -50,7 +50,7 @@ func (f *IndexFile) open(create bool) (*bolt.DB, error) {
 		return nil, err
 	}
 	db, err := bolt.Open(f.path, 0o600, &bolt.Options{
-		Timeout: lockWait, InitialMmapSize: mapSize(), FreelistType: bolt.FreelistMapType, OpenFile: keepIn(&f.file),
+		Timeout: lockWait, InitialMmapSize: mapSize(), FreelistType: bolt.FreelistMapType, OpenFile: captureFile(&f.file),
 	})
 	if err != nil {
 		_ = os.Remove(f.path) // it may be half made
@@ -63,7 +63,7 @@ func (f *IndexFile) open(create bool) (*bolt.DB, error) {
 
 func damagedIndex(cause error) error { return fmt.Errorf("%w: %w", index.ErrDamaged, cause) }
 
-// classify gives an error its meaning for the index. A new file would be no mend for a disk that fails.
+// classify gives an error its meaning for the index. An error of the system is not damage, since a rebuild would not mend it.
 func classify(err error) error {
 	switch {
 	case err == nil || errors.Is(err, index.ErrDamaged):
@@ -79,7 +79,7 @@ func classify(err error) error {
 // Read implements [index.Disk].
 func (f *IndexFile) Read() (_ index.Reader, err error) {
 	defer func() { err = classify(err) }()
-	defer survive(&err, damagedIndex, debug.SetPanicOnFault(true))
+	defer recoverFault(&err, damagedIndex, debug.SetPanicOnFault(true))
 	db, err := f.open(false)
 	if err != nil {
 		return nil, err
@@ -97,7 +97,7 @@ func (f *IndexFile) Read() (_ index.Reader, err error) {
 // Write implements [index.Disk].
 func (f *IndexFile) Write(change func(index.Writer) error) (err error) {
 	defer func() { err = classify(err) }()
-	defer survive(&err, damagedIndex, debug.SetPanicOnFault(true))
+	defer recoverFault(&err, damagedIndex, debug.SetPanicOnFault(true))
 	db, err := f.open(true)
 	if err != nil {
 		return err
@@ -118,12 +118,12 @@ func (f *IndexFile) Write(change func(index.Writer) error) (err error) {
 	return tx.Commit()
 }
 
-// ReadThrough makes it quicker to read every block afterwards.
-func (f *IndexFile) ReadThrough(ctx context.Context) {
+// Prefetch brings the file into the system's cache, which makes a check of every block several times quicker.
+func (f *IndexFile) Prefetch(ctx context.Context) {
 	f.mu.Lock()
 	file := f.file
 	f.mu.Unlock()
-	readThrough(ctx, file)
+	prefetch(ctx, file)
 }
 
 // Clear implements [index.Disk].
@@ -158,7 +158,7 @@ type indexTx struct {
 
 // Seek copies the block, so that nothing touches the file's memory without a guard against faults.
 func (t *indexTx) Seek(key string) (found, block string, err error) {
-	defer survive(&err, damagedIndex, debug.SetPanicOnFault(true))
+	defer recoverFault(&err, damagedIndex, debug.SetPanicOnFault(true))
 	if t.bucket == nil && t.tx != nil {
 		t.bucket = t.tx.Bucket(indexBucket)
 	}

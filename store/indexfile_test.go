@@ -92,3 +92,38 @@ func TestADamagedIndexIsNeverMisread(t *testing.T) {
 		t.Errorf("only %d kinds of damage were noticed", noticed)
 	}
 }
+
+// bbolt 1.3 fails this: after such a commit, its list of free pages has pages that the reader, or the tree, still uses.
+func TestAFailedCommitBesideAReaderFreesNoPageInUse(t *testing.T) {
+	file := NewIndexFile(t.TempDir())
+	defer func() { must(0, file.Close()) }()
+	fill := func(letter string) error {
+		return file.Write(func(w index.Writer) (err error) {
+			for i := range 200 {
+				err = errors.Join(err, w.Put(fmt.Sprintf("k%03d", i), bytes.Repeat([]byte(letter), 1000)))
+			}
+			return err
+		})
+	}
+	must(0, fill("a"))
+	reader := must(file.Read())
+	defer reader.Close()
+	must(0, fill("b"))
+
+	descriptor := *file.file
+	readOnly := must(os.Open(file.path))
+	defer func() { must(0, readOnly.Close()) }()
+	*file.file = *readOnly // so that bbolt's writes fail
+	err := fill("c")
+	*file.file = descriptor
+	if err == nil {
+		t.Fatal("the commit did not fail")
+	}
+
+	must(0, errors.Join(fill("d"), fill("e")))
+	for i := range 200 {
+		if _, block, err := reader.Seek(fmt.Sprintf("k%03d", i)); err != nil || block != strings.Repeat("a", 1000) {
+			t.Fatalf("the reader finds %.5q under key %d: %v", block, i, err)
+		}
+	}
+}

@@ -31,8 +31,9 @@ var native = binary.NativeEndian
 // by dropping the last commit in silence, a truncated file with SIGBUS, and a damaged tree with a panic in a
 // goroutine of its own, an endless descent, or by handing out pages that are in use.
 //
-// Each key inside a bucket is passed to visit. If that is nil, most leaves are not read: they are nearly all of a
-// file. Only the first is, and those to which keys are appended: the last of each prefix of the given size.
+// Each key inside a bucket is passed to visit. If visit is nil, the leaves, which are nearly all of a file, are skipped.
+// The exceptions are the first leaf, and those that an append may rewrite: the last one of each key prefix, which is a
+// key's first prefixSize bytes.
 func checkPages(path string, visit func(key []byte), prefixSize int) error {
 	file, err := os.Open(path)
 	if err != nil {
@@ -46,9 +47,9 @@ func checkPages(path string, visit func(key []byte), prefixSize int) error {
 	if info, err := file.Stat(); err != nil || uint64(info.Size())/newest.pageSize < newest.pages {
 		return errors.New("it is cut short")
 	}
-	w := walk{file: file, pageSize: newest.pageSize, visit: visit, seen: make([]bool, newest.pages), unread: make([]bool, newest.pages)}
+	w := newWalk(file, newest.pageSize, newest.pages, visit)
 	w.prefixSize = prefixSize
-	if err := errors.Join(w.tree(newest.root, nil, 0), w.readPassed()); err != nil || newest.freelist == noFreelist {
+	if err := errors.Join(w.tree(newest.root, nil, 0), w.checkSkipped()); err != nil || newest.freelist == noFreelist {
 		return err
 	}
 	return w.freelist(newest.freelist)
@@ -76,7 +77,7 @@ func readMeta(file io.ReaderAt, offset uint64) (meta, error) {
 	}
 	m, sum := page[headerSize:], fnv.New64a()
 	_, _ = sum.Write(m[:metaSize-8])
-	if sum.Sum64() != native.Uint64(m[metaSize-8:]) {
+	if sum.Sum64() != native.Uint64(m[metaSize-8:]) || native.Uint32(m[8:]) < headerSize+metaSize {
 		return meta{}, errors.New("a meta page's checksum is wrong")
 	}
 	return meta{
@@ -85,22 +86,31 @@ func readMeta(file io.ReaderAt, offset uint64) (meta, error) {
 	}, nil
 }
 
-// A walk visits each page of a file's tree once. The page at depth 0 lists the buckets.
+// A walk checks each page of a file's tree once, in order of key. The page at depth 0 lists the buckets.
 type walk struct {
 	file      io.ReaderAt
 	pageSize  uint64
-	visit     func(key []byte)
-	seen      []bool
-	unread    []bool // leaves that are seen, but may run on over pages that are not
-	leafDepth int    // of the first leaf inside a bucket, and so of all
+	visit     func(key []byte) // nil to skip most leaves
+	seen      []bool           // by page id
+	leafDepth int              // of the first leaf inside a bucket, and so of all
 	buffers   [maxDepth][]byte
 
+	// The last bucket that was entered.
+	bucketName     string
+	bucketSequence uint64
+
+	// These are used only if leaves are skipped.
 	prefixSize int
-	passed     uint64 // the last leaf that was left unread, or 0
-	passedKey  []byte // its first
+	unread     []bool // by page id: a skipped leaf, whose overflow pages are therefore not marked as seen
+	skipped    uint64 // the last leaf that was skipped, or 0
+	skippedKey []byte // its first key
 }
 
-// A page is a node of the tree, which may run on over many pages of the file. Only its start is read at once.
+func newWalk(file io.ReaderAt, pageSize, pages uint64, visit func(key []byte)) *walk {
+	return &walk{file: file, pageSize: pageSize, visit: visit, seen: make([]bool, pages), unread: make([]bool, pages)}
+}
+
+// A page is a node of the tree, with its overflow pages. Only start, its first page in the file, is read at once.
 type page struct {
 	id           uint64
 	start        []byte
@@ -124,8 +134,8 @@ func (w *walk) bytes(p page, from, size uint64) []byte {
 	return part
 }
 
-// claim reports whether some pages are in the file and have not been met before.
-func (w *walk) claim(first, count uint64) bool {
+// markSeen marks some pages. It returns false if one is outside the file, or was marked before.
+func (w *walk) markSeen(first, count uint64) bool {
 	if first < 2 || first >= uint64(len(w.seen)) || count > uint64(len(w.seen))-first {
 		return false
 	}
@@ -138,7 +148,7 @@ func (w *walk) claim(first, count uint64) bool {
 	return true
 }
 
-// open claims a page and reads its start into the buffer of a depth.
+// open marks a page as seen, and reads its start into the buffer of a depth.
 func (w *walk) open(id uint64, depth int) (p page, ok bool) {
 	if depth == maxDepth {
 		return page{id: id}, false
@@ -152,13 +162,13 @@ func (w *walk) open(id uint64, depth int) (p page, ok bool) {
 	}
 	span := uint64(native.Uint32(p.start[12:])) + 1
 	p.size = span * w.pageSize
-	return p, w.claim(id, span)
+	return p, w.markSeen(id, span)
 }
 
 // tree checks a page and all below it. Its first key must be the one under which its parent lists it.
 func (w *walk) tree(id uint64, firstKey []byte, depth int) error {
 	if w.visit == nil && depth > 0 && depth == w.leafDepth {
-		return w.pass(id, firstKey)
+		return w.skip(id, firstKey)
 	}
 	p, ok := w.open(id, depth)
 	if !ok {
@@ -167,30 +177,31 @@ func (w *walk) tree(id uint64, firstKey []byte, depth int) error {
 	return w.elements(p, firstKey, depth)
 }
 
-// pass leaves a leaf unread. If it starts a new prefix, the one before it is read.
-func (w *walk) pass(id uint64, firstKey []byte) error {
-	if !bytes.HasPrefix(firstKey, w.passedKey[:min(len(w.passedKey), w.prefixSize)]) {
-		if err := w.readPassed(); err != nil {
+// skip marks a leaf as seen without reading it. If it starts a new prefix, the leaf before it was the last of its own
+// prefix, and is checked now.
+func (w *walk) skip(id uint64, firstKey []byte) error {
+	if !bytes.HasPrefix(firstKey, w.skippedKey[:min(len(w.skippedKey), w.prefixSize)]) {
+		if err := w.checkSkipped(); err != nil {
 			return err
 		}
 	}
-	if !w.claim(id, 1) {
+	if !w.markSeen(id, 1) {
 		return page{id: id}.malformed()
 	}
-	w.unread[id], w.passed, w.passedKey = true, id, append(w.passedKey[:0], firstKey...)
+	w.unread[id], w.skipped, w.skippedKey = true, id, append(w.skippedKey[:0], firstKey...)
 	return nil
 }
 
-func (w *walk) readPassed() error {
-	if w.passed == 0 {
+func (w *walk) checkSkipped() error {
+	if w.skipped == 0 {
 		return nil
 	}
-	p, ok := w.openUnread(w.passed)
+	p, ok := w.openUnread(w.skipped)
 	if !ok {
 		return p.malformed()
 	}
-	w.passed = 0
-	return w.elements(p, w.passedKey, w.leafDepth)
+	w.skipped = 0
+	return w.elements(p, w.skippedKey, w.leafDepth)
 }
 
 func (w *walk) openUnread(id uint64) (p page, ok bool) {
@@ -226,7 +237,7 @@ func (w *walk) elements(p page, firstKey []byte, depth int) error {
 		case flags == branchFlag:
 			err = w.tree(e.child, key, depth+1)
 		case depth == 0 && e.flags == bucketFlag:
-			err = w.bucket(p, w.bytes(p, end+e.keySize, e.valueSize))
+			err = w.bucket(p, key, w.bytes(p, end+e.keySize, e.valueSize))
 		case depth == 0 || e.flags != 0:
 			err = p.malformed()
 		case w.visit != nil: // the value has a checksum of its own
@@ -252,10 +263,11 @@ func readElement(b []byte, pageFlags uint16) element {
 	return element{flags: field(0), position: field(1), keySize: field(2), valueSize: field(3)}
 }
 
-func (w *walk) bucket(parent page, value []byte) error {
+func (w *walk) bucket(parent page, name, value []byte) error {
 	if len(value) < bucketSize {
 		return parent.malformed()
 	}
+	w.bucketName, w.bucketSequence = string(name), native.Uint64(value[8:])
 	if root := native.Uint64(value); root != 0 {
 		return w.tree(root, nil, 1)
 	}
@@ -275,15 +287,16 @@ func (w *walk) freelist(id uint64) error {
 	}
 	ids := w.bytes(p, from, 8*count)
 	for i := range count {
-		if ids == nil || !w.claimFree(native.Uint64(ids[8*i:])) {
+		if ids == nil || !w.markFree(native.Uint64(ids[8*i:])) {
 			return p.malformed()
 		}
 	}
 	return nil
 }
 
-// claimFree first reads the one leaf that could run on over the page.
-func (w *walk) claimFree(id uint64) bool {
+// markFree is markSeen for a page that is listed as free. It may be an overflow page of a skipped leaf, so the nearest
+// seen page before it is read first, if that is such a leaf.
+func (w *walk) markFree(id uint64) bool {
 	before := min(id, uint64(len(w.seen)-1))
 	for before > 0 && !w.seen[before] {
 		before--
@@ -293,7 +306,7 @@ func (w *walk) claimFree(id uint64) bool {
 			return false
 		}
 	}
-	return w.claim(id, 1)
+	return w.markSeen(id, 1)
 }
 
 // listsFreePages reports whether a file's last commit did so. Otherwise bbolt reads every page to find them.

@@ -17,22 +17,22 @@ import (
 	"gdprank/crdt"
 )
 
-// A wreck is the file of a store that was written in many commits, so that its free pages hold old copies.
-type wreck struct {
+// A sampleFile is the file of a store that was written in many commits, so that its free pages hold old copies.
+type sampleFile struct {
 	t       *testing.T
 	file    []byte
 	records []crdt.Record
 }
 
-func (w wreck) check(err error) {
+func (w sampleFile) check(err error) {
 	w.t.Helper()
 	if err != nil {
 		w.t.Fatal(err)
 	}
 }
 
-func wreckOf(t *testing.T, records []crdt.Record) wreck {
-	w, dir := wreck{t: t, records: records}, t.TempDir()
+func sampleFileOf(t *testing.T, records []crdt.Record) sampleFile {
+	w, dir := sampleFile{t: t, records: records}, t.TempDir()
 	w.check(build(dir, func(s *Store) error {
 		s.db.NoSync, s.db.AllocSize = true, diskBlock
 		for commit := range slices.Chunk(records, 3) {
@@ -59,7 +59,7 @@ func mixedRecords(n int) (records []crdt.Record) {
 }
 
 // salvageFrom returns the report, and the records of the new store by payload.
-func (w wreck) salvageFrom(file io.ReaderAt, size int) (Salvaged, map[string]crdt.Dot) {
+func (w sampleFile) salvageFrom(file io.ReaderAt, size int) (Salvaged, map[string]crdt.Dot) {
 	w.t.Helper()
 	dir, dots := w.t.TempDir(), map[string]crdt.Dot{}
 	report, err := Salvage(w.t.Context(), file, int64(size), dir, func(crdt.Record) time.Time { return time.Time{} })
@@ -72,7 +72,7 @@ func (w wreck) salvageFrom(file io.ReaderAt, size int) (Salvaged, map[string]crd
 	return report, dots
 }
 
-func (w wreck) salvage(file []byte) (Salvaged, map[string]crdt.Dot) {
+func (w sampleFile) salvage(file []byte) (Salvaged, map[string]crdt.Dot) {
 	w.t.Helper()
 	return w.salvageFrom(bytes.NewReader(file), len(file))
 }
@@ -82,7 +82,7 @@ func spoil(file []byte, place int) []byte {
 }
 
 func TestSalvageFindsEverySoundRecordAndNeverHidesALoss(t *testing.T) {
-	w, random := wreckOf(t, mixedRecords(150)), rand.New(rand.NewPCG(3, 4))
+	w, random := sampleFileOf(t, mixedRecords(150)), rand.New(rand.NewPCG(3, 4))
 	used := len(bytes.TrimRight(w.file, "\x00"))
 	for trial := range 120 {
 		file, at := bytes.Clone(w.file), random.IntN(used)
@@ -113,7 +113,7 @@ func TestSalvageFindsEverySoundRecordAndNeverHidesALoss(t *testing.T) {
 }
 
 func TestSalvageLosesNothingToTornMetaPagesOrKeys(t *testing.T) {
-	w := wreckOf(t, mixedRecords(30))
+	w := sampleFileOf(t, mixedRecords(30))
 	page := os.Getpagesize()
 	for _, torn := range [][]int{{0}, {page}, {0, page}} {
 		file := bytes.Clone(w.file)
@@ -125,7 +125,7 @@ func TestSalvageLosesNothingToTornMetaPagesOrKeys(t *testing.T) {
 		}
 	}
 	lone := crdt.Seal(crdt.Dot{Origin: 9 << 60, Number: 1}, 1, []byte("lone"))
-	w = wreckOf(t, append(w.records, lone))
+	w = sampleFileOf(t, append(w.records, lone))
 	file := bytes.ReplaceAll(w.file, lone.Append(nil), crdt.Dot{Origin: 10 << 60, Number: 1}.Append(nil))
 	if report, dots := w.salvage(file); dots["lone"] != lone.Dot || report.Lost > 0 {
 		t.Errorf("with a damaged key: %+v", report)
@@ -133,7 +133,7 @@ func TestSalvageLosesNothingToTornMetaPagesOrKeys(t *testing.T) {
 }
 
 func TestARenumberedDotMeansOneRecordInEverySalvage(t *testing.T) {
-	w, meaning := wreckOf(t, mixedRecords(30)), map[crdt.Dot]string{}
+	w, meaning := sampleFileOf(t, mixedRecords(30)), map[crdt.Dot]string{}
 	for _, record := range w.records {
 		meaning[record.Dot] = string(record.Payload)
 	}
@@ -155,7 +155,7 @@ func TestARenumberedDotMeansOneRecordInEverySalvage(t *testing.T) {
 }
 
 func TestSalvageLeavesOutACommitThatIsKnownToHaveFailed(t *testing.T) {
-	w := wreckOf(t, mixedRecords(30))
+	w := sampleFileOf(t, mixedRecords(30))
 	failed := crdt.Seal(crdt.Dot{Origin: 1 << 60, Number: 11}, 1, []byte("failed"))
 	file := slices.Concat(spoil(w.file, 4), failed.Append(nil), failed.Encoded)
 	if report, _ := w.salvage(file); report.Recovered != 29 || report.Uncommitted != 1 {
@@ -169,7 +169,7 @@ func TestSalvageLeavesOutACommitThatIsKnownToHaveFailed(t *testing.T) {
 
 func TestSalvageTakesNoPayloadForARecord(t *testing.T) {
 	inner := crdt.Seal(crdt.Dot{Origin: 7, Number: 1}, 2, []byte("inner"))
-	w := wreckOf(t, append(mixedRecords(3), crdt.Seal(crdt.Dot{Origin: 8, Number: 1}, 1, append([]byte("<003>"), inner.Encoded...))))
+	w := sampleFileOf(t, append(mixedRecords(3), crdt.Seal(crdt.Dot{Origin: 8, Number: 1}, 1, append([]byte("<003>"), inner.Encoded...))))
 	clear(w.file[:2*os.Getpagesize()]) // so that no list of commits helps
 	for _, file := range [][]byte{w.file, spoil(w.file, 3)} {
 		if report, _ := w.salvage(file); report.Held.Covers(inner.Dot) || report.Recovered+report.Lost != 4 {
@@ -193,7 +193,7 @@ func (d badDisk) ReadAt(p []byte, offset int64) (int, error) {
 
 func TestSalvageReadsPastABadBlockAndAcrossItsWindow(t *testing.T) {
 	large := crdt.Seal(crdt.Dot{Origin: 5, Number: 1}, 1, make([]byte, 2*scanWindow))
-	w := wreckOf(t, append(mixedRecords(30), large))
+	w := sampleFileOf(t, append(mixedRecords(30), large))
 	if report, _ := w.salvageFrom(badDisk{w.file, 0}, len(w.file)); report.Recovered != 31 || report.Unreadable != diskBlock {
 		t.Errorf("%+v", report)
 	}
@@ -205,7 +205,7 @@ func TestSalvageReadsPastABadBlockAndAcrossItsWindow(t *testing.T) {
 }
 
 func TestSalvageMakesNoStoreOfNothing(t *testing.T) {
-	for _, file := range [][]byte{nil, make([]byte, 10_000), spoil(wreckOf(t, mixedRecords(1)).file, 0)} {
+	for _, file := range [][]byte{nil, make([]byte, 10_000), spoil(sampleFileOf(t, mixedRecords(1)).file, 0)} {
 		dir := t.TempDir()
 		_, err := Salvage(t.Context(), bytes.NewReader(file), int64(len(file)), dir, nil)
 		if entries, _ := os.ReadDir(dir); !errors.Is(err, ErrNothingToSalvage) || len(entries) > 0 {

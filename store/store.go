@@ -11,11 +11,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"math"
 	"os"
 	"path/filepath"
 	"runtime"
 	"runtime/debug"
+	"strings"
 	"syscall"
 	"time"
 
@@ -30,6 +32,9 @@ const FileName = "records.db"
 
 // The file has one bucket, whose name holds the format version and whose sequence counts the records.
 const bucketPrefix = "gdprank records, format "
+
+// keySize is that of a record's key, which is its dot.
+const keySize = 16
 
 var bucket = []byte(bucketPrefix + "1")
 
@@ -85,26 +90,27 @@ func Open(dir string) (*Store, crdt.Vector, error) {
 		return nil, nil, err
 	}
 	s := &Store{path: path}
-	options := &bolt.Options{NoFreelistSync: true, Timeout: lockWait, InitialMmapSize: mapSize(), OpenFile: keepIn(&s.file)}
+	options := &bolt.Options{NoFreelistSync: true, Timeout: lockWait, InitialMmapSize: mapSize(), OpenFile: captureFile(&s.file)}
 	if s.db, err = bolt.Open(path, 0o600, options); err != nil {
 		return nil, nil, openError(path, err)
 	}
 	s.db.AllocSize = 4 << 20
-	if err := s.repeatLastCommit(); err != nil && !noRoom(err) {
+	if err := s.resyncLastCommit(); err != nil && !noRoom(err) {
 		return nil, nil, errors.Join(fmt.Errorf("flush %s: %w", path, err), s.db.Close())
 	}
 	return s, held, nil
 }
 
-// keepIn returns a function with which bbolt opens its file, and which keeps that in a variable.
-func keepIn(file **os.File) func(string, int, os.FileMode) (*os.File, error) {
+// captureFile returns an OpenFile for bbolt that also stores the file in a variable.
+func captureFile(file **os.File) func(string, int, os.FileMode) (*os.File, error) {
 	return func(name string, flag int, mode os.FileMode) (_ *os.File, err error) {
 		*file, err = os.OpenFile(name, flag, mode)
 		return *file, err
 	}
 }
 
-// mapSize is how much of a file bbolt maps at first. Growing the map waits for every reader, and only takes addresses.
+// mapSize is how much of a file bbolt maps at first. Growing the map would wait for every reader, and a large one costs
+// only address space.
 func mapSize() int {
 	if runtime.GOOS == "windows" { // there, the file itself would grow to this size
 		return 0
@@ -112,11 +118,11 @@ func mapSize() int {
 	return min(32<<30, math.MaxInt/8)
 }
 
-// repeatLastCommit makes sure that all that can be read is on the disk, before a retry is answered from it. The last
-// run may have died between writing its meta page and flushing it, or that flush may have failed, after which the
+// resyncLastCommit makes sure that all that can be read is on the disk, before a retry is answered from it. The last
+// process may have died between writing its meta page and flushing it, or that flush may have failed, after which the
 // system takes the page for clean. So the page is written again. Unlike an empty commit, that needs no room, and
 // changes no byte of a file whose records are yet to be verified.
-func (s *Store) repeatLastCommit() error {
+func (s *Store) resyncLastCommit() error {
 	newest, err := newestMeta(s.file)
 	if err != nil {
 		return err
@@ -149,9 +155,9 @@ func openError(path string, err error) error {
 
 var errChanged = errors.New("it changed while it was open")
 
-// survive is deferred, with the old setting of debug.SetPanicOnFault. It turns the panic or the fault with which bbolt
-// meets a damaged file into the error that damaged gives.
-func survive(err *error, damaged func(error) error, panicOnFault bool) {
+// recoverFault turns a panic of bbolt's, or a memory fault in its map of the file, into the error that damaged makes.
+// Defer it with debug.SetPanicOnFault(true) as its last argument, and it restores the old setting.
+func recoverFault(err *error, damaged func(error) error, panicOnFault bool) {
 	debug.SetPanicOnFault(panicOnFault)
 	if recover() != nil {
 		*err = damaged(errChanged)
@@ -163,12 +169,12 @@ func (s *Store) damaged(cause error) error { return &DamageError{s.path, cause} 
 // Read returns verified copies of one origin's records, from first to number last, all of which must be held.
 // It stops before the record that would take it over budget bytes, but returns at least one.
 func (s *Store) Read(first crdt.Dot, last uint64, budget int) (records []crdt.Record, err error) {
-	defer survive(&err, s.damaged, debug.SetPanicOnFault(true))
+	defer recoverFault(&err, s.damaged, debug.SetPanicOnFault(true))
 	err = s.db.View(func(tx *bolt.Tx) error {
 		cursor := tx.Bucket(bucket).Cursor()
 		key, value := cursor.Seek(first.Append(nil))
 		for want := first; want.Number <= last; want.Number++ {
-			if filed, _ := dotOf(key); filed != want {
+			if stored, _ := dotOf(key); stored != want {
 				return &DamageError{s.path, missing(want)}
 			}
 			budget -= len(value)
@@ -197,26 +203,36 @@ func missing(dot crdt.Dot) error {
 	return fmt.Errorf("record %d of origin %s is missing", dot.Number, dot.Origin)
 }
 
+// readAll yields the records that a vector covers, in chunks of up to budget bytes. It ends after an error.
+func (s *Store) readAll(held crdt.Vector, budget int) iter.Seq2[[]crdt.Record, error] {
+	return func(yield func([]crdt.Record, error) bool) {
+		for _, last := range held.Dots() {
+			for next := (crdt.Dot{Origin: last.Origin, Number: 1}); next.Number <= last.Number; {
+				records, err := s.Read(next, last.Number, budget)
+				if !yield(records, err) || err != nil {
+					return
+				}
+				next.Number += uint64(len(records))
+			}
+		}
+	}
+}
+
 // Check reads every record that a vector covers, until ctx ends, and returns the first damage that it finds.
 func (s *Store) Check(ctx context.Context, held crdt.Vector) error {
-	const chunk = 256 << 10
-	readThrough(ctx, s.file)
-	for _, last := range held.Dots() {
-		for next := (crdt.Dot{Origin: last.Origin, Number: 1}); next.Number <= last.Number && ctx.Err() == nil; {
-			records, err := s.Read(next, last.Number, chunk)
-			if err != nil {
-				return err
-			}
-			next.Number += uint64(len(records))
+	prefetch(ctx, s.file)
+	for _, err := range s.readAll(held, 256<<10) {
+		if err != nil || ctx.Err() != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// readThrough brings a file into the system's cache, until ctx ends or the file is closed. bbolt turns off reading
+// prefetch brings a file into the system's cache, until ctx ends or the file is closed. bbolt turns off reading
 // ahead, so a walk over a file that is not there fetches each page by itself, and takes several times as long.
 // A fault is left for the walk.
-func readThrough(ctx context.Context, file *os.File) {
+func prefetch(ctx context.Context, file *os.File) {
 	buffer := make([]byte, 256<<10)
 	for offset := int64(0); ctx.Err() == nil; offset += int64(len(buffer)) {
 		if _, err := file.ReadAt(buffer, offset); err != nil {
@@ -236,3 +252,99 @@ func (s *Store) Size() (size int64) {
 
 // Close releases the file.
 func (s *Store) Close() error { return s.db.Close() }
+
+// largeStore is the size from which each commit also lists the free pages. That costs it one more page, and spares
+// the next start reading all the others, which takes about a second a gigabyte.
+var largeStore int64 = 256 << 20
+
+// Append commits records in one transaction and returns after the fsync. Each must follow the last of its origin.
+// Any error but [ErrFull] leaves it unknown what the disk holds, and the process must stop.
+func (s *Store) Append(records []crdt.Record) (err error) {
+	defer recoverFault(&err, s.damaged, debug.SetPanicOnFault(true))
+	tx, err := s.db.Begin(true) // not Update, which would answer a panic by walking the damaged tree
+	if err != nil {
+		return err
+	}
+	s.db.NoFreelistSync = tx.Size() < largeStore
+	count, err := s.put(tx, records)
+	if err != nil {
+		return errors.Join(err, tx.Rollback())
+	}
+	switch err := tx.Commit(); {
+	case err == nil:
+		return s.checkNotReplaced()
+	case noRoom(err) && s.count() != count: // after a failed last fsync, the commit fails and yet is visible
+		return ErrFull
+	default:
+		return fmt.Errorf("commit to %s: %w", s.path, err)
+	}
+}
+
+// put returns the number of records that the store will hold.
+func (s *Store) put(tx *bolt.Tx, records []crdt.Record) (count uint64, err error) {
+	b := tx.Bucket(bucket)
+	b.FillPercent = 1 // keys only ever append
+	keys, size := make([]byte, 0, keySize*len(records)), 0
+	for _, record := range records {
+		keys, size = record.Append(keys), size+len(record.Encoded)
+		if err := b.Put(keys[len(keys)-keySize:], record.Encoded); err != nil {
+			return 0, err
+		}
+	}
+	if size < smallCommit {
+		s.pad(tx.Size())
+	}
+	count = b.Sequence() + uint64(len(records))
+	return count, b.SetSequence(count)
+}
+
+// checkNotReplaced looks, once a second, whether commits still go to the file that the next start will open.
+func (s *Store) checkNotReplaced() error {
+	if time.Since(s.checked) < time.Second {
+		return nil
+	}
+	s.checked = time.Now()
+	open, err := s.file.Stat()
+	if named, _ := os.Stat(s.path); err == nil && !os.SameFile(open, named) {
+		return &DamageError{s.path, errors.New("it was removed or replaced while it was open")}
+	}
+	return nil
+}
+
+const smallCommit = 32 << 10
+
+var padding [16 * smallCommit]byte
+
+// pad keeps zeros written ahead of the pages in use. A commit that must allocate blocks also commits the file
+// system's journal, which doubles the time of its fsync; this way only one small commit in a hundred does.
+func (s *Store) pad(used int64) {
+	if s.padded = max(s.padded, used); s.padded-used < smallCommit {
+		n, _ := s.file.WriteAt(padding[:], s.padded) // if there is no room, the commit will say so
+		s.padded += int64(n)
+	}
+}
+
+func (s *Store) count() (count uint64) {
+	_ = s.db.View(func(tx *bolt.Tx) error {
+		count = tx.Bucket(bucket).Sequence()
+		return nil
+	})
+	return count
+}
+
+// noRoom goes by the text, since bbolt flattens some errors to that.
+func noRoom(err error) bool {
+	for _, text := range []string{syscall.ENOSPC.Error(), syscall.EDQUOT.Error(), syscall.EFBIG.Error(), "not enough space on the disk"} {
+		if strings.Contains(err.Error(), text) {
+			return true
+		}
+	}
+	return false
+}
+
+// HasRoom reports whether the disk takes another mebibyte.
+func (s *Store) HasRoom() bool {
+	path := s.path + ".probe"
+	defer func() { _ = os.Remove(path) }()
+	return os.WriteFile(path, make([]byte, 1<<20), 0o600) == nil
+}

@@ -42,8 +42,7 @@ func inspect(path string, load func(crdt.Record)) (_ crdt.Vector, err error) {
 	if err := checkPages(path, visit, originSize); err != nil {
 		return nil, &DamageError{path, err}
 	}
-	keys.held.Raise(keys.last)
-	defer survive(&err, func(error) error { return &DamageError{path, errors.New("a page is malformed")} }, debug.SetPanicOnFault(true))
+	defer recoverFault(&err, func(error) error { return &DamageError{path, errors.New("a page is malformed")} }, debug.SetPanicOnFault(true))
 	err = db.View(func(tx *bolt.Tx) error {
 		name, _ := tx.Cursor().First()
 		if version, _ := strconv.Atoi(strings.TrimPrefix(string(name), bucketPrefix)); version > 1 {
@@ -62,21 +61,17 @@ func inspect(path string, load func(crdt.Record)) (_ crdt.Vector, err error) {
 
 // A keyCheck makes sure that keys are dots, in order and with no gap.
 type keyCheck struct {
-	held crdt.Vector // of the origins before the last
+	held crdt.Vector
 	last crdt.Dot
 	err  error
 }
 
 func (c *keyCheck) add(key []byte) {
 	dot, isDot := dotOf(key)
-	switch {
-	case c.err != nil:
-	case isDot && dot.Origin == c.last.Origin && dot.Number == c.last.Number+1:
-	case isDot && dot.Origin > c.last.Origin && dot.Number == 1:
-		c.held.Raise(c.last)
-	default:
+	if c.err == nil && (!isDot || dot.Origin < c.last.Origin || dot.Number != c.held[dot.Origin]+1) {
 		c.err = outOfPlace(dot)
 	}
+	c.held.Raise(dot)
 	c.last = dot
 }
 
@@ -96,7 +91,7 @@ func (c *keyCheck) addEnds(cursor *bolt.Cursor) {
 }
 
 func dotOf(key []byte) (crdt.Dot, bool) {
-	if len(key) != 16 {
+	if len(key) != keySize {
 		return crdt.Dot{}, false
 	}
 	return crdt.Dot{Origin: crdt.Origin(binary.BigEndian.Uint64(key)), Number: binary.BigEndian.Uint64(key[8:])}, true

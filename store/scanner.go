@@ -19,7 +19,6 @@ var (
 )
 
 const (
-	keySize     = 16
 	trailerSize = 6  // the checksum and its header
 	longestHead = 32 // of a record, up to its payload
 	scanWindow  = 1 << 20
@@ -31,6 +30,12 @@ type failingFile struct {
 	file       io.ReaderAt
 	size       int64
 	unreadable map[int64]bool // by offset
+}
+
+// ReadAt implements [io.ReaderAt], and never fails.
+func (f *failingFile) ReadAt(buffer []byte, offset int64) (int, error) {
+	f.read(buffer, offset)
+	return len(buffer), nil
 }
 
 // read fills a buffer, with zeros past the end of the file.
@@ -72,20 +77,20 @@ func (s *scanner) from(offset, least, end int64) []byte {
 	return s.window[offset-s.windowAt : min(int64(len(s.window)), end-s.windowAt)]
 }
 
-// A find is a record in the file. If its checksum is wrong, only the dot is set.
-type find struct {
+// A candidate is what looks like a record in the file. If its checksum is wrong, only the dot is set.
+type candidate struct {
 	crdt.Record
 	sound      bool
 	start, end int64
 }
 
-// scan visits the records between two offsets. A find's bytes are valid only during the call.
+// scan visits the records between two offsets. A candidate's bytes are valid only during the call.
 //
 // The store writes each record after its key, and a key that agrees with what follows marks a record even if that
 // is damaged. A sound record needs no key, since the damage may have hit just that. But bytes inside another record
 // are figures and sources, whatever they look like: those of a sound record are skipped, and in those of a damaged
 // one, which may be an old copy on pages that were used again, only a record with its key counts.
-func (s *scanner) scan(ctx context.Context, start, end int64, visit func(find) error) error {
+func (s *scanner) scan(ctx context.Context, start, end int64, visit func(candidate) error) error {
 	var damagedUntil int64
 	for at := start; at+crdt.LeastRecord <= end && ctx.Err() == nil; {
 		ahead := s.from(at, crdt.LeastRecord, end)
@@ -97,7 +102,7 @@ func (s *scanner) scan(ctx context.Context, start, end int64, visit func(find) e
 		at += int64(skip)
 		dot, size := readHead(s.from(at, longestHead, end))
 		keyed := size > 0 && s.holds(at-keySize, dot.Append(nil))
-		found := find{Record: crdt.Record{Dot: dot}, start: at, end: at + size}
+		found := candidate{Record: crdt.Record{Dot: dot}, start: at, end: at + size}
 		if size > 0 && (keyed || at >= damagedUntil) && found.end <= end && s.holds(found.end-trailerSize, checksumHeader) {
 			if record, err := crdt.Unseal(s.from(at, size, end)[:size]); err == nil {
 				found.Record, found.sound = record, true
