@@ -5,27 +5,28 @@ import (
 	"sync"
 )
 
-// smallLog is the size up to which a store is read in full before the node serves, and not beside that.
+// smallLog is the size up to which a store is read in full before the node serves, and not in the background.
 const smallLog = 4 << 20
 
 // checks read a node's files in full, to find damage that no request has met yet.
 type checks struct {
-	atOnce  bool
-	ctx     context.Context
-	cancel  context.CancelFunc
-	running sync.WaitGroup
-	started chan struct{} // closed once the node serves; until then the disk is the start's
+	inForeground bool
+	ctx          context.Context
+	cancel       context.CancelFunc
+	running      sync.WaitGroup
+	started      chan struct{} // closed once the node serves; so that background checks do not slow the start
 }
 
 func newChecks(logSize int64) *checks {
-	c := &checks{atOnce: logSize <= smallLog, started: make(chan struct{})}
+	c := &checks{inForeground: logSize <= smallLog, started: make(chan struct{})}
 	c.ctx, c.cancel = context.WithCancel(context.Background())
 	return c
 }
 
-// run returns a check's error if the store is small. Otherwise the check runs in the background, and tells found.
+// run returns a check's error if the store is small. Otherwise the check runs in the background, and passes its error
+// to found.
 func (c *checks) run(check func(context.Context) error, found func(error)) error {
-	if c.atOnce {
+	if c.inForeground {
 		return check(c.ctx)
 	}
 	c.running.Go(func() {

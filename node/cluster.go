@@ -7,8 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/prometheus/client_golang/prometheus"
-
 	"gdprank/crdt"
 	"gdprank/gossip"
 )
@@ -19,8 +17,8 @@ const handOverTime = 3 * time.Second
 const (
 	// maxSkew is how far a node's clock may be from most of its peers' while it takes writes.
 	maxSkew = 5 * time.Minute
-	// surveyTime is how long a survey waits for a peer's answer.
-	surveyTime = 1500 * time.Millisecond
+	// probePatience is how long ProbePeers waits for a peer's answer.
+	probePatience = 1500 * time.Millisecond
 )
 
 // ErrClock is wrapped by the refusal of a node whose clock is far from its peers'.
@@ -53,18 +51,11 @@ func (n *Node) handOver() {
 	}
 }
 
-// Stranded is not nil while the node's directory has never been a member, and reaches none of its seeds, itself aside.
-// It names each seed and the cause, and is cheap enough to call for every read.
-func (n *Node) Stranded() error { return n.gossip.Stranded() }
-
-// catchingUp says why the node may lack what its cluster holds, and is nil once it has caught up.
-func (n *Node) catchingUp() error { return n.gossip.CatchingUp() }
-
-// Survey exchanges digests with every live peer, and waits a moment for the answers.
-func (n *Node) Survey(ctx context.Context) {
+// ProbePeers exchanges digests with every live peer, and waits a moment for the answers.
+func (n *Node) ProbePeers(ctx context.Context) {
 	select {
-	case <-n.gossip.Protocol().Survey():
-	case <-time.After(surveyTime):
+	case <-n.gossip.Protocol().ProbePeers():
+	case <-time.After(probePatience):
 	case <-ctx.Done():
 	}
 }
@@ -80,30 +71,4 @@ func (n *Node) clockError() error {
 	}
 	return fmt.Errorf("%w: it is %s %s most of its peers', so it takes no writes; set the clock, or write to another node",
 		ErrClock, ahead.Abs().Round(time.Second), way)
-}
-
-// collectCluster gives the metrics of traffic and members.
-func (n *Node) collectCluster(put func(name, help string, value float64, labels prometheus.Labels)) {
-	traffic := n.gossip.Traffic()
-	put("repair_rounds_total", "Digests sent to peers.", float64(traffic.Probes.Load()), nil)
-	for direction, flow := range map[string]*gossip.Flow{"sent": &traffic.Sent, "received": &traffic.Received} {
-		labels := prometheus.Labels{"direction": direction}
-		put("gossip_messages_total", "Messages between this node and its peers.", float64(flow.Messages.Load()), labels)
-		put("gossip_records_total", "Records in those messages.", float64(flow.Records.Load()), labels)
-		put("gossip_bytes_total", "Bytes of those messages, before encryption.", float64(flow.Bytes.Load()), labels)
-	}
-
-	inState := map[string]float64{gossip.Alive: 0, gossip.Failed: 0, gossip.Left: 0}
-	for _, m := range n.gossip.Members() {
-		inState[m.State]++
-		if m.Agreement.Timed {
-			labels := prometheus.Labels{"peer": m.Name, "address": m.Address}
-			put("peer_lag_records", "Records that a peer lacked at the last exchange of digests.", float64(m.Agreement.Behind), labels)
-			put("peer_lead_records", "Records that only the peer had at the last exchange of digests.", float64(m.Agreement.Ahead), labels)
-			put("peer_clock_offset_seconds", "A peer's clock less this node's.", m.Agreement.Offset.Seconds(), labels)
-		}
-	}
-	for state, count := range inState {
-		put("members", "Members by state, this node included.", count, prometheus.Labels{"state": state})
-	}
 }

@@ -124,3 +124,45 @@ func (d *directory) remember(memory gossip.Memory) error {
 		return encoder.Encode(saved)
 	})
 }
+
+// lockForReading keeps nodes out of a directory without writing to it, since it may be on a read-only disk.
+func lockForReading(dir string) (unlock func(), err error) {
+	lock := flock.New(filepath.Join(dir, lockFile), flock.SetFlag(os.O_RDONLY))
+	held, err := lock.TryRLock()
+	switch {
+	case errors.Is(err, fs.ErrNotExist): // no node has run here
+	case err != nil:
+		return nil, fmt.Errorf("lock the data directory: %w", err)
+	case !held:
+		return nil, fmt.Errorf("%s is in use: stop that node first, or take a gdprank backup of it", dir)
+	}
+	return func() { _ = lock.Close() }, nil
+}
+
+// lockEmpty locks a directory that is new or empty.
+func lockEmpty(dir string) (*directory, error) {
+	if err := checkEmpty(dir); err != nil {
+		return nil, err
+	}
+	if err := durable.MakeDir(dir); err != nil {
+		return nil, fmt.Errorf("make the data directory: %w", err)
+	}
+	d, err := lockDirectory(dir)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkEmpty(dir); err != nil { // a node may have run there meanwhile
+		return nil, errors.Join(err, d.close())
+	}
+	return d, nil
+}
+
+func checkEmpty(dir string) error {
+	entries, _ := os.ReadDir(dir) // one that cannot be read cannot be locked either
+	for _, entry := range entries {
+		if name := entry.Name(); name != lockFile && name != "lost+found" {
+			return fmt.Errorf("%s is not empty, and gdprank never replaces data: name a new directory", dir)
+		}
+	}
+	return nil
+}

@@ -5,6 +5,7 @@ package node
 import (
 	"context"
 	"errors"
+	"iter"
 	"log/slog"
 	"maps"
 	"math/rand/v2"
@@ -21,6 +22,7 @@ import (
 	"gdprank/node/ledger"
 	"gdprank/node/replica"
 	"gdprank/store"
+	"gdprank/store/index"
 )
 
 // Config is what a node is started with.
@@ -38,39 +40,45 @@ type Config struct {
 	Transport memberlist.Transport // if not nil, replaces the sockets at Bind
 }
 
-// A Node is a running node.
+// A Node is a running node. It makes its parts and hands them what they need; none of them refers back to it.
 type Node struct {
 	config    Config
 	directory *directory
 	store     *store.Store
-	index     *store.IndexFile
-	ledger    *ledger.Ledger
-	feed      *feed.Feed
+	indexFile indexFile
+	checks    *checks
 	gossip    *gossip.Gossip
+	ledger    *ledger.Ledger
 	replica   *replica.Replica
+	feed      *feed.Feed
 	queue     *queue
+	indexer   *indexer
+	writer    *writer
 	metrics   metrics
 
-	build   atomic.Pointer[build] // the one that the ledger has, or is about to have
-	full    atomic.Bool           // the last commit found no room
-	changed signal
-	fatal   chan error
-	failed  atomic.Bool
+	fatal  chan error
+	failed atomic.Bool
+	close  sync.Once
+}
 
-	checks  *checks
-	stopped chan struct{} // closed when the writer has ended
-	close   sync.Once
+// An indexFile is a [store.IndexFile], or a test's wrapper of one.
+type indexFile interface {
+	index.Disk
+	Prefetch(context.Context)
+	Close() error
 }
 
 // startPatience is how long Start waits for the ledger. A longer build goes on behind an API that tells of it.
 const startPatience = time.Second
 
-// Start opens the data directory, takes up the state from its index and its log, and starts to look for peers.
-func Start(config Config) (_ *Node, err error) {
+// Start opens the data directory, loads the state from its index and its log, and starts to look for peers.
+func Start(config Config) (*Node, error) { return start(config, store.NewIndexFile(config.Dir)) }
+
+func start(config Config, file indexFile) (_ *Node, err error) {
 	if config.Clock == nil {
 		config.Clock = time.Now
 	}
-	n := &Node{config: config, fatal: make(chan error, 1), stopped: make(chan struct{}), metrics: newMetrics()}
+	n := &Node{config: config, indexFile: file, fatal: make(chan error, 1), metrics: newMetrics()}
 	n.queue = newQueue(n.logHang)
 	if n.directory, err = openDirectory(config.Dir, config.Name, config.Cluster); err != nil {
 		return nil, err
@@ -89,26 +97,24 @@ func Start(config Config) (_ *Node, err error) {
 		return nil, errors.Join(err, n.store.Close(), n.directory.close())
 	}
 	n.startWriter()
+	_ = n.indexer.Wait(startPatience)
 	close(n.checks.started)
 	return n, nil
 }
 
 func (n *Node) startWriter() {
-	n.index = store.NewIndexFile(n.config.Dir)
-	n.ledger, n.feed = ledger.New(n.store, n.index), feed.New(n.store)
+	n.ledger, n.feed = ledger.New(n.store, n.indexFile), feed.New(n.store)
 	n.replica = replica.New(n.ledger, n.gossip.Protocol(), n.config.Clock, func() crdt.Origin { return crdt.Origin(rand.Uint64()) })
-	first := &build{done: make(chan struct{})}
-	n.build.Store(first)
-	go func() {
-		defer close(n.stopped)
-		w := writer{Node: n, indexer: indexer{node: n, began: time.Now()}}
-		w.run()
-	}()
-	select {
-	case <-first.done:
-	case <-n.stopped:
-	case <-time.After(startPatience):
+	n.indexer = &indexer{
+		ledger: n.ledger, prefetch: n.indexFile.Prefetch, held: n.gossip.Protocol().Held, queue: n.queue, checks: n.checks,
+		saveTime: n.metrics.save, logger: n.config.Logger, dir: n.config.Dir, closed: make(chan struct{}), lastSave: time.Now(),
 	}
+	n.indexer.wanted.Store(newBuild(nil))
+	n.writer = &writer{
+		store: n.store, ledger: n.ledger, replica: n.replica, queue: n.queue, indexer: n.indexer,
+		metrics: n.metrics, config: n.config, fail: n.fail, stopped: make(chan struct{}),
+	}
+	go n.writer.run()
 }
 
 func (n *Node) logHang(hung bool) {
@@ -144,10 +150,10 @@ func (n *Node) Close() (err error) {
 	n.close.Do(func() {
 		n.handOver()
 		n.queue.stop() // only now, since a peer that stops at the same time is handing over to this node
-		<-n.stopped
+		<-n.writer.stopped
 		n.checks.stop()
 		n.gossip.Stop()
-		err = errors.Join(n.index.Close(), n.store.Close(), n.directory.close())
+		err = errors.Join(n.indexFile.Close(), n.store.Close(), n.directory.close())
 	})
 	return err
 }
@@ -160,3 +166,114 @@ func (n *Node) Cluster() string { return n.config.Cluster }
 
 // Now reads the node's clock.
 func (n *Node) Now() time.Time { return n.config.Clock() }
+
+// withIndex is [indexer.Use], and also stops the node if use finds the log damaged.
+func (n *Node) withIndex(use func() error) error {
+	err := n.indexer.Use(use)
+	n.failIfDamaged(err)
+	return err
+}
+
+// Do carries out a request, and returns once each command is on this node's disk or refused.
+// After an error, none of them was stored.
+func (n *Node) Do(request replica.Request) (result replica.Result, err error) {
+	if err := n.clockError(); err != nil {
+		return result, err
+	}
+	err = n.withIndex(func() error {
+		result, err = n.queue.submit(request)
+		return err
+	})
+	return result, err
+}
+
+// Try returns the outcome that a command would have now, and stores nothing.
+func (n *Node) Try(command replica.Command) (outcome replica.Outcome) {
+	outcome.Err = n.withIndex(func() error {
+		outcome = n.replica.Try(command)
+		return outcome.Err
+	})
+	return outcome
+}
+
+// Replicas waits until the records of a result are on as many disks as its request asked for, or the wait or ctx
+// ends. It returns the number of disks for each origin of those records, or nil if the request asked for one.
+func (n *Node) Replicas(ctx context.Context, result replica.Result, wait time.Duration) map[crdt.Origin]int {
+	if len(result.Waiters) == 0 {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, wait)
+	defer cancel()
+	disks := make(map[crdt.Origin]int, len(result.Waiters))
+	for origin, waiter := range result.Waiters {
+		select {
+		case <-waiter.Done():
+		case <-ctx.Done():
+		}
+		disks[origin] = n.gossip.Protocol().End(waiter)
+	}
+	return disks
+}
+
+// View calls read with a snapshot of the ledger. If the index proves damaged, read is called again with a sound
+// one, so it must start afresh each time. What it found is good only if View returns nil.
+func (n *Node) View(read func(*ledger.Snapshot)) error {
+	return n.withIndex(func() error { return n.ledger.Read(read) })
+}
+
+// Unreadable says why reads should go to another node: this one is empty, and has never reached its cluster.
+func (n *Node) Unreadable() error {
+	if err := n.gossip.Stranded(); err != nil && n.Vector().Beyond(nil) == 0 {
+		return err
+	}
+	return nil
+}
+
+// Vector names the records that are on disk, and can be read.
+func (n *Node) Vector() crdt.Vector {
+	held := n.gossip.Protocol().Held()
+	if held == nil {
+		return crdt.Vector{}
+	}
+	return held
+}
+
+// Changes is [feed.Feed.Between] for the node's log.
+func (n *Node) Changes(passed, held crdt.Vector) iter.Seq2[feed.Change, error] {
+	return func(yield func(feed.Change, error) bool) {
+		for change, err := range n.feed.Between(passed, held) {
+			n.failIfDamaged(err)
+			if !yield(change, err) {
+				return
+			}
+		}
+	}
+}
+
+// Version grows whenever the ledger changes. To label a View with it, call it before the View.
+func (n *Node) Version() uint64 { return n.ledger.Version() }
+
+// Changed returns a channel that the next commit closes. To miss no change, call it before the View.
+func (n *Node) Changed() <-chan struct{} { return n.writer.changed.wait() }
+
+// awaitEvery is the first pause between two looks of one Await. It doubles up to a hundred times this, so that
+// thousands that wait in vain cannot starve the writer.
+const awaitEvery = time.Millisecond
+
+// Await waits until what the node holds under an id passes a test.
+func (n *Node) Await(ctx context.Context, id string, test func(ledger.Held) bool) error {
+	for pause := time.Duration(0); ; pause = min(2*pause+awaitEvery, 100*awaitEvery) {
+		changed := n.Changed()
+		var held ledger.Held
+		if err := n.View(func(s *ledger.Snapshot) { held = s.Lookup(id) }); err != nil || test(held) {
+			return err
+		}
+		rested := time.After(pause)
+		select {
+		case <-changed:
+			<-rested
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}

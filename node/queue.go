@@ -18,33 +18,33 @@ var (
 	ErrHung     = errors.New("this node's disk has not finished a write in 10 s, so it takes no new ones: write to another node")
 )
 
-// A ticket is a request that waits for its result.
-type ticket struct {
+// A queuedRequest waits for its result.
+type queuedRequest struct {
 	request replica.Request
 	result  replica.Result
 	err     error         // if set, there is no result, and nothing was stored
 	done    chan struct{} // closed once one of the two is set
 }
 
-// The queue has two lines, so that a crowd of large requests delays a small one by a round at most.
+// The queue has two lanes, so that many large requests delay a small one by a round at most.
 const (
-	lightLine = iota
-	heavyLine
-	lines
+	smallLane = iota
+	largeLane
+	lanes
 )
 
 // A queue hands requests to the writer. Whatever gathers during one fsync goes into the next round, so many writes
-// share one fsync. Only just after a crowd does the writer wait for more.
+// share one fsync.
 type queue struct {
-	work     chan struct{} // holds a note while the writer has something to look at
+	work     chan struct{} // holds a token while the writer has something to look at
 	watchdog *time.Timer
 	onHang   func(hung bool)
 
 	mu       sync.Mutex
-	waiting  [lines][]*ticket
-	lastDone [lines]chan struct{} // of the ticket that came last; nil before the first
-	expected int                  // when the light line is this long, gathered is closed
-	gathered chan struct{}        // for awaitCrowd; may be nil
+	waiting  [lanes][]*queuedRequest
+	lastDone [lanes]chan struct{} // of the request that came last; nil before the first
+	expected int                  // when the small lane is this long, gathered is closed
+	gathered chan struct{}        // for awaitCommitGroup; may be nil
 	stopping bool
 	blocked  time.Time // since when the writer has waited for the disk; zero while it does not
 	hung     bool
@@ -83,17 +83,17 @@ func (q *queue) refusalLocked() error {
 
 // submit waits for a request's round to end.
 func (q *queue) submit(request replica.Request) (replica.Result, error) {
-	t, line := &ticket{request: request, done: make(chan struct{})}, lightLine
+	t, lane := &queuedRequest{request: request, done: make(chan struct{})}, smallLane
 	if request.Heavy() {
-		line = heavyLine
+		lane = largeLane
 	}
 	q.mu.Lock()
 	if err := q.refusalLocked(); err != nil {
 		q.mu.Unlock()
 		return replica.Result{}, err
 	}
-	q.waiting[line], q.lastDone[line] = append(q.waiting[line], t), t.done
-	if q.gathered != nil && len(q.waiting[lightLine]) >= q.expected {
+	q.waiting[lane], q.lastDone[lane] = append(q.waiting[lane], t), t.done
+	if q.gathered != nil && len(q.waiting[smallLane]) >= q.expected {
 		close(q.gathered)
 		q.gathered = nil
 	}
@@ -104,20 +104,20 @@ func (q *queue) submit(request replica.Request) (replica.Result, error) {
 }
 
 const (
-	leastCrowd = 32                   // requests at once
-	crowdTime  = 2 * time.Millisecond // the longest wait for a crowd, which holds up all else
-	stragglers = 8                    // one in so many is not waited for: the processor would idle until the last came
+	minCommitGroup = 32                   // the fewest concurrent requests for which the writer delays a commit
+	commitDelay    = 2 * time.Millisecond // the longest such delay, which holds up all else
+	stragglers     = 8                    // one in so many is not waited for: the processor would idle until the last came
 )
 
-// awaitCrowd follows a round that answered some requests. If they and those that wait are a crowd, it waits until
-// nearly as many are in the light line. Clients that send again on each reply otherwise fall into small groups with a commit
-// each, and those commits take the processor from the requests.
-func (q *queue) awaitCrowd(answered int) {
+// awaitCommitGroup delays the next commit under heavy load, as a database's commit delay does. The load is the requests
+// that the last round answered, and those that wait. It returns once nearly as many wait again. Without it, clients
+// that send on each reply fall into small groups with a commit each, which take the processor from the requests.
+func (q *queue) awaitCommitGroup(answered int) {
 	q.mu.Lock()
-	waiting := len(q.waiting[lightLine])
-	crowd := answered + waiting
-	q.expected = crowd - crowd/stragglers
-	if crowd < leastCrowd || waiting >= q.expected {
+	waiting := len(q.waiting[smallLane])
+	group := answered + waiting
+	q.expected = group - group/stragglers
+	if group < minCommitGroup || waiting >= q.expected {
 		q.mu.Unlock()
 		return
 	}
@@ -126,7 +126,7 @@ func (q *queue) awaitCrowd(answered int) {
 	q.mu.Unlock()
 	select {
 	case <-gathered:
-	case <-time.After(crowdTime):
+	case <-time.After(commitDelay):
 	}
 }
 
@@ -147,15 +147,15 @@ func (q *queue) awaitServed(patience time.Duration) {
 	}
 }
 
-// next takes the first ticket of a line, if it has one. The caller must close its done.
-func (q *queue) next(line int) *ticket {
+// next takes the first request of a lane, if it has one. The caller must close its done.
+func (q *queue) next(lane int) *queuedRequest {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if len(q.waiting[line]) == 0 {
+	if len(q.waiting[lane]) == 0 {
 		return nil
 	}
-	t := q.waiting[line][0]
-	q.waiting[line][0], q.waiting[line] = nil, q.waiting[line][1:]
+	t := q.waiting[lane][0]
+	q.waiting[lane][0], q.waiting[lane] = nil, q.waiting[lane][1:]
 	return t
 }
 
@@ -163,13 +163,13 @@ func (q *queue) next(line int) *ticket {
 func (q *queue) state() (busy, open bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	return len(q.waiting[lightLine])+len(q.waiting[heavyLine]) > 0, !q.stopping
+	return len(q.waiting[smallLane])+len(q.waiting[largeLane]) > 0, !q.stopping
 }
 
-// turnAway ends the wait of every request with an error.
-func (q *queue) turnAway(err error) {
-	for line := range lines {
-		for t := q.next(line); t != nil; t = q.next(line) {
+// rejectAll ends the wait of every request with an error.
+func (q *queue) rejectAll(err error) {
+	for lane := range lanes {
+		for t := q.next(lane); t != nil; t = q.next(lane) {
 			t.err = err
 			close(t.done)
 		}
@@ -211,6 +211,6 @@ func (q *queue) checkHang() {
 	}
 	q.mu.Unlock()
 	if hung {
-		q.turnAway(ErrHung)
+		q.rejectAll(ErrHung)
 	}
 }

@@ -45,7 +45,7 @@ func TestAStatusComesAfterTheWritesBeforeItUnlessTheyHang(t *testing.T) {
 		idle := waited()
 		go func() { _, _ = q.submit(replica.Request{}) }()
 		synctest.Wait()
-		inRound := q.next(lightLine)
+		inRound := q.next(smallLane)
 		hung := waited()
 		time.AfterFunc(time.Millisecond, func() { close(inRound.done) })
 		if slow := waited(); idle != 0 || hung != time.Second || slow != time.Millisecond || waited() != 0 {
@@ -54,18 +54,18 @@ func TestAStatusComesAfterTheWritesBeforeItUnlessTheyHang(t *testing.T) {
 	})
 }
 
-func TestTheWriterWaitsOnlyForACrowdAndOnlyUntilItIsBack(t *testing.T) {
-	const away = crowdTime / 4
+func TestTheWriterWaitsOnlyForALargeGroupAndOnlyUntilItIsBack(t *testing.T) {
+	const away = commitDelay / 4
 	for _, c := range []struct {
 		name                        string
 		answered, waiting, comeBack int
 		want                        time.Duration
 	}{
 		{"a lone write", 1, 0, 1, 0},
-		{"a few", leastCrowd/2 - 1, leastCrowd / 2, 0, 0},
-		{"a crowd that is already in line", 1, 63, 0, 0},
-		{"a crowd that comes back", 40, 24, 32, away},
-		{"a crowd that leaves", 40, 24, 31, crowdTime},
+		{"a few", minCommitGroup/2 - 1, minCommitGroup / 2, 0, 0},
+		{"a group that is already queued", 1, 63, 0, 0},
+		{"a group that comes back", 40, 24, 32, away},
+		{"a group that leaves", 40, 24, 31, commitDelay},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			q := newQueue(func(bool) {})
@@ -78,12 +78,12 @@ func TestTheWriterWaitsOnlyForACrowdAndOnlyUntilItIsBack(t *testing.T) {
 			synctest.Wait()
 			time.AfterFunc(away, func() { send(c.comeBack) })
 			start := time.Now()
-			q.awaitCrowd(c.answered)
+			q.awaitCommitGroup(c.answered)
 			if waited := time.Since(start); waited != c.want {
 				t.Errorf("%s: waited %v, and not %v", c.name, waited, c.want)
 			}
-			time.Sleep(crowdTime) // of virtual time
-			q.turnAway(ErrStopping)
+			time.Sleep(commitDelay) // of virtual time
+			q.rejectAll(ErrStopping)
 		})
 	}
 }

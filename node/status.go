@@ -1,7 +1,10 @@
 package node
 
 import (
+	"strings"
 	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
 
 	"gdprank/crdt"
 	"gdprank/gossip"
@@ -47,14 +50,88 @@ func (n *Node) Ready() error {
 	if err := n.queue.refusal(); err != nil {
 		return err
 	}
-	if err := n.build.Load().unfinished(); err != nil {
+	if err := n.indexer.Progress(); err != nil {
 		return err
 	}
-	if err := n.catchingUp(); err != nil {
+	if err := n.gossip.CatchingUp(); err != nil {
 		return err
 	}
-	if n.full.Load() {
+	if n.writer.full.Load() {
 		return ErrFull
 	}
 	return n.clockError()
+}
+
+type metrics struct{ commit, save, arrival prometheus.Histogram }
+
+func newMetrics() metrics {
+	histogram := func(name, help string) prometheus.Histogram {
+		return prometheus.NewHistogram(prometheus.HistogramOpts{Name: name, Help: help, Buckets: prometheus.ExponentialBuckets(0.00025, 4, 10)})
+	}
+	return metrics{
+		histogram("gdprank_commit_duration_seconds", "Time of one transaction, its fsync included."),
+		histogram("gdprank_index_save_duration_seconds", "Time to write the changes that have gathered to the index."),
+		histogram("gdprank_record_arrival_seconds", "Time from a record's stamp on another node to its commit on this one."),
+	}
+}
+
+// Describe implements [prometheus.Collector]. It describes nothing, since the series follow the members.
+func (n *Node) Describe(chan<- *prometheus.Desc) {}
+
+// Collect implements [prometheus.Collector].
+func (n *Node) Collect(to chan<- prometheus.Metric) {
+	to <- n.metrics.commit
+	to <- n.metrics.save
+	to <- n.metrics.arrival
+	put := func(name, help string, value float64, labels prometheus.Labels) {
+		kind := prometheus.GaugeValue
+		if strings.HasSuffix(name, "_total") {
+			kind = prometheus.CounterValue
+		}
+		if metric, err := prometheus.NewConstMetric(prometheus.NewDesc("gdprank_"+name, help, nil, labels), kind, value); err == nil {
+			to <- metric // the only error is a peer's name that is not UTF-8
+		}
+	}
+
+	counts := n.ledger.Counts()
+	put("ingestions", "Ingestions held, retracted ones included.", float64(counts.Ingestions), nil)
+	put("observations", "Observations held, retracted ones included.", float64(counts.Observations), nil)
+	put("retractions", "Retracted ids.", float64(counts.Retractions), nil)
+	put("unapplied_records", "Records that only a newer release can read.", float64(counts.Unapplied), nil)
+	put("ready", "1 if the node has caught up and can write.", one(n.Ready() == nil), nil)
+	put("disk_full", "1 while the disk has no room for a commit.", one(n.writer.full.Load()), nil)
+	n.collectCluster(put)
+}
+
+func one(condition bool) float64 {
+	if condition {
+		return 1
+	}
+	return 0
+}
+
+// collectCluster gives the metrics of traffic and members.
+func (n *Node) collectCluster(put func(name, help string, value float64, labels prometheus.Labels)) {
+	traffic := n.gossip.Traffic()
+	put("repair_rounds_total", "Digests sent to peers.", float64(traffic.Probes.Load()), nil)
+	for direction, flow := range map[string]*gossip.Flow{"sent": &traffic.Sent, "received": &traffic.Received} {
+		labels := prometheus.Labels{"direction": direction}
+		put("gossip_messages_total", "Messages between this node and its peers.", float64(flow.Messages.Load()), labels)
+		put("gossip_records_total", "Records in those messages.", float64(flow.Records.Load()), labels)
+		put("gossip_bytes_total", "Bytes of those messages, before encryption.", float64(flow.Bytes.Load()), labels)
+	}
+
+	inState := map[string]float64{gossip.Alive: 0, gossip.Failed: 0, gossip.Left: 0}
+	for _, m := range n.gossip.Members() {
+		inState[m.State]++
+		if m.Agreement.Timed {
+			labels := prometheus.Labels{"peer": m.Name, "address": m.Address}
+			put("peer_lag_records", "Records that a peer lacked at the last exchange of digests.", float64(m.Agreement.Behind), labels)
+			put("peer_lead_records", "Records that only the peer had at the last exchange of digests.", float64(m.Agreement.Ahead), labels)
+			put("peer_clock_offset_seconds", "A peer's clock less this node's.", m.Agreement.Offset.Seconds(), labels)
+		}
+	}
+	for state, count := range inState {
+		put("members", "Members by state, this node included.", count, prometheus.Labels{"state": state})
+	}
 }

@@ -3,9 +3,11 @@ package node
 import (
 	"errors"
 	"runtime"
+	"sync/atomic"
 	"time"
 
 	"gdprank/node/event"
+	"gdprank/node/ledger"
 	"gdprank/node/replica"
 	"gdprank/store"
 	"gdprank/store/index"
@@ -17,24 +19,43 @@ var ErrFull = store.ErrFull
 // smallRound is the number of records up to which a round's time goes mostly to the commit's fixed cost.
 const smallRound = 256
 
-// The writer is the one goroutine that commits to the log and changes the ledger. Only it uses these fields.
+// The writer is the one goroutine that commits to the log and changes the ledger. It works in rounds: each takes what
+// has gathered in the queue and from peers, and commits it with one fsync.
 type writer struct {
-	*Node
-	indexer indexer
+	store   *store.Store
+	ledger  *ledger.Ledger
+	replica *replica.Replica
+	queue   *queue
+	indexer *indexer
+	metrics metrics
+	config  Config
+	fail    func(error) // stops the process
+
+	// Any goroutine may use these.
+	changed signal        // after each change of the ledger
+	full    atomic.Bool   // there is no room for a write
+	stopped chan struct{} // closed when run has returned
+
 	// broken is set once nothing more may be written. After a failed fsync, nothing is known of the disk.
 	broken error
 
-	toldFull      time.Time // when the log last said that the disk is full
-	owesRoom      bool      // and it has not since said that there is room
-	toldUnapplied bool
+	loggedFullAt    time.Time
+	loggedFull      bool // the log's last word on the disk is that it is full
+	loggedUnapplied bool
 }
 
+// run returns once the queue is stopped and empty.
 func (w *writer) run() {
+	defer close(w.stopped)
 	ticker := time.NewTicker(saveEvery)
 	defer ticker.Stop()
 	for {
 		if w.broken == nil {
-			w.note(w.indexer.build())
+			built, err := w.indexer.Build()
+			w.handle(err)
+			if built {
+				w.changed.notify()
+			}
 		}
 		w.warnOfUnapplied()
 		busy, open := w.queue.state()
@@ -47,16 +68,17 @@ func (w *writer) run() {
 		runtime.Gosched() // lets requests that are all but ready join this round
 		requests, records := w.serve()
 		if w.broken == nil {
-			w.note(w.indexer.keepUp())
+			w.handle(w.indexer.SaveIfDue())
 		}
 		if records <= smallRound {
-			w.queue.awaitCrowd(requests)
+			w.queue.awaitCommitGroup(requests)
 		}
 	}
-	w.indexer.finish(w.broken == nil)
+	w.indexer.Close(w.broken == nil)
 }
 
-// awaitWork also looks for room if the disk is full: a node that is not ready may be sent no write that finds it.
+// awaitWork also looks for room each second while the disk is full. A load balancer sends no writes to a node that
+// is not ready, so no commit would find it.
 func (w *writer) awaitWork(tick <-chan time.Time) {
 	select {
 	case <-w.queue.work:
@@ -67,46 +89,46 @@ func (w *writer) awaitWork(tick <-chan time.Time) {
 	}
 }
 
-// serve commits one round: records from peers, and requests from each line of the queue. It returns the round's size.
+// serve commits one round: records from peers, and requests from each lane of the queue. It returns the round's size.
 func (w *writer) serve() (requests, records int) {
-	round, tickets := w.gather()
+	round, taken := w.gather()
 	err := errors.Join(w.broken, round.Close())
 	if err == nil && len(round.Records) > 0 {
 		err = w.queue.onDisk(func() error { return w.commit(round) })
 		w.setFull(errors.Is(err, ErrFull))
 	}
-	w.note(err)
+	w.handle(err)
 	for i, result := range w.replica.End(round, err) {
-		tickets[i].result = result
+		taken[i].result = result
 		if errors.Is(err, index.ErrDamaged) {
-			tickets[i].err = err // so that it is made again, once the index is sound
+			taken[i].err = err // the indexer has the request sent again after the rebuild
 		}
-		close(tickets[i].done)
+		close(taken[i].done)
 	}
 	if err == nil && len(round.Records) > 0 {
 		w.changed.notify()
 		w.timeArrivals(round.Arrived)
 	}
-	return len(tickets), len(round.Records)
+	return len(taken), len(round.Records)
 }
 
-func (w *writer) gather() (round *replica.Round, tickets []*ticket) {
+func (w *writer) gather() (round *replica.Round, taken []*queuedRequest) {
 	round = w.replica.Begin()
-	for line := range lines {
+	for lane := range lanes {
 		w.replica.Fill(round, func() (replica.Request, bool) {
-			t := w.queue.next(line)
+			t := w.queue.next(lane)
 			if t == nil {
 				return replica.Request{}, false
 			}
-			tickets = append(tickets, t)
+			taken = append(taken, t)
 			return t.request, true
 		})
 	}
-	return round, tickets
+	return round, taken
 }
 
 func (w *writer) commit(round *replica.Round) error {
-	if err := w.indexer.makeRoom(); err != nil {
+	if err := w.indexer.Throttle(); err != nil {
 		return err
 	}
 	start := time.Now()
@@ -115,12 +137,12 @@ func (w *writer) commit(round *replica.Round) error {
 	return err
 }
 
-// note acts on an error of the log or the index.
-func (w *writer) note(err error) {
+// handle acts on an error of the log or the index.
+func (w *writer) handle(err error) {
 	switch {
 	case err == nil, w.broken != nil, errors.Is(err, ErrFull):
 	case errors.Is(err, index.ErrDamaged):
-		w.condemn(w.indexer.built, err)
+		w.indexer.Damaged(err)
 	case errors.Is(err, ErrStopping):
 		w.broken = err
 	default:
@@ -134,17 +156,17 @@ func (w *writer) note(err error) {
 func (w *writer) setFull(full bool) {
 	w.full.Store(full)
 	switch {
-	case full && !w.owesRoom && time.Since(w.toldFull) > time.Minute:
+	case full && !w.loggedFull && time.Since(w.loggedFullAt) > time.Minute:
 		w.config.Logger.Error("the disk is full: refusing writes until there is room", "data", w.config.Dir)
-		w.toldFull, w.owesRoom = time.Now(), true
-	case !full && w.owesRoom:
+		w.loggedFullAt, w.loggedFull = time.Now(), true
+	case !full && w.loggedFull:
 		w.config.Logger.Info("the disk has room again")
-		w.owesRoom = false
+		w.loggedFull = false
 	}
 }
 
 func (w *writer) timeArrivals(arrived []event.Event) {
-	now := w.Now()
+	now := w.config.Clock()
 	for _, e := range arrived {
 		if _, unapplied := e.(event.Unapplied); !unapplied {
 			w.metrics.arrival.Observe(max(now.Sub(e.Accepted().Stamp.Time()).Seconds(), 0))
@@ -153,8 +175,27 @@ func (w *writer) timeArrivals(arrived []event.Event) {
 }
 
 func (w *writer) warnOfUnapplied() {
-	if unapplied := w.ledger.Counts().Unapplied; unapplied > 0 && !w.toldUnapplied {
+	if unapplied := w.ledger.Counts().Unapplied; unapplied > 0 && !w.loggedUnapplied {
 		w.config.Logger.Warn(UnappliedWarning, "records", unapplied)
-		w.toldUnapplied = true
+		w.loggedUnapplied = true
+	}
+}
+
+// A signal tells any number of goroutines that something has happened. Its zero value is ready for use.
+type signal struct{ next atomic.Pointer[chan struct{}] }
+
+// wait returns a channel that the next notify closes.
+func (s *signal) wait() <-chan struct{} {
+	for {
+		if next := s.next.Load(); next != nil {
+			return *next
+		}
+		s.next.CompareAndSwap(nil, new(make(chan struct{})))
+	}
+}
+
+func (s *signal) notify() {
+	if waited := s.next.Swap(nil); waited != nil {
+		close(*waited)
 	}
 }

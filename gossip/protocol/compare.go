@@ -174,7 +174,7 @@ func (m *Machine) endComparison(p *peer) {
 	if len(c.toOffer) > 0 {
 		p.Wake()
 	}
-	m.closeSurvey()
+	m.endProbeRound()
 	m.closeHandOver(p, c)
 	m.setGoal(p, c)
 }

@@ -62,12 +62,12 @@ type Machine struct {
 	peers []*peer // the quickest to confirm first; no map, so that a seed replays a run
 	byID  map[ID]*peer
 
-	inbox     inbox
-	repair    repair
-	readiness readiness
-	waiters   []*Waiter
-	survey    chan struct{} // nil unless a survey waits for answers
-	handOver  *handOver     // nil unless a hand-over waits for a peer
+	inbox      inbox
+	repair     repair
+	readiness  readiness
+	waiters    []*Waiter
+	probeRound chan struct{} // nil unless ProbePeers waits for answers
+	handOver   *handOver     // nil unless a hand-over waits for a peer
 }
 
 // New returns a machine with no peers.
@@ -95,7 +95,7 @@ func (m *Machine) Leave(id ID) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.forget(id)
-	m.closeSurvey()
+	m.endProbeRound()
 	m.repairAll()
 }
 

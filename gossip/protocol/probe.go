@@ -15,7 +15,7 @@ const (
 
 // An Agreement is how a peer compared with this node when it last answered a probe.
 type Agreement struct {
-	// Answered is false until the peer first answers, after a probe that it missed, and while a survey waits for it.
+	// Answered is false until the peer first answers, after a probe that it missed, and while ProbePeers waits for it.
 	Answered bool
 	// Mute is true while it has long left every probe unanswered.
 	Mute bool
@@ -110,26 +110,26 @@ func (m *Machine) onReport(p *peer, report Message) {
 	m.compare(p, report)
 }
 
-// Survey probes every peer. The channel is closed when all have answered.
-func (m *Machine) Survey() <-chan struct{} {
+// ProbePeers probes every peer. The channel is closed when all have answered.
+func (m *Machine) ProbePeers() <-chan struct{} {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.survey == nil {
-		m.survey = make(chan struct{})
+	if m.probeRound == nil {
+		m.probeRound = make(chan struct{})
 	}
-	survey := m.survey
+	probeRound := m.probeRound
 	for _, p := range m.peers {
 		p.agreement.Answered = false
 	}
 	m.probeAll()
-	m.closeSurvey() // if there are no peers
-	return survey
+	m.endProbeRound() // if there are no peers
+	return probeRound
 }
 
-func (m *Machine) closeSurvey() {
-	if m.survey != nil && !slices.ContainsFunc(m.peers, func(p *peer) bool { return !p.agreement.Answered }) {
-		close(m.survey)
-		m.survey = nil
+func (m *Machine) endProbeRound() {
+	if m.probeRound != nil && !slices.ContainsFunc(m.peers, func(p *peer) bool { return !p.agreement.Answered }) {
+		close(m.probeRound)
+		m.probeRound = nil
 	}
 }
 

@@ -26,7 +26,7 @@ func (s *Server) getStatus(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	if ask {
-		s.node.Survey(r.Context())
+		s.node.ProbePeers(r.Context())
 	}
 	status := s.node.Status()
 	reply := wire.Status{

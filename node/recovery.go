@@ -2,20 +2,72 @@ package node
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
 
-	"github.com/gofrs/flock"
-
 	"gdprank/crdt"
 	"gdprank/node/event"
+	"gdprank/node/ledger"
 	"gdprank/store"
-	"gdprank/store/durable"
 )
+
+// Backup writes all that the node holds now. Writes go on meanwhile.
+func (n *Node) Backup(to io.Writer) error {
+	err := n.store.Backup(to, n.Vector())
+	n.failIfDamaged(err)
+	return err
+}
+
+// Restore makes a data directory from a backup. The directory must be new or empty.
+func Restore(backup io.Reader, dir string) error {
+	d, err := lockEmpty(dir)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = d.close() }()
+	return store.Restore(backup, dir)
+}
+
+// Verify checks a data directory that no node is using, without changing it, and says what it holds.
+// It goes by the log alone.
+func Verify(dir string) (ledger.Counts, crdt.Digest, error) {
+	if _, err := readIdentity(dir); err != nil {
+		return ledger.Counts{}, crdt.Digest{}, err
+	}
+	var counts ledger.Counts
+	var seen crdt.Set[[16]byte]
+	isNew := func(format string, args ...any) bool { // a retry is a second record of the same thing
+		sum, before := sha256.Sum256(fmt.Appendf(nil, format, args...)), len(seen)
+		seen.Add([16]byte(sum[:]))
+		return len(seen) > before
+	}
+	held, err := store.Verify(dir, func(record crdt.Record) {
+		switch e := event.Decode(record).(type) {
+		case *event.Ingestion:
+			if isNew("ingestion %s %s", e.Hash[:], e.ID) {
+				counts.Ingestions++
+				counts.Observations += e.Len()
+			}
+		case event.Retraction:
+			if isNew("retraction %s", e.ID) {
+				counts.Retractions++
+			}
+		case event.Withdrawal:
+			if isNew("withdrawal %s %d %s", e.Country, e.Year, e.ID) {
+				counts.Withdrawals++
+			}
+		default:
+			counts.Unapplied++
+		}
+	})
+	return counts, held.Digest(), err
+}
 
 // Salvaged says what became of a damaged data directory.
 type Salvaged struct {
@@ -63,48 +115,6 @@ func Salvage(ctx context.Context, from, into string) (Salvaged, error) {
 		salvaged.Peers = append(salvaged.Peers, peer.Address)
 	}
 	return salvaged, nil
-}
-
-// lockForReading keeps nodes out of a directory without writing to it, since it may be on a read-only disk.
-func lockForReading(dir string) (unlock func(), err error) {
-	lock := flock.New(filepath.Join(dir, lockFile), flock.SetFlag(os.O_RDONLY))
-	held, err := lock.TryRLock()
-	switch {
-	case errors.Is(err, fs.ErrNotExist): // no node has run here
-	case err != nil:
-		return nil, fmt.Errorf("lock the data directory: %w", err)
-	case !held:
-		return nil, fmt.Errorf("%s is in use: stop that node first, or take a gdprank backup of it", dir)
-	}
-	return func() { _ = lock.Close() }, nil
-}
-
-// lockEmpty locks a directory that is new or empty.
-func lockEmpty(dir string) (*directory, error) {
-	if err := checkEmpty(dir); err != nil {
-		return nil, err
-	}
-	if err := durable.MakeDir(dir); err != nil {
-		return nil, fmt.Errorf("make the data directory: %w", err)
-	}
-	d, err := lockDirectory(dir)
-	if err != nil {
-		return nil, err
-	}
-	if err := checkEmpty(dir); err != nil { // a node may have run there meanwhile
-		return nil, errors.Join(err, d.close())
-	}
-	return d, nil
-}
-
-func checkEmpty(dir string) error {
-	entries, _ := os.ReadDir(dir) // one that cannot be read cannot be locked either
-	for _, entry := range entries {
-		if name := entry.Name(); name != lockFile && name != "lost+found" {
-			return fmt.Errorf("%s is not empty, and gdprank never replaces data: name a new directory", dir)
-		}
-	}
-	return nil
 }
 
 // stampOf returns when a record was accepted, or zero for one that this release cannot read.
