@@ -18,9 +18,9 @@ func (d delegate) NotifyMsg(buffer []byte)                    { d.g.receive(buff
 func (d delegate) NotifyAlive(node *memberlist.Node) error    { return d.g.admit(node) }
 func (d delegate) NotifyJoin(node *memberlist.Node)           { d.g.joined(node) }
 func (d delegate) NotifyLeave(node *memberlist.Node)          { d.g.lost(node) }
-func (d delegate) NotifyMerge(nodes []*memberlist.Node) error { d.g.introduced(nodes); return nil }
-func (d delegate) LocalState(bool) []byte                     { return d.g.card().encode() }
-func (d delegate) MergeRemoteState(state []byte, _ bool)      { d.g.readCard(decodeCard(state)) }
+func (d delegate) NotifyMerge(nodes []*memberlist.Node) error { d.g.trustAll(nodes); return nil }
+func (d delegate) LocalState(bool) []byte                     { return d.g.joinState().encode() }
+func (d delegate) MergeRemoteState(state []byte, _ bool)      { d.g.mergeJoinState(decodeJoinState(state)) }
 func (delegate) NotifyUpdate(*memberlist.Node)                {}
 func (delegate) GetBroadcasts(int, int) [][]byte              { return nil }
 
@@ -31,7 +31,7 @@ func (g *Gossip) joined(node *memberlist.Node) {
 	if !ok {
 		return
 	}
-	g.noteGhost(node, member)
+	g.noteIfStale(node, member)
 	t := g.members
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -40,23 +40,23 @@ func (g *Gossip) joined(node *memberlist.Node) {
 		t.self = member
 		t.self.Self = true
 		return
-	case member.Address == t.self.Address: // an earlier run of this node, which is soon retired, or a wrong --advertise
-		t.rivals[id] = time.Now()
+	case member.Address == t.self.Address: // an earlier run of this node, which is soon evicted, or a wrong --advertise
+		t.addressConflicts[id] = time.Now()
 		return
 	case !t.leaving.IsZero(): // Stop may already be waiting for the senders
 		return
 	}
 	ctx, cancel := context.WithCancel(g.ctx)
-	p := &process{Member: member, node: *node, joined: time.Now(), cancel: cancel}
+	p := &peerRun{Member: member, node: *node, joined: time.Now(), cancel: cancel}
 	if t.add(id, p) && member.Directory != t.self.Directory {
 		g.config.Logger.Info("peer joined", "name", member.Name, "address", member.Address)
 	}
-	wake, nudge := make(chan struct{}, 1), make(chan struct{}, 1)
+	wake, wakeSoon := make(chan struct{}, 1), make(chan struct{}, 1)
 	g.machine.Join(protocol.Peer{
 		ID: id, Address: member.Address, Directory: member.Directory,
-		Wake: func() { signal(wake) }, Nudge: func() { signal(nudge) },
+		Wake: func() { signal(wake) }, WakeSoon: func() { signal(wakeSoon) },
 	})
-	g.tasks.Go(func() { g.send(ctx, id, &p.node, wake, nudge) })
+	g.tasks.Go(func() { g.send(ctx, id, &p.node, wake, wakeSoon) })
 }
 
 // lost is called with memberlist locked. It cannot tell a failure from a goodbye, which comes first if there is one.
@@ -64,7 +64,7 @@ func (g *Gossip) lost(node *memberlist.Node) {
 	id, t := idOf(node), g.members
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	delete(t.rivals, id)
+	delete(t.addressConflicts, id)
 	// A peer that this node has said goodbye to says none back.
 	if member, gone := t.remove(id, Failed); gone && t.leaving.IsZero() {
 		g.config.Logger.Warn("peer failed", "name", member.Name, "address", member.Address)
@@ -105,11 +105,11 @@ func (g *Gossip) logLeft(member Member) {
 	g.config.Logger.Info("peer left", "name", member.Name, "address", member.Address)
 }
 
-// signal leaves a note in a channel with room for one.
-func signal(c chan<- struct{}) { offer(c, struct{}{}) }
+// signal puts a token in a channel with room for one.
+func signal(c chan<- struct{}) { trySend(c, struct{}{}) }
 
-// offer puts a value in a channel if there is room.
-func offer[T any](c chan<- T, value T) {
+// trySend puts a value in a channel if there is room.
+func trySend[T any](c chan<- T, value T) {
 	select {
 	case c <- value:
 	default:

@@ -2,6 +2,10 @@
 //
 // memberlist gives membership, failure detection, transport and encryption. Records travel as its user messages,
 // since its broadcast queue drops large ones in silence and its push/pull state has a fixed cap.
+//
+// A data directory has an id that lasts. A run is one process on it, from its start to its stop, with an id of its own.
+// memberlist's members are runs.
+//
 // All methods are safe for concurrent use.
 package gossip
 
@@ -63,10 +67,10 @@ type Gossip struct {
 	keyring   *memberlist.Keyring
 	transport *transport
 
-	members *members
-	joiner  *joiner
-	ghosts  chan memberlist.Node // other runs of this directory, to be retired if they have ended
-	saved   atomic.Bool          // Remember has been told that the node caught up
+	members   *members
+	joiner    *joiner
+	staleRuns chan memberlist.Node // other runs of this directory, to be evicted if they have ended
+	saved     atomic.Bool          // Remember has been told that the node caught up
 
 	ctx  context.Context
 	stop context.CancelFunc
@@ -77,12 +81,12 @@ type Gossip struct {
 // Start opens the gossip ports and looks for peers in the background.
 func Start(config Config) (_ *Gossip, err error) {
 	g := &Gossip{
-		config:  config,
-		self:    protocol.ID(rand.Uint64()),
-		started: time.Now(),
-		created: make(chan struct{}),
-		members: newMembers(config.Directory, config.Remembered),
-		ghosts:  make(chan memberlist.Node, maxGone),
+		config:    config,
+		self:      protocol.ID(rand.Uint64()),
+		started:   time.Now(),
+		created:   make(chan struct{}),
+		members:   newMembers(config.Directory, config.Remembered),
+		staleRuns: make(chan memberlist.Node, maxGone),
 	}
 	g.machine = protocol.New(protocol.Config{
 		Self: g.self, Directory: config.Directory, Log: config.Log, Held: config.Held,
@@ -111,7 +115,7 @@ func Start(config Config) (_ *Gossip, err error) {
 	g.tasks.Go(g.tick)
 	g.tasks.Go(g.warn)
 	g.tasks.Go(g.save)
-	go g.retireGhosts()
+	go g.evictStaleRuns()
 	return g, nil
 }
 

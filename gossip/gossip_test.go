@@ -272,7 +272,7 @@ func TestStopWaitsForASenderThatIsReadingTheLog(t *testing.T) {
 	})
 }
 
-func TestACrashLoopLeavesNoGhosts(t *testing.T) {
+func TestACrashLoopLeavesNoStaleRuns(t *testing.T) {
 	for name, hostOf := range map[string]func(run int) int{
 		"at one address":   func(int) int { return 2 },
 		"at new addresses": func(run int) int { return 3 + run },
@@ -323,7 +323,7 @@ func TestANodeThatWasAwayLearnsWhoLeft(t *testing.T) {
 		back.crash()
 		c.within(20*time.Second, "and fails", func() bool { return together(witness, away) })
 		stale := departure{address: addressOf(2).String(), directory: back.config.Directory, started: nodes[2].started.UnixMicro()}
-		away.readCard(card{run: witness.self, left: []departure{stale}})
+		away.mergeJoinState(joinState{run: witness.self, left: []departure{stale}})
 		if states := away.states(); states[2] != Failed {
 			c.Errorf("the goodbye of an earlier run gave %v", states)
 		}

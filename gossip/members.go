@@ -52,11 +52,11 @@ func (m Member) sameNode(other Member) bool {
 // members is the member table, kept from memberlist's events: its own list hands out pointers that race.
 // Its methods take the lock, except add, remove, addGone, anyAlive and current, whose callers hold it.
 type members struct {
-	mu     sync.Mutex
-	self   Member
-	alive  map[protocol.ID]*process  // just the machine's peers
-	rivals map[protocol.ID]time.Time // processes at this node's own address, and since when
-	gone   []Member                  // oldest first
+	mu               sync.Mutex
+	self             Member
+	alive            map[protocol.ID]*peerRun  // just the machine's peers
+	addressConflicts map[protocol.ID]time.Time // other runs at this node's own address, and since when
+	gone             []Member                  // oldest first
 
 	known        crdt.Set[string] // the directories that belong to the cluster, this node's included
 	seedsReached crdt.Set[string] // the addresses at which a seed has ever answered
@@ -66,16 +66,16 @@ type members struct {
 	leaving  time.Time // when this node began to leave
 }
 
-// A process is one run of a peer. After a crash and a quick restart, two runs of it are alive for a moment.
-type process struct {
+// A peerRun is a live run of a peer. After a crash and a quick restart, two runs of it are alive for a moment.
+type peerRun struct {
 	Member
 	node          memberlist.Node
 	joined, heard time.Time
 	cancel        context.CancelFunc // ends its sender
 }
 
-// add reports whether the process is news, and not a restart that nobody missed.
-func (t *members) add(id protocol.ID, p *process) bool {
+// add reports whether the peer is new, and not one that restarted before it was found to have failed.
+func (t *members) add(id protocol.ID, p *peerRun) bool {
 	news := !t.anyAlive(func(m Member) bool { return m.Address == p.Address })
 	t.alive[id] = p
 	t.lastJoin = p.joined
@@ -246,4 +246,84 @@ func (g *Gossip) Members() []Member {
 	}
 	slices.SortFunc(peers, func(a, b Member) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Address, b.Address)) })
 	return append([]Member{t.self}, peers...)
+}
+
+// Memory is what a data directory keeps of its cluster from one run to the next. The first release keeps only Peers.
+type Memory struct {
+	// Peers are worth trying until they answer. Those that leave along with this node are among them,
+	// or a cluster that is stopped all at once would forget itself.
+	Peers []Member `json:"peers"`
+	Left  []Member `json:"left,omitempty"`
+	// SeedsReached are the addresses at which a seed has ever answered.
+	SeedsReached []string `json:"seeds_reached,omitempty"`
+	// Joining is true if the directory has met peers but has never caught up.
+	Joining bool `json:"joining,omitempty"`
+}
+
+// wasMember reports whether the directory has ever been a member of a cluster.
+func (m Memory) wasMember() bool { return !m.Joining && len(m.Peers)+len(m.Left) > 0 }
+
+func newMembers(directory string, memory Memory) *members {
+	t := &members{alive: map[protocol.ID]*peerRun{}, addressConflicts: map[protocol.ID]time.Time{}, changed: make(chan struct{}, 1)}
+	t.known.Add(directory)
+	recall := func(members []Member, state string) {
+		for _, m := range members {
+			m.State = state
+			m.GoneSince = cmp.Or(m.GoneSince, time.Now())
+			t.gone = append(t.gone, m)
+			t.known.Add(m.Directory)
+		}
+	}
+	recall(memory.Left, Left)
+	recall(memory.Peers, Failed)
+	for _, address := range memory.SeedsReached {
+		t.seedsReached.Add(address)
+	}
+	return t
+}
+
+func (t *members) memory() Memory {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	memory := Memory{Peers: []Member{}, SeedsReached: slices.Sorted(maps.Keys(t.seedsReached))}
+	for _, m := range t.gone {
+		leftBeforeThisNode := t.leaving.IsZero() || m.GoneSince.Before(t.leaving)
+		if m.State == Left && leftBeforeThisNode {
+			memory.Left = append(memory.Left, m)
+		} else {
+			memory.Peers = append(memory.Peers, m)
+		}
+	}
+	for _, id := range t.current() {
+		memory.Peers = append(memory.Peers, t.alive[id].Member)
+	}
+	return memory
+}
+
+// save passes on each change of the memory, until the node has stopped and nothing is left to pass on.
+func (g *Gossip) save() {
+	wasMember := g.config.Remembered.wasMember()
+	remember := func() {
+		memory := g.members.memory()
+		memory.Joining = !wasMember && g.machine.Stage() != protocol.CaughtUp
+		g.config.Remember(memory)
+	}
+	caughtUp := g.machine.CaughtUp()
+	for {
+		select {
+		case <-g.members.changed:
+			remember()
+		case <-caughtUp:
+			caughtUp = nil
+			if !wasMember && !g.members.alone() {
+				remember()
+			}
+			g.saved.Store(true)
+		case <-g.ctx.Done():
+			if len(g.members.changed) > 0 {
+				remember()
+			}
+			return
+		}
+	}
 }

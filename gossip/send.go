@@ -37,24 +37,24 @@ func (g *Gossip) Traffic() *Traffic { return &g.traffic }
 
 // send carries what the machine owes one peer, one message at a time, until ctx ends.
 // A failed send is dropped: only a peer's answer counts, and repair makes up for the rest.
-func (g *Gossip) send(ctx context.Context, id protocol.ID, node *memberlist.Node, wake, nudge <-chan struct{}) {
+func (g *Gossip) send(ctx context.Context, id protocol.ID, node *memberlist.Node, wake, wakeSoon <-chan struct{}) {
 	streams := rate.NewLimiter(streamsPerSecond, streamBurst)
 	select {
 	case <-g.created:
 	case <-ctx.Done():
 	}
-	var rested <-chan time.Time // nil unless nudges must wait
+	var pause <-chan time.Time // not nil for PushEvery after a wakeSoon, during which the next must wait
 	for {
-		heeded := nudge
-		if rested != nil {
-			heeded = nil
+		soon := wakeSoon
+		if pause != nil {
+			soon = nil
 		}
 		select {
 		case <-wake:
-		case <-heeded:
-			rested = time.After(protocol.PushEvery)
-		case <-rested:
-			rested = nil
+		case <-soon:
+			pause = time.After(protocol.PushEvery)
+		case <-pause:
+			pause = nil
 			continue
 		case <-ctx.Done():
 		}

@@ -11,23 +11,23 @@ import (
 // the directories that it knows, and learns of others only by a join, which trades whole member lists:
 //
 //   - A node joins a seed on trust the first time that it reaches the address.
-//   - Otherwise it first visits the address, and joins only if it knows a directory in the member list there.
-//   - It admits no node of an unknown directory that it merely hears of. It visits that node, and the same rule decides.
+//   - Otherwise it first peeks at the address, and joins only if it knows a directory in the member list there.
+//   - It admits no node of an unknown directory that it merely hears of. It peeks at that node, and the same rule decides.
 //
 // With a key, holding the key is proof enough, and none of this applies.
 
 // What each side logs when the two stay apart.
 const (
-	keptOut = "staying apart from a node whose data directory this cluster does not know; " +
+	logUnknownDirectory = "staying apart from a node whose data directory this cluster does not know; " +
 		"if it belongs here, start it with a member as its --seed"
-	turnedAway = "a node of another cluster found this one at an address that it knew, and the two stay apart; " +
+	logRefusedByOther = "a node of another cluster found this one at an address that it knew, and the two stay apart; " +
 		"to join that cluster, start this node with --seed"
 )
 
-var errStranger = errors.New("a node with an unknown data directory is there now")
+var errUnknownDirectory = errors.New("a node with an unknown data directory is there now")
 
-// introduced is called with the other side's member list at a join, whichever side dialled.
-func (g *Gossip) introduced(nodes []*memberlist.Node) {
+// trustAll is called with the other side's member list at a join, whichever side dialled.
+func (g *Gossip) trustAll(nodes []*memberlist.Node) {
 	for _, node := range nodes {
 		member, ok := memberOf(node)
 		if !ok {
@@ -35,7 +35,7 @@ func (g *Gossip) introduced(nodes []*memberlist.Node) {
 		}
 		g.members.trust(member.Directory)
 		if node.State == memberlist.StateAlive || node.State == memberlist.StateSuspect {
-			g.noteGhost(node, member)
+			g.noteIfStale(node, member)
 		}
 	}
 }
@@ -49,12 +49,12 @@ func (g *Gossip) admit(node *memberlist.Node) error {
 	if ok && g.members.knowsAny(member.Directory) {
 		return nil
 	}
-	offer(g.joiner.newcomers, node.Address())
-	return errStranger
+	trySend(g.joiner.newcomers, node.Address())
+	return errUnknownDirectory
 }
 
-// mayJoin decides on the node that a visit found at an address.
-func (g *Gossip) mayJoin(address string, seed bool, found finding) bool {
+// mayJoin decides on the node that a peek found at an address.
+func (g *Gossip) mayJoin(address string, seed bool, found peekResult) bool {
 	return g.keyed() || seed && g.members.neverReached(address) || g.members.knowsAny(found.directories...)
 }
 

@@ -35,7 +35,7 @@ func TestWithoutAKeyAReusedPortMergesNothing(t *testing.T) {
 						c.Errorf("the cluster sees %v and holds %v; the scratch node, %v and %v", a.states(), a.Held(), scratch.states(), scratch.Held())
 					}
 					stillTried := dead == 0 || how != "left"
-					if stillTried && (!strings.Contains(log, keptOut) || !strings.Contains(scratch.log.String(), turnedAway)) {
+					if stillTried && (!strings.Contains(log, logUnknownDirectory) || !strings.Contains(scratch.log.String(), logRefusedByOther)) {
 						c.Errorf("want each side to say why:\n%s\n%s", log, scratch.log.String())
 					}
 				})

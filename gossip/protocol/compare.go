@@ -1,6 +1,7 @@
 package protocol
 
 import (
+	"maps"
 	"slices"
 
 	"gdprank/crdt"
@@ -11,8 +12,8 @@ const (
 	sectionCost = 1 << 10
 	// compareTries is how often one Compare is sent before the comparison is given up.
 	compareTries = 3
-	// A comparison with more than narrow open sections is wide: the vectors differ in hundreds of origins.
-	narrow = 8
+	// A comparison with more than maxNarrow open sections is wide: the vectors differ in hundreds of origins.
+	maxNarrow = 8
 	// smallBacklog is the most origins that a peer may have on offer while a wide comparison goes on.
 	smallBacklog = 64
 )
@@ -36,7 +37,7 @@ type comparison struct {
 	behind, ahead uint64
 	lacking       []Span // records that only the peer has
 	toOffer       []Span // the first of those that only this node has
-	short         bool   // the peer lacks something that is being handed over
+	lacksHandOver bool   // the peer lacks something that is being handed over
 }
 
 // compare starts a comparison from a report, unless one is under way and the report does not settle it.
@@ -61,7 +62,7 @@ func (m *Machine) onDetail(p *peer, detail Message) {
 	m.examine(p, detail.Sections, detail.Spans)
 }
 
-// examine holds a peer's description of some sections against what this node holds.
+// examine compares a peer's description of some sections with what this node holds.
 func (m *Machine) examine(p *peer, sections []Section, listed []Span) {
 	c := p.comparison
 	var theirs crdt.Vector
@@ -77,7 +78,7 @@ func (m *Machine) examine(p *peer, sections []Section, listed []Span) {
 	var differing []Section
 	for _, s := range sections {
 		if s.listed() {
-			m.noteWhatItLacks(p, within(m.held.dots(), s), theirs)
+			m.noteWhatPeerLacks(p, within(m.held.dots(), s), theirs)
 		} else if !m.held.matches(s) {
 			differing = append(differing, s)
 		}
@@ -88,7 +89,7 @@ func (m *Machine) examine(p *peer, sections []Section, listed []Span) {
 	}
 }
 
-func (m *Machine) noteWhatItLacks(p *peer, ours []crdt.Dot, theirs crdt.Vector) {
+func (m *Machine) noteWhatPeerLacks(p *peer, ours []crdt.Dot, theirs crdt.Vector) {
 	c := p.comparison
 	for _, dot := range ours {
 		number := theirs[dot.Origin]
@@ -100,7 +101,7 @@ func (m *Machine) noteWhatItLacks(p *peer, ours []crdt.Dot, theirs crdt.Vector) 
 			c.toOffer = append(c.toOffer, Span{dot.Origin, 1, dot.Number})
 		}
 		if m.handOver != nil && number < m.handOver.records[dot.Origin] {
-			c.short = true
+			c.lacksHandOver = true
 		}
 	}
 }
@@ -111,7 +112,7 @@ func (m *Machine) askForDetail(p *peer) {
 	if c == nil || c.asked != nil {
 		return
 	}
-	wide := len(c.open) > narrow
+	wide := len(c.open) > maxNarrow
 	if wide && !m.roomForWideComparison() {
 		return
 	}
@@ -177,4 +178,37 @@ func (m *Machine) endComparison(p *peer) {
 	m.endProbeRound()
 	m.closeHandOver(p, c)
 	m.setGoal(p, c)
+}
+
+// A handOver waits for a peer to hold all that this node held at some moment.
+type handOver struct {
+	records crdt.Vector
+	since   int64 // this node's clock at that moment: an answer to an earlier probe may be from a disk that is gone
+	done    chan struct{}
+}
+
+// HandOver returns a channel that is closed once a peer with another data directory has all that is on disk now.
+// Until then the machine probes ten times as often. It is for a node that is about to stop.
+func (m *Machine) HandOver() <-chan struct{} {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	done := make(chan struct{})
+	if len(m.held.vector) == 0 {
+		close(done)
+		return done
+	}
+	m.handOver = &handOver{records: maps.Clone(m.held.vector), since: m.config.Clock().UnixMicro(), done: done}
+	for _, p := range m.peers {
+		p.comparison = nil
+		m.probe(p)
+	}
+	return done
+}
+
+func (m *Machine) closeHandOver(p *peer, c *comparison) {
+	if m.handOver == nil || c.lacksHandOver || c.echo < m.handOver.since || p.Directory == m.config.Directory {
+		return
+	}
+	close(m.handOver.done)
+	m.handOver = nil
 }

@@ -40,26 +40,26 @@ func (m *Machine) End(w *Waiter) int {
 // lacks returns how many more peers must confirm.
 func (w *Waiter) lacks() int { return w.need - 1 - len(w.confirmed) }
 
-// adds reports whether a confirmation from the peer would be from one more directory.
-func (m *Machine) adds(w *Waiter, p *peer) bool {
+// isNewReplica reports whether a confirmation from the peer would be from one more directory.
+func (m *Machine) isNewReplica(w *Waiter, p *peer) bool {
 	counted := slices.ContainsFunc(w.confirmed, func(c *peer) bool { return c.Directory == p.Directory })
 	return !counted && p.Directory != m.config.Directory
 }
 
-// ask asks every peer, but hurries only as many as are needed, the quickest first. If one of those is slow, another
-// answers once its next push is due, and takes its place.
+// ask asks every peer to confirm, but wakes at once only as many as are needed, the quickest first.
+// If one of those is slow, another answers once its next push is due, and takes its place.
 func (m *Machine) ask(w *Waiter) {
 	w.asked = m.now
 	needed := w.lacks()
 	for _, p := range m.peers {
-		if !m.adds(w, p) {
+		if !m.isNewReplica(w, p) {
 			continue
 		}
 		p.owed.asks.add(Span{w.dot.Origin, w.dot.Number, w.dot.Number})
 		if needed > 0 {
 			p.Wake()
 		} else {
-			p.Nudge()
+			p.WakeSoon()
 		}
 		needed--
 	}
@@ -84,7 +84,7 @@ func (m *Machine) askAgain() {
 func (m *Machine) onConfirm(p *peer, held []Span) {
 	m.waiters = slices.DeleteFunc(m.waiters, func(w *Waiter) bool {
 		covers := func(s Span) bool { return s.Origin == w.dot.Origin && s.Last >= w.dot.Number }
-		if !slices.ContainsFunc(held, covers) || !m.adds(w, p) {
+		if !slices.ContainsFunc(held, covers) || !m.isNewReplica(w, p) {
 			return false
 		}
 		// Another process at the same address has ended, perhaps to have its disk wiped.
@@ -99,8 +99,8 @@ func (m *Machine) onConfirm(p *peer, held []Span) {
 	})
 }
 
-// discount stops counting on a peer that is gone.
-func (m *Machine) discount(p *peer) {
+// dropConfirmations forgets the confirmations of a peer that is gone.
+func (m *Machine) dropConfirmations(p *peer) {
 	for _, w := range m.waiters {
 		w.confirmed = slices.DeleteFunc(w.confirmed, func(c *peer) bool { return c == p })
 	}

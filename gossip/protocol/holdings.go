@@ -102,7 +102,7 @@ func (h *holdings) describe(s Section, answer *Message) {
 	}
 	recent := slices.DeleteFunc(slices.Sorted(slices.Values(h.recent)), func(origin crdt.Origin) bool { return !s.has(origin) })
 	if len(recent) > 0 {
-		h.singleOut(recent, s, answer)
+		h.listOnly(recent, s, answer)
 		return
 	}
 	size := max(listedAtMost, (len(dots)+fanOut-1)/fanOut)
@@ -120,9 +120,9 @@ func (h *holdings) list(s Section, answer *Message) {
 	answer.Spans = append(answer.Spans, spansOf(within(h.dots(), s))...)
 }
 
-// singleOut lists some origins of a section, and sums what lies between them. While writes go on, two vectors nearly
+// listOnly lists some origins of a section, and sums what lies between them. While writes go on, two vectors nearly
 // always differ only in the origins that changed last, and this one answer then settles the comparison.
-func (h *holdings) singleOut(origins []crdt.Origin, s Section, answer *Message) {
+func (h *holdings) listOnly(origins []crdt.Origin, s Section, answer *Message) {
 	first := s.First
 	for _, origin := range origins {
 		if first < origin {

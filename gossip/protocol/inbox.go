@@ -13,11 +13,11 @@ const (
 	// recordOverhead is about what a waiting record costs beside its bytes, in lists that grow. For a small one that is
 	// most of the cost.
 	recordOverhead = 320
-	// maxEarly bounds the bytes of records that wait for an earlier one, and earlyLife how long they wait.
-	maxEarly  = 16 << 20
-	earlyLife = 10 * second
-	// partialLife is how long the first parts of a record are kept while no more come.
-	partialLife = 600 * second
+	// maxEarly bounds the bytes of records that wait for an earlier one, and earlyTimeout how long they wait.
+	maxEarly     = 16 << 20
+	earlyTimeout = 10 * second
+	// partialTimeout is how long the first parts of a record are kept while no more come.
+	partialTimeout = 600 * second
 )
 
 // The inbox puts arriving records together and in order, once each, for the node to commit.
@@ -97,12 +97,12 @@ func (in *inbox) takeEarly(dot crdt.Dot) (crdt.Record, bool) {
 	return record, found
 }
 
-// begun returns how many bytes of a record have come in parts.
-func (in *inbox) begun(dot crdt.Dot) int { return len(in.partials[dot].bytes) }
+// receivedBytes returns how many bytes of a record have come in parts.
+func (in *inbox) receivedBytes(dot crdt.Dot) int { return len(in.partials[dot].bytes) }
 
 // addPart takes a part that starts just where the last one ended. A record whose checksum then fails is pulled anew.
 func (in *inbox) addPart(dot crdt.Dot, part Part, now int) {
-	if in.accepted.Covers(dot) || part.Offset != in.begun(dot) {
+	if in.accepted.Covers(dot) || part.Offset != in.receivedBytes(dot) {
 		return
 	}
 	bytes := append(in.partials[dot].bytes, part.Bytes...)
@@ -118,11 +118,11 @@ func (in *inbox) addPart(dot crdt.Dot, part Part, now int) {
 
 // expire drops what has waited in vain.
 func (in *inbox) expire(now int) {
-	if now >= in.earlySince+earlyLife {
+	if now >= in.earlySince+earlyTimeout {
 		in.early, in.earlyBytes = nil, 0
 	}
 	maps.DeleteFunc(in.partials, func(dot crdt.Dot, p partial) bool {
-		return in.accepted.Covers(dot) || now >= p.grew+partialLife
+		return in.accepted.Covers(dot) || now >= p.grew+partialTimeout
 	})
 }
 

@@ -107,7 +107,7 @@ func (m *Machine) forget(id ID) {
 	delete(m.byID, id)
 	m.peers = slices.DeleteFunc(m.peers, func(other *peer) bool { return other == p })
 	m.endPull(p)
-	m.discount(p)
+	m.dropConfirmations(p)
 }
 
 // Receive takes a message from another node.
@@ -122,7 +122,7 @@ func (m *Machine) Receive(message Message) {
 	}
 	p.stage, p.link.theirBudget = message.Stage, message.Budget
 	if message.Streams {
-		p.contact.answerByStream = m.now + streamSpell
+		p.contact.peerWantsTCPUntil = m.now + tcpFallback
 	}
 	switch message.Kind {
 	case Push:
@@ -199,7 +199,7 @@ func (m *Machine) Committed(records []crdt.Record, own crdt.Dot, waiters []*Wait
 	}
 	for _, p := range m.peers {
 		if made {
-			p.Nudge()
+			p.WakeSoon()
 		}
 		m.wakeToConfirm(p)
 	}

@@ -3,7 +3,7 @@ package protocol
 import "gdprank/crdt"
 
 // maxBurst is the most datagrams that a push is split into.
-// Streams are dear: each uses up a port for a minute.
+// Streams are costly: each uses up a port for a minute.
 const maxBurst = 16
 
 // An Outgoing is a message to send.
@@ -13,31 +13,31 @@ type Outgoing struct {
 }
 
 // Next returns all that a peer is owed right now, reading the records from the log. Call it after the peer's Wake or
-// Nudge, once the previous messages are sent, and from one goroutine per peer. An error means that the log is damaged.
+// WakeSoon, once the previous messages are sent, and from one goroutine per peer. An error means that the log is damaged.
 func (m *Machine) Next(id ID) ([]Outgoing, error) {
-	d := m.collect(id)
+	plan := m.planFor(id)
 	// The log is read with the machine unlocked: records on disk never change.
-	supply, err := d.readSupply(m.config.Log)
+	supply, err := plan.readSupply(m.config.Log)
 	if err != nil {
 		return nil, err
 	}
-	push, err := d.readPush(m.config.Log)
+	push, err := plan.readPush(m.config.Log)
 	if err != nil {
 		return nil, err
 	}
 	var out []Outgoing
-	for _, messages := range [][]Message{d.messages, supply, push} {
+	for _, messages := range [][]Message{plan.messages, supply, push} {
 		for _, message := range messages {
-			message.From, message.Streams = m.config.Self, d.askForStreams
-			message.Budget, message.Stage = d.budget, d.stage
-			out = append(out, Outgoing{Message: message, Stream: d.stream || message.size() > datagramSize})
+			message.From, message.Streams = m.config.Self, plan.askForStreams
+			message.Budget, message.Stage = plan.budget, plan.stage
+			out = append(out, Outgoing{Message: message, Stream: plan.stream || message.size() > datagramSize})
 		}
 	}
 	return out, nil
 }
 
-// A debt is what a peer is owed, with its records still to be read.
-type debt struct {
+// A sendPlan is what Next will send a peer. It is made with the machine locked, and its records are read afterwards.
+type sendPlan struct {
 	messages []Message // those without records
 
 	pull      Message // its pull, with the Spans cut down to what is held
@@ -51,34 +51,34 @@ type debt struct {
 	stage                 Stage
 }
 
-func (m *Machine) collect(id ID) debt {
+func (m *Machine) planFor(id ID) sendPlan {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	p := m.byID[id]
 	if p == nil {
-		return debt{}
+		return sendPlan{}
 	}
 	due := p.owed
 	p.owed = owed{}
 
-	d := debt{
+	plan := sendPlan{
 		messages:      m.messagesFor(p, due),
 		push:          m.unpushed(p),
 		pushLimit:     p.link.pushLimit(),
 		asks:          due.asks,
-		askForStreams: m.now < p.contact.askByStream,
+		askForStreams: m.now < p.contact.wantTCPUntil,
 		budget:        p.link.budget,
 		stage:         m.Stage(),
 	}
-	d.stream = d.askForStreams || m.now < p.contact.answerByStream
+	plan.stream = plan.askForStreams || m.now < p.contact.peerWantsTCPUntil
 	if m.linkBusy() {
-		d.budget = leastBudget // so that peers push no more streams into it
+		plan.budget = minBudget // so that peers push no more streams into it
 	}
 	if due.supplyFor != nil {
-		d.pull = *due.supplyFor
-		d.pull.Spans = m.heldOf(d.pull.Spans)
+		plan.pull = *due.supplyFor
+		plan.pull.Spans = m.heldOf(plan.pull.Spans)
 	}
-	return d
+	return plan
 }
 
 func (m *Machine) messagesFor(p *peer, due owed) (messages []Message) {
@@ -134,17 +134,17 @@ func (m *Machine) heldOf(spans []Span) (held []Span) {
 }
 
 // readSupply answers the pull with the records that fit its budget, or with a part of the first if that does not.
-func (d debt) readSupply(log Log) ([]Message, error) {
-	if len(d.pull.Spans) == 0 {
+func (plan sendPlan) readSupply(log Log) ([]Message, error) {
+	if len(plan.pull.Spans) == 0 {
 		return nil, nil
 	}
-	budget := min(max(d.pull.Budget, leastBudget), mostBudget)
-	records, err := readWithin(log, d.pull.Spans, budget)
+	budget := min(max(plan.pull.Budget, minBudget), maxBudget)
+	records, err := readWithin(log, plan.pull.Spans, budget)
 	if err != nil {
 		return nil, err
 	}
-	supply := Message{Kind: Supply, Serial: d.pull.Serial}
-	first, offset := records[0], d.pull.Part.Offset
+	supply := Message{Kind: Supply, Serial: plan.pull.Serial}
+	first, offset := records[0], plan.pull.Part.Offset
 	size := len(first.Encoded)
 	if size <= budget && offset == 0 || offset >= size {
 		supply.Records = records
@@ -176,21 +176,21 @@ func readWithin(log Log, spans []Span, budget int) (records []crdt.Record, _ err
 
 // readPush returns the messages that carry new records and requests to confirm.
 // Records that are too much for the link are only offered, and the peer pulls them at its own pace.
-func (d debt) readPush(log Log) (messages []Message, _ error) {
-	push := Message{Kind: Push, Spans: d.asks}
-	if d.push != nil {
-		records, err := log.Read(d.push.first(), d.push.Last, d.pushLimit)
+func (plan sendPlan) readPush(log Log) (messages []Message, _ error) {
+	push := Message{Kind: Push, Spans: plan.asks}
+	if plan.push != nil {
+		records, err := log.Read(plan.push.first(), plan.push.Last, plan.pushLimit)
 		if err != nil {
 			return nil, err
 		}
-		if records[len(records)-1].Dot == d.push.last() && sizeOf(records) <= d.pushLimit {
+		if records[len(records)-1].Dot == plan.push.last() && sizeOf(records) <= plan.pushLimit {
 			push.Records = records
 		} else {
-			messages = append(messages, Message{Kind: Offer, Spans: []Span{*d.push}})
+			messages = append(messages, Message{Kind: Offer, Spans: []Span{*plan.push}})
 		}
 	}
 	switch {
-	case len(push.Records) > 0 && !d.stream:
+	case len(push.Records) > 0 && !plan.stream:
 		messages = append(messages, burst(push)...)
 	case len(push.Records) > 0 || len(push.Spans) > 0:
 		messages = append(messages, push)

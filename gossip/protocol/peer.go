@@ -6,7 +6,7 @@ import (
 	"gdprank/crdt"
 )
 
-// PushEvery is how long new records gather for a peer on whose confirmation no write counts. Under load, that peer
+// PushEvery is how long new records gather for a peer whose confirmation no write needs. Under load, that peer
 // then gets a hundred messages a second and makes as many fsyncs, where it would make one for each commit here.
 const PushEvery = 10 * time.Millisecond
 
@@ -17,15 +17,15 @@ type Peer struct {
 	Directory string
 	// Wake is called when Next may have something for this peer. It must not block.
 	Wake func()
-	// Nudge is Wake for news that is in no hurry. Next may be put off until [PushEvery] after the last nudge that was heeded.
-	Nudge func()
+	// WakeSoon is Wake for what is in no hurry. The caller of Next may act on it as seldom as once in [PushEvery].
+	WakeSoon func()
 }
 
 // A peer is all that the machine knows of one run of another node. It lasts from Join to Leave.
 type peer struct {
 	Peer
 
-	// owed is what Next will send it. Whoever adds to it calls Wake or Nudge, and Next takes it whole.
+	// owed is what Next will send it. Whoever adds to it calls Wake or WakeSoon, and Next takes it whole.
 	owed owed
 	// pushed is the last of this process's own records that it was pushed or offered. It never passes Machine.own.
 	pushed crdt.Dot

@@ -6,10 +6,10 @@ import (
 )
 
 const (
-	// streamSpell is how long a peer is spoken to over TCP alone after two probes in a row went unanswered.
+	// tcpFallback is how long a peer is spoken to over TCP alone after two probes in a row went unanswered.
 	// Where a firewall passes only TCP, memberlist still finds the peer alive, and the two must not stay apart.
-	streamSpell = 10 * second
-	// muteAfter unanswered probes, over UDP and TCP, a peer that is still thought alive cannot be merely slow.
+	tcpFallback = 10 * second
+	// muteAfter is how many unanswered probes, over UDP and TCP, show that a live peer is not merely slow.
 	muteAfter = 15
 )
 
@@ -30,13 +30,13 @@ type Agreement struct {
 
 // contact is what probing has shown of the way to one peer.
 type contact struct {
-	heard      bool // it has answered a probe
-	deadline   int  // for the answer to a probe; 0 unless one is awaited
-	unanswered int  // probes since its last answer
-	strikes    int  // unanswered probes since it last answered outside a spell of streams
+	heard       bool // it has answered a probe
+	deadline    int  // for the answer to a probe; 0 unless one is awaited
+	unanswered  int  // probes since its last answer
+	udpFailures int  // unanswered probes since it last answered outside a fallback to TCP
 
-	askByStream    int // the tick until which both sides use TCP because this node wants it
-	answerByStream int // the tick until which this node uses TCP because the peer wants it
+	wantTCPUntil      int // until this tick both sides use TCP, because this node asks for it
+	peerWantsTCPUntil int // until this tick this node uses TCP, because the peer asks for it
 }
 
 func (m *Machine) probe(p *peer) {
@@ -67,9 +67,9 @@ func (m *Machine) expireProbes() {
 		}
 		c.deadline = 0
 		c.unanswered++
-		c.strikes++
-		if c.strikes >= 2 {
-			c.askByStream = m.now + streamSpell
+		c.udpFailures++
+		if c.udpFailures >= 2 {
+			c.wantTCPUntil = m.now + tcpFallback
 		}
 		p.agreement.Answered = false
 		p.agreement.Mute = c.unanswered >= muteAfter
@@ -102,8 +102,8 @@ func (m *Machine) onReport(p *peer, report Message) {
 	c := &p.contact
 	c.heard = true
 	c.deadline, c.unanswered = 0, 0
-	if m.now >= c.askByStream {
-		c.strikes = 0
+	if m.now >= c.wantTCPUntil {
+		c.udpFailures = 0
 	}
 	p.agreement.Mute = false
 	m.compareClocks(p, report)
@@ -144,4 +144,54 @@ func (m *Machine) Agreements() map[ID]Agreement {
 		agreements[p.ID] = agreement
 	}
 	return agreements
+}
+
+const (
+	// A report that took longer than slowestReport says nothing about clocks.
+	slowestReport = 5 * time.Second
+	// A clock that moves by more than clockJump may be this node's, so every peer is compared again.
+	clockJump = time.Minute
+)
+
+// compareClocks takes the peer to have read its clock halfway between the probe and the report.
+func (m *Machine) compareClocks(p *peer, report Message) {
+	sent := time.UnixMicro(report.Echo)
+	trip := m.config.Clock().Sub(sent)
+	if trip < 0 || trip > slowestReport {
+		return
+	}
+	p.link.noteTrip(trip)
+	offset := time.UnixMicro(report.Clock).Sub(sent.Add(trip / 2))
+	halfTheChange := offset/2 - p.agreement.Offset/2 // an offset can be centuries, and the whole change would overflow
+	if p.agreement.Timed && halfTheChange.Abs() > clockJump/2 {
+		m.probeAll()
+	}
+	p.agreement.Offset, p.agreement.Timed = offset, true
+}
+
+// Skew reports whether this node's clock is more than limit from those of most of its peers, given two or more.
+// If so, it also returns how far the clock is ahead of one of those.
+func (m *Machine) Skew(limit time.Duration) (ahead time.Duration, skewed bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if !slices.ContainsFunc(m.peers, func(p *peer) bool { return p.agreement.Offset.Abs() > limit }) {
+		return 0, false
+	}
+	votes := map[string]time.Duration{} // by directory: a restarted or copied node has one vote, that of its newest run
+	for _, p := range m.peers {
+		if p.agreement.Timed {
+			votes[p.Directory] = p.agreement.Offset
+		}
+	}
+	var far []time.Duration
+	for _, offset := range votes {
+		if offset.Abs() > limit {
+			far = append(far, offset)
+		}
+	}
+	if len(votes) < 2 || 2*len(far) <= len(votes) {
+		return 0, false
+	}
+	slices.Sort(far)
+	return -far[len(far)/2], true
 }

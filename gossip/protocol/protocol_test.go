@@ -33,7 +33,7 @@ func pair(heldByA, heldByB crdt.Vector) (a, b *Machine) {
 	machine := func(self, peer ID, held crdt.Vector) *Machine {
 		m := New(Config{Self: self, Directory: string(rune('a' + self)), Log: madeUp{}, Held: held, Rand: rand.New(rand.NewPCG(1, 1)),
 			Clock: func() time.Time { return time.Unix(1e9, 0) }, Arrived: func() {}})
-		m.Join(Peer{ID: peer, Directory: string(rune('a' + peer)), Wake: func() {}, Nudge: func() {}})
+		m.Join(Peer{ID: peer, Directory: string(rune('a' + peer)), Wake: func() {}, WakeSoon: func() {}})
 		return m
 	}
 	return machine(1, 2, heldByA), machine(2, 1, heldByB)
@@ -114,7 +114,7 @@ func TestAHandOverAsksEachPeerOnce(t *testing.T) {
 	}
 	a, _ := pair(held, nil)
 	for id := range ID(1000) {
-		a.Join(Peer{ID: 10 + id, Directory: fmt.Sprint(id), Wake: func() {}, Nudge: func() {}})
+		a.Join(Peer{ID: 10 + id, Directory: fmt.Sprint(id), Wake: func() {}, WakeSoon: func() {}})
 	}
 	now := a.config.Clock().UnixMicro()
 	done := a.HandOver()
@@ -204,7 +204,7 @@ func TestTwoRunsOfOnePeerHaveOneVoteOnTheClock(t *testing.T) {
 	now := a.config.Clock().UnixMicro()
 	a.Receive(Message{Kind: Report, From: 2, Clock: now, Echo: now})
 	for id, directory := range []string{"odd", "odd", "other"} {
-		a.Join(Peer{ID: ID(10 + id), Directory: directory, Wake: func() {}, Nudge: func() {}})
+		a.Join(Peer{ID: ID(10 + id), Directory: directory, Wake: func() {}, WakeSoon: func() {}})
 		a.Receive(Message{Kind: Report, From: ID(10 + id), Clock: now + time.Hour.Microseconds(), Echo: now})
 		if ahead, skewed := a.Skew(time.Minute); skewed != (directory == "other") || skewed && ahead != -time.Hour {
 			t.Errorf("with %d runs an hour ahead: %v, %v", id+1, ahead, skewed)
@@ -238,25 +238,25 @@ func FuzzDecode(f *testing.F) {
 func TestOnlyThePeersThatAWriteCountsOnAreHurried(t *testing.T) {
 	a, _ := pair(nil, nil)
 	a.Leave(2)
-	var woken, nudged []ID
+	var woken, wokenSoon []ID
 	for id := ID(10); id < 13; id++ {
 		a.Join(Peer{
 			ID: id, Address: fmt.Sprint(id), Directory: fmt.Sprint(id),
-			Wake: func() { woken = append(woken, id) }, Nudge: func() { nudged = append(nudged, id) },
+			Wake: func() { woken = append(woken, id) }, WakeSoon: func() { wokenSoon = append(wokenSoon, id) },
 		})
 	}
 	number := uint64(0)
 	expect := func(replicas int, confirming ID, want ...ID) {
 		t.Helper()
 		number++
-		woken, nudged = nil, nil
+		woken, wokenSoon = nil, nil
 		var waiters []*Waiter
 		if replicas > 1 {
 			waiters = append(waiters, NewWaiter(crdt.Dot{Origin: 7, Number: number}, replicas))
 		}
 		write(a, number, number, waiters...)
-		if !slices.Equal(woken, want) || len(slices.Compact(slices.Sorted(slices.Values(nudged)))) != 3 {
-			t.Errorf("write %d wakes %v and nudges %v, want %v and all", number, woken, nudged, want)
+		if !slices.Equal(woken, want) || len(slices.Compact(slices.Sorted(slices.Values(wokenSoon)))) != 3 {
+			t.Errorf("write %d wakes %v and wakes soon %v, want %v and all", number, woken, wokenSoon, want)
 		}
 		a.Receive(Message{Kind: Confirm, From: confirming, Spans: []Span{{7, 1, number}}})
 	}

@@ -35,8 +35,8 @@ func (r *readiness) set(stage Stage) { r.stage.Store(uint32(stage)) }
 
 // A goal is what a peer held, and this node did not, when the two were compared.
 type goal struct {
-	lacking []Span // dropped from the front as they reach the disk
-	vouched bool   // the peer had caught up itself
+	lacking       []Span // dropped from the front as they reach the disk
+	authoritative bool   // the peer had caught up itself
 }
 
 // Stage returns this node's stage. It takes no lock.
@@ -53,14 +53,15 @@ func (m *Machine) Searched(search Search) {
 	m.judgeReadiness()
 }
 
-// setGoal keeps a peer's first goal, so that steady writes cannot move it for ever, until the peer can vouch for one.
+// setGoal notes what a comparison found. A peer's first goal stays, so that steady writes cannot keep this node from
+// catching up. It is replaced only once, when the peer has caught up itself.
 func (m *Machine) setGoal(p *peer, c *comparison) {
 	if m.Stage() == CaughtUp {
 		return
 	}
-	vouched := c.stage == CaughtUp
-	if p.goal == nil || vouched && !p.goal.vouched {
-		p.goal = &goal{lacking: c.lacking, vouched: vouched}
+	authoritative := c.stage == CaughtUp
+	if p.goal == nil || authoritative && !p.goal.authoritative {
+		p.goal = &goal{lacking: c.lacking, authoritative: authoritative}
 	}
 	m.judgeReadiness()
 }
@@ -84,8 +85,8 @@ func (m *Machine) currentStage() Stage {
 	search := m.readiness.search
 	anyPeer := func(is func(*peer) bool) bool { return slices.ContainsFunc(m.peers, is) }
 
-	// A peer that has caught up itself can vouch for the whole cluster.
-	if anyPeer(func(p *peer) bool { return m.reachedGoal(p) && p.goal.vouched }) {
+	// A peer that has caught up holds what the cluster does, so matching that one peer is enough.
+	if anyPeer(func(p *peer) bool { return m.reachedGoal(p) && p.goal.authoritative }) {
 		return CaughtUp
 	}
 	if !search.Independent {
@@ -100,7 +101,7 @@ func (m *Machine) currentStage() Stage {
 			return CatchingUp
 		}
 	}
-	// With nobody to vouch, as when a whole cluster starts, every peer must have been heard from or have failed.
+	// If no peer has caught up, as when a whole cluster starts, every peer must have been heard from or have failed.
 	if !search.Done || anyPeer(func(p *peer) bool { return !m.reachedGoal(p) && !p.agreement.Mute }) {
 		return CatchingUp
 	}

@@ -10,16 +10,16 @@ import (
 const (
 	// maxPulls bounds the pulls under way at once, whose supplies may all share one link.
 	maxPulls = 4
-	// maxPatience bounds the doublings of the wait for a supply.
-	maxPatience = 3
+	// maxBackoff bounds the doublings of the wait for a supply.
+	maxBackoff = 3
 )
 
 // repair is what the pulls from all peers share.
 type repair struct {
 	pulls   int                   // how many peers have one under way
 	claimed crdt.Set[crdt.Origin] // the origins of those pulls: each is asked of one peer at a time
-	// patience doubles the wait for a supply. A pull that times out adds one, and one that is answered takes one off.
-	patience    int
+	// backoff doubles the wait for a supply. A pull that times out adds one, and one that is answered takes one off.
+	backoff     int
 	pausedUntil int // the tick before which nothing is pulled, after a failed commit
 
 	busySince, busyUntil int // the ticks between which a slow stream is arriving
@@ -66,16 +66,16 @@ func (m *Machine) startPull(p *peer) {
 		return
 	}
 	request := &Message{Kind: Pull, Serial: m.nextSerial(), Spans: spans}
-	// Only the first record of a pull can come in parts, so one that has been begun goes first.
-	if i := slices.IndexFunc(spans, func(s Span) bool { return m.inbox.begun(s.first()) > 0 }); i >= 0 {
+	// Only the first record of a pull can come in parts, so one that has partly arrived goes first.
+	if i := slices.IndexFunc(spans, func(s Span) bool { return m.inbox.receivedBytes(s.first()) > 0 }); i >= 0 {
 		spans[0], spans[i] = spans[i], spans[0]
-		request.Part.Offset = m.inbox.begun(spans[0].first())
+		request.Part.Offset = m.inbox.receivedBytes(spans[0].first())
 	}
 	for _, span := range spans {
 		m.repair.claimed.Add(span.Origin)
 	}
 	m.repair.pulls++
-	p.pull = &pull{serial: request.Serial, spans: spans, sent: m.config.Clock(), deadline: m.now + second<<m.repair.patience}
+	p.pull = &pull{serial: request.Serial, spans: spans, sent: m.config.Clock(), deadline: m.now + second<<m.repair.backoff}
 	p.owed.pull = request
 	p.Wake()
 }
@@ -105,7 +105,7 @@ func (m *Machine) onSupply(p *peer, supply Message) {
 		return // it came too late, though its records were taken
 	}
 	p.link.noteSupply(supply, m.config.Clock().Sub(p.pull.sent))
-	m.repair.patience = max(m.repair.patience-1, 0)
+	m.repair.backoff = max(m.repair.backoff-1, 0)
 	m.endPull(p)
 }
 
@@ -128,7 +128,7 @@ func (m *Machine) expirePulls() {
 		m.endPull(p)
 		p.offered = nil // until this peer is heard from again, others get their turn
 		p.link.noteLoss()
-		m.repair.patience = min(m.repair.patience+1, maxPatience)
+		m.repair.backoff = min(m.repair.backoff+1, maxBackoff)
 		m.probe(p)
 	}
 }

@@ -106,8 +106,8 @@ func (s *story) play(words []string) {
 		s.start(words[1], options)
 	case "meet":
 		a, b := s.actor(words[1]), s.actor(words[2])
-		a.Join(Peer{ID: b.id, Address: b.name, Directory: b.name, Wake: func() {}, Nudge: func() {}})
-		b.Join(Peer{ID: a.id, Address: a.name, Directory: a.name, Wake: func() {}, Nudge: func() {}})
+		a.Join(Peer{ID: b.id, Address: b.name, Directory: b.name, Wake: func() {}, WakeSoon: func() {}})
+		b.Join(Peer{ID: a.id, Address: a.name, Directory: a.name, Wake: func() {}, WakeSoon: func() {}})
 	case "part":
 		a, b := s.actor(words[1]), s.actor(words[2])
 		a.Leave(b.id)

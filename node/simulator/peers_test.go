@@ -48,14 +48,14 @@ func (p *process) tick() {
 		}
 		p.peers[other.id] = other
 		wake := p.sender(other)
-		p.machine.Join(protocol.Peer{ID: other.id, Address: h.address, Directory: h.disk.directory, Wake: wake, Nudge: p.paced(wake)})
+		p.machine.Join(protocol.Peer{ID: other.id, Address: h.address, Directory: h.disk.directory, Wake: wake, WakeSoon: p.paced(wake)})
 	}
 	p.machine.Searched(protocol.Search{Done: foundAll, Independent: true})
 	p.after(protocol.TickEvery, p.tick)
 }
 
 // paced calls wake at once, but at most once in PushEvery.
-func (p *process) paced(wake func()) (nudge func()) {
+func (p *process) paced(wake func()) (wakeSoon func()) {
 	var due bool
 	var rested time.Duration
 	return func() {

@@ -1,9 +1,13 @@
 package gossip
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"net"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -17,8 +21,8 @@ const (
 	lostPerRound = 3
 	// firstRound is how long a start waits for its first joins, which a frozen peer would hold for stallTimeout.
 	firstRound = 2 * dialTimeout
-	// joinedRest is the pause after a seed was joined, for one that goes by another address in the member list.
-	joinedRest = 5 * time.Second
+	// pauseAfterJoin is the pause after a seed was joined, for one that goes by another address in the member list.
+	pauseAfterJoin = 5 * time.Second
 	// settleTime is how long after a join the member list is traded with peers. When many join at once, memberlist's
 	// gossip misses some, and in a large cluster its own exchange of lists comes only twice a minute.
 	settleTime = 4 * time.Second
@@ -80,7 +84,7 @@ func (j *joiner) run() {
 		case <-g.ctx.Done():
 			return
 		case address := <-j.newcomers:
-			j.visitNewcomer(address)
+			j.dialNewcomer(address)
 		case <-rounds.C:
 			j.tryAll(slices.Concat(g.config.Seeds, someAddresses(g.members.goneAs(Failed), lostPerRound)))
 			if g.members.sinceLastJoin() <= settleTime {
@@ -125,14 +129,14 @@ func (j *joiner) try(target string, attempt func(target string) outcome) <-chan 
 		close(done)
 		j.explain(target, result)
 		if result.joined {
-			j.g.pause(joinedRest)
+			j.g.pause(pauseAfterJoin)
 		}
 	}()
 	return done
 }
 
-// visitNewcomer logs no failure. When two clusters become one, a node may be heard of a moment before it hears of them.
-func (j *joiner) visitNewcomer(address string) {
+// dialNewcomer logs no failure. When two clusters become one, a node may be heard of a moment before it hears of them.
+func (j *joiner) dialNewcomer(address string) {
 	key := "newcomer " + address // so that it does not wait for a try of the same address as a seed
 	if j.claim(key) {
 		go func() {
@@ -207,8 +211,8 @@ func (j *joiner) explain(target string, result outcome) {
 	var reason string
 	switch {
 	case result.err == nil:
-	case errors.Is(result.err, errStranger):
-		reason = keptOut
+	case errors.Is(result.err, errUnknownDirectory):
+		reason = logUnknownDirectory
 	case refused(result.err):
 		reason = refusesToJoin
 	case slices.Contains(j.g.config.Seeds, target): // a lost peer that is unreachable has had its line already
@@ -226,7 +230,136 @@ func (j *joiner) explain(target string, result outcome) {
 		return
 	}
 	j.g.config.Logger.Warn(reason, "address", target, "cluster", j.g.config.Cluster, "cause", causeOf(result.err))
-	if reason == keptOut {
-		_, _ = j.g.visit(result.failedAt, card{address: j.g.members.address(), apart: true}) // so that it logs why too
+	if reason == logUnknownDirectory {
+		_, _ = j.g.peek(result.failedAt, joinState{address: j.g.members.address(), refuses: true}) // so that it logs why too
 	}
 }
+
+const refusesToJoin = "a node answers but refuses to join: its --cluster name or its key differs from this node's, " +
+	"or the address is not a gossip port"
+
+var errOwn = errors.New("this node itself is there")
+
+// An outcome is how one try of a target went. The zero value stands for a try that has yet to end.
+type outcome struct {
+	own    bool     // the target is this node, and no other
+	peers  []string // the addresses by which the nodes that it stands for go in the member list
+	joined bool     // a seed was joined just now
+
+	err      error  // why no peer was reached
+	failedAt string // the address that gave err
+}
+
+// refused reports whether something answered, and was no node that this one may talk to.
+func refused(err error) bool {
+	text := err.Error()
+	return !errors.Is(err, errUnknownDirectory) && !strings.Contains(text, unreachableMark) && !strings.Contains(text, "timeout")
+}
+
+// dial joins the node at an address if it may, and returns the address by which that node goes.
+func (g *Gossip) dial(address string, seed bool) (string, error) {
+	var found peekResult
+	var err error
+	if seed || !g.keyed() {
+		if found, err = g.peek(address, joinState{}); err != nil {
+			return "", err
+		}
+	}
+	if found.state.run == g.self {
+		return "", errOwn
+	}
+	if !g.mayJoin(address, seed, found) {
+		return "", errUnknownDirectory
+	}
+	_, err = g.list.Join([]string{address})
+	return cmp.Or(found.state.address, address), err
+}
+
+func (j *joiner) reachLost(address string) outcome {
+	if address == j.g.members.address() || j.g.members.aliveAt(address) {
+		return outcome{}
+	}
+	if _, err := j.g.dial(address, false); err != nil && !errors.Is(err, errOwn) {
+		return outcome{err: err, failedAt: address}
+	}
+	return outcome{}
+}
+
+func (j *joiner) reachSeed(seed string) outcome {
+	var result outcome
+	if addresses, err := j.resolve(seed); err != nil {
+		result.err = unreachable{err}
+	} else {
+		result = j.reachAll(addresses)
+	}
+	j.update(func() { j.seeds[seed] = result })
+	return result
+}
+
+// resolve looks a seed up anew. A name may stand for several nodes, this one among them.
+func (j *joiner) resolve(seed string) (addresses []string, _ error) {
+	host, port, err := net.SplitHostPort(seed)
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(j.g.ctx, dialTimeout)
+	defer cancel()
+	hosts, err := lookupHost(ctx, host)
+	for _, host := range hosts {
+		addresses = append(addresses, net.JoinHostPort(host, port))
+	}
+	return addresses, err
+}
+
+// lookupHost is a variable so that tests can give a name to several nodes.
+var lookupHost = net.DefaultResolver.LookupHost
+
+// reachAll joins each of a seed's addresses that is not a live member yet.
+func (j *joiner) reachAll(addresses []string) (result outcome) {
+	var own string
+	var failures []outcome
+	for _, address := range addresses {
+		peer, joined, err := j.reachOne(address)
+		switch {
+		case errors.Is(err, errOwn):
+			own = address
+		case err != nil:
+			failures = append(failures, outcome{err: err, failedAt: address})
+		default:
+			result.peers = append(result.peers, peer)
+			result.joined = result.joined || joined
+			j.g.members.noteSeedReached(address)
+		}
+	}
+	if len(result.peers) > 0 {
+		return result
+	}
+	for _, failure := range failures {
+		// A name such as localhost stands for this node in one family of addresses, and for nobody in the other.
+		if own != "" && isIPv6(failure.failedAt) != isIPv6(own) {
+			continue
+		}
+		// An answer says more than silence.
+		if result.err == nil || !strings.Contains(failure.err.Error(), unreachableMark) {
+			result = failure
+		}
+	}
+	result.own = result.err == nil
+	return result
+}
+
+func (j *joiner) reachOne(address string) (peer string, joined bool, err error) {
+	switch {
+	case address == j.g.members.address():
+		if !j.triedOwn.Swap(true) {
+			_, _ = j.g.dial(address, true) // another node is there if --advertise is wrong, and both should warn of it
+		}
+		return "", false, errOwn
+	case j.g.members.aliveAt(address):
+		return address, false, nil
+	}
+	peer, err = j.g.dial(address, true)
+	return peer, err == nil, err
+}
+
+func isIPv6(address string) bool { return strings.HasPrefix(address, "[") }

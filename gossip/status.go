@@ -1,13 +1,44 @@
 package gossip
 
 import (
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
+
+	"gdprank/gossip/protocol"
 )
 
-// rivalTime is how long another node must claim this node's address before it cannot be an earlier run that crashed.
-const rivalTime = 20 * time.Second
+// Stranded is not nil while a directory that has never been a member is in touch with none of its seeds,
+// itself aside. It names each seed and the cause. When it is nil, it takes no lock.
+func (g *Gossip) Stranded() error {
+	if g.machine.Stage() != protocol.Stranded {
+		return nil
+	}
+	return fmt.Errorf("this node has never joined its cluster, and cannot reach a seed: %s", strings.Join(g.joiner.seedFailures(), "; "))
+}
+
+// CatchingUp says why the node may lack what its cluster holds. Once it is nil, it stays so.
+func (g *Gossip) CatchingUp() error {
+	if err := g.Stranded(); err != nil {
+		return err
+	}
+	// A node that has once been ready must be ready if it restarts alone, so its directory is told first.
+	readyAfterRestart := g.saved.Load() || g.config.Remembered.wasMember() || len(g.config.Seeds) == 0
+	if g.machine.Stage() == protocol.CaughtUp && readyAfterRestart {
+		return nil
+	}
+	for _, m := range g.Members() {
+		if m.Agreement.Stranded {
+			return fmt.Errorf("this node is still catching up, and its peer at %s cannot reach a seed of its own", m.Address)
+		}
+	}
+	return errors.New("this node is still catching up with its peers")
+}
+
+// conflictTime is how long another node must claim this node's address before it cannot be an earlier run that crashed.
+const conflictTime = 20 * time.Second
 
 // Warnings says what is wrong with the cluster's set-up, and will stay so until a person mends it.
 func (g *Gossip) Warnings() []string {
@@ -22,12 +53,12 @@ func (g *Gossip) misconfigurations() (warnings []string) {
 	agreements, t := g.machine.Agreements(), g.members
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	for _, since := range t.rivals {
-		if time.Since(since) >= rivalTime {
+	for _, since := range t.addressConflicts {
+		if time.Since(since) >= conflictTime {
 			warnings = append(warnings, fmt.Sprintf("another node has this node's address, %s: give each its own with --advertise", t.self.Address))
 		}
 	}
-	copies := map[string][]*process{t.self.Directory: {{Member: t.self, heard: time.Now()}}}
+	copies := map[string][]*peerRun{t.self.Directory: {{Member: t.self, heard: time.Now()}}}
 	for id, p := range t.alive {
 		if p.Started == 0 { // only the first release does not say when it started
 			warnings = append(warnings, fmt.Sprintf("the node at %s runs the first release, whose messages this one cannot read: "+

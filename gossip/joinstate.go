@@ -49,15 +49,15 @@ func memberOf(node *memberlist.Node) (Member, bool) {
 	return member, r.Err() == nil
 }
 
-// maxDepartures bounds a card, which goes both ways with every exchange of member lists.
+// maxDepartures bounds a joinState, which goes both ways with every exchange of member lists.
 const maxDepartures = 32
 
-// A card is what a node hands over with its member list, as memberlist's push/pull state: the msgpack array
-// [run, address, apart, [[name, address, directory, started, seconds ago], ...]].
-type card struct {
+// A joinState is what a node sends with its member list, as memberlist's push/pull state: the msgpack array
+// [run, address, refuses, [[name, address, directory, started, seconds ago], ...]].
+type joinState struct {
 	run     protocol.ID
 	address string
-	apart   bool        // the sender will not join the receiver, whose directory it does not know
+	refuses bool        // the sender will not join the receiver, whose directory it does not know
 	left    []departure // the latest of those that the sender knows of
 }
 
@@ -68,8 +68,8 @@ type departure struct {
 	ago                      time.Duration // not a time, since clocks differ
 }
 
-func (g *Gossip) card() card {
-	c := card{run: g.self, address: g.members.address()}
+func (g *Gossip) joinState() joinState {
+	c := joinState{run: g.self, address: g.members.address()}
 	left := g.members.goneAs(Left)
 	for _, m := range left[max(len(left)-maxDepartures, 0):] {
 		if ago := time.Since(m.GoneSince); ago < listedFor {
@@ -79,25 +79,25 @@ func (g *Gossip) card() card {
 	return c
 }
 
-func (g *Gossip) readCard(c card) {
+func (g *Gossip) mergeJoinState(c joinState) {
 	for _, member := range g.members.noteDepartures(c.run, c.left) {
 		g.logLeft(member)
 	}
-	if c.apart {
-		g.config.Logger.Warn(turnedAway, "address", c.address, "cluster", g.config.Cluster)
+	if c.refuses {
+		g.config.Logger.Warn(logRefusedByOther, "address", c.address, "cluster", g.config.Cluster)
 	}
 }
 
-func (c card) encode() []byte {
-	var apart uint64
-	if c.apart {
-		apart = 1
+func (c joinState) encode() []byte {
+	var refuses uint64
+	if c.refuses {
+		refuses = 1
 	}
 	w := pack.NewWriter(0)
 	w.Array(4)
 	w.Uint(uint64(c.run))
 	w.Text(c.address)
-	w.Uint(apart)
+	w.Uint(refuses)
 	w.Array(len(c.left))
 	for _, d := range c.left {
 		w.Array(5)
@@ -110,13 +110,13 @@ func (c card) encode() []byte {
 	return w.Packed()
 }
 
-// decodeCard returns a blank card for bytes that it cannot read.
-func decodeCard(encoded []byte) (c card) {
+// decodeJoinState returns a zero joinState for bytes that it cannot read.
+func decodeJoinState(encoded []byte) (c joinState) {
 	r := pack.NewReader(encoded)
 	r.Fields(4)
 	c.run = protocol.ID(r.Uint(math.MaxUint64))
 	c.address = string(r.Bytes())
-	c.apart = r.Uint(1) == 1
+	c.refuses = r.Uint(1) == 1
 	for range min(r.Array(1), maxGone) {
 		var d departure
 		r.Fields(5)
@@ -128,7 +128,7 @@ func decodeCard(encoded []byte) (c card) {
 		c.left = append(c.left, d)
 	}
 	if r.Err() != nil {
-		return card{}
+		return joinState{}
 	}
 	return c
 }
