@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"strconv"
-	"strings"
 	"sync"
 	"time"
 
@@ -44,9 +43,12 @@ func appendFigure(body []byte, country, year int) []byte {
 	return append(body, '}')
 }
 
-// appendAnyFigure appends a single write for any country, in one of the last four years.
+// anyCountryAndYear picks what a single write is for: any country, in one of the last four years.
+func anyCountryAndYear() (country, year int) { return rand.N(len(countries)), lastYear - rand.N(4) }
+
 func appendAnyFigure(body []byte) []byte {
-	return appendFigure(body, rand.N(len(countries)), lastYear-rand.N(4))
+	country, year := anyCountryAndYear()
+	return appendFigure(body, country, year)
 }
 
 // appendBatch appends lines of one figure each. If newID is nil, the ids are left to the node.
@@ -61,22 +63,27 @@ func appendBatch(body []byte, lines int, newID func() string) []byte {
 	return body
 }
 
-// madeTables are long CSV tables. They are made beforehand, since writing one costs about as much as reading it.
-var madeTables = sync.OnceValue(func() (bodies [16]string) {
+// appendRow appends the nth row of a long CSV table.
+func appendRow(body []byte, nth int) []byte {
+	c, year := nth/tableYears, lastYear-tableYears+1+nth%tableYears
+	return fmt.Appendf(body, "\"%s\",%s,%d,%.4f\r\n", countries[c].Name(), countries[c], year, value(c, year))
+}
+
+// madeTables lack their last row. They are made beforehand, since writing a table costs about as much as reading it.
+var madeTables = sync.OnceValue(func() (bodies [16][]byte) {
 	for i := range bodies {
-		var text strings.Builder
-		text.WriteString("Country Name,Country Code,Year,Value\r\n")
-		for c, country := range countries[:tableCountries] {
-			for year := lastYear - tableYears + 1; year <= lastYear; year++ {
-				fmt.Fprintf(&text, "\"%s\",%s,%d,%.4f\r\n", country.Name(), country, year, value(c, year))
-			}
+		bodies[i] = []byte("Country Name,Country Code,Year,Value\r\n")
+		for nth := range tableFigures - 1 {
+			bodies[i] = appendRow(bodies[i], nth)
 		}
-		bodies[i] = text.String()
 	}
 	return bodies
 })
 
-func anyTable() string { return madeTables()[rand.N(len(madeTables()))] }
+// appendTable appends a table whose last figure is new each time, since a node knows a release by its figures.
+func appendTable(body []byte) []byte {
+	return appendRow(append(body, madeTables()[rand.N(len(madeTables()))]...), tableFigures-1)
+}
 
 // releaseDate is when a node's nth table was published.
 func releaseDate(nth int64) time.Time {

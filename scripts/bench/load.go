@@ -155,8 +155,7 @@ func (n *node) batches(query string, connections int, newID func() string) load 
 func (n *node) tables() load {
 	madeTables()
 	line := func() string { return "POST /v1/ingestions?as_of=" + n.nextRelease() }
-	appendBody := func(body []byte) []byte { return append(body, anyTable()...) }
-	return load{2, tableFigures, &n.acknowledged, overHTTP(n.http, line, appendBody, 0)}
+	return load{2, tableFigures, &n.acknowledged, overHTTP(n.http, line, appendTable, 0)}
 }
 
 // sends has goroutines share one Go client.

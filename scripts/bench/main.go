@@ -34,7 +34,7 @@ type part struct {
 }
 
 var parts = []part{
-	{"writes", "single writes, 64 in flight, beside Redis", writes},
+	{"writes", "single writes, 64 in flight, beside Redis doing the same job in a script, and bare ZADD", writes},
 	{"replicated", "the same on three nodes with replicas=2, beside three etcd members", replicated},
 	{"tables", "figures in CSV tables, beside Redis", tables},
 	{"reads", "top-ten reads, beside Redis", reads},

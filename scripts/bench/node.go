@@ -116,9 +116,11 @@ func (n *node) write(query, body string) string {
 	return receipt.ID
 }
 
-func (n *node) writeTable() string { return n.write("?as_of="+n.nextRelease(), anyTable()) }
+func (n *node) writeTable() string {
+	return n.write("?as_of="+n.nextRelease(), string(appendTable(nil)))
+}
 
-// nextRelease returns a later date each time, since a node stores the same release of a table only once.
+// nextRelease returns a later date each time, so that each table replaces the one before.
 func (n *node) nextRelease() string { return releaseDate(n.releases.Add(1)).Format(time.RFC3339) }
 
 func (n *node) status() (status wire.Status) {

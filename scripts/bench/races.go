@@ -55,14 +55,17 @@ func (n *node) waysToWrite(replicas int) []side {
 }
 
 func writes(r *rig) {
-	n, redis, floor := r.node(""), r.redis(), &node{http: r.floor()}
+	r.printRedisVersion()
+	n, scripted, bare := r.node(""), r.redis(), r.redis() // two, so that bare ZADD does not pay for the script's history
 	r.race(n.waysToWrite(0), []side{
-		{"Redis ZADD, 64 connections", redis.zadds(inFlight, 1, len(countries)).runFor},
-		{"Redis ZADD, a pipeline of 64", redis.zadds(1, inFlight, len(countries)).runFor},
-		{"net/http doing nothing", floor.singles("").runFor},
+		{"Redis script, 64 connections", scripted.scripts(inFlight, 1).runFor},
+		{"Redis script, a pipeline of 64", scripted.scripts(1, inFlight).runFor},
+		{"Redis ZADD, 64 connections", bare.zadds(inFlight, 1, len(countries)).runFor},
+		{"Redis ZADD, a pipeline of 64", bare.zadds(1, inFlight, len(countries)).runFor},
 	})
 	holdAll(n)
-	redis.holdsAll(r.ctx)
+	scripted.holdsAll()
+	bare.holdsAll()
 }
 
 func replicated(r *rig) {
@@ -72,20 +75,23 @@ func replicated(r *rig) {
 }
 
 func tables(r *rig) {
+	r.printRedisVersion()
 	n, redis := r.node(""), r.redis()
 	r.race([]side{{"Figures in tables, 2 connections", n.tables().runFor}},
 		[]side{{"Redis ZADD, 2 pipelines of 1,000", redis.zadds(2, 1000, tableFigures).runFor}})
 	holdAll(n)
-	redis.holdsAll(r.ctx)
+	redis.holdsAll()
 }
 
 func reads(r *rig) {
+	r.printRedisVersion()
 	n, redis := r.node(""), r.redis()
 	n.writeTable()
 	redis.zadds(1, 1000, tableCountries).run(r.ctx, patience, 10)
-	topTen := redisCommand("ZREVRANGE", "gdp", "0", "9", "WITHSCORES")
+	command := appendCommand(nil, "ZREVRANGE", "gdp", "0", "9", "WITHSCORES")
+	topTen := func(request []byte) []byte { return append(request, command...) }
 	r.race([]side{{"Top ten, 64 connections", topTens(n.http).runFor}}, []side{
-		{"Redis ZREVRANGE", redis.pipelines(inFlight, 1, func([]byte) {}, topTen).runFor},
+		{"Redis ZREVRANGE", redis.pipelines(inFlight, 1, nil, topTen).runFor},
 		{"net/http doing nothing", topTens(r.floor()).runFor},
 	})
 }

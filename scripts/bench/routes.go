@@ -19,6 +19,7 @@ type route struct {
 var routes = []route{
 	{line: "GET /v1/ranking"},
 	{line: "GET /v1/ranking?top=all&format=csv"},
+	{line: "GET /v1/ranking?year=latest"},
 	{line: "GET /v1/ranking?year=$year"},
 	{line: "GET /v1/ranking?as_of=$past"},
 	{line: "GET /v1/ranking?year=$year&as_of=$past"},
@@ -179,7 +180,7 @@ func (s *subject) fillIn(name string) string {
 		return n.nextRelease()
 	case "file":
 		path := filepath.Join(n.rig.dir, "table.csv")
-		check(os.WriteFile(path, []byte(anyTable()), 0o600))
+		check(os.WriteFile(path, appendTable(nil), 0o600))
 		return path
 	case "stopped": // the data directory, with the node stopped for the call
 		n.stop()
