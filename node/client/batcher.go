@@ -2,7 +2,6 @@ package client
 
 import (
 	"context"
-	"runtime"
 	"slices"
 	"sync"
 	"time"
@@ -105,9 +104,6 @@ func (q *batcher) drain(key Options) {
 		}()
 		select {
 		case <-ended:
-			// Let the callers that send again at once join the next group. Batches would otherwise be half as large,
-			// and take twice the requests and syncs.
-			runtime.Gosched()
 		case <-time.After(longestHoldUp):
 		}
 	}
@@ -132,7 +128,8 @@ func (q *batcher) nextGroup(key Options) *group {
 	return g
 }
 
-// run gives each caller its result, and waits until their sends have ended.
+// run gives each caller its result, and waits until their sends have ended. So a lone send, which its caller delivers,
+// makes later ones queue too, and callers that send again at once are in time for the next group.
 func (g *group) run(c *Client) {
 	for i, result := range g.firstTry(c) {
 		if p := g.pending[i]; !p.send.abandoned {
