@@ -8,12 +8,14 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"gdprank/node/event"
 	"gdprank/node/gdp"
 	"gdprank/node/ledger"
 	"gdprank/node/replica"
 	"gdprank/store"
+	"gdprank/store/index"
 )
 
 func write(n *Node, id, source string, value float64) replica.Outcome {
@@ -99,4 +101,44 @@ func TestDamageInALargeLogStopsTheNodeSoonAfterItsStart(t *testing.T) {
 	if _, ok := errors.AsType[*store.DamageError](err); !ok || !bytes.Equal(must(os.ReadFile(path)), damaged) {
 		t.Errorf("it stopped with %v, or changed the file", err)
 	}
+}
+
+func TestAnIndexThatIsEmptiedUnderANodeIsRebuilt(t *testing.T) {
+	t.Parallel()
+	config := configFor(t.TempDir())
+	n := must(Start(config))
+	write(n, "first", "", 1)
+	must(0, n.Close())
+	n = must(Start(config))
+	must(0, os.Truncate(filepath.Join(config.Dir, store.IndexName), 0))
+	if write(n, "second", "", 2); revisionsOf(n) != 2 {
+		t.Errorf("it has %d revisions of 2", revisionsOf(n))
+	}
+	must(0, n.Close())
+}
+
+// A faultyIndex calls a function before each write, which may fail it.
+type faultyIndex struct {
+	*store.IndexFile
+	beforeWrite func() error
+}
+
+func (f faultyIndex) Write(change func(index.Writer) error) error {
+	if err := f.beforeWrite(); err != nil {
+		return err
+	}
+	return f.IndexFile.Write(change)
+}
+
+func TestAStopEndsThoughTheDiskHangs(t *testing.T) {
+	t.Parallel()
+	config, answers := configFor(t.TempDir()), make(chan error)
+	config.stopTimeout = 50 * time.Millisecond
+	n := must(start(config, faultyIndex{store.NewIndexFile(config.Dir), func() error { return <-answers }}))
+	write(n, "kept", "", 1)
+	if err := n.Close(); err == nil || !strings.Contains(err.Error(), "gave up") {
+		t.Errorf("the stop gave %v", err)
+	}
+	answers <- ErrFull
+	<-n.writer.stopped
 }

@@ -3,8 +3,10 @@
 package node
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"iter"
 	"log/slog"
 	"maps"
@@ -38,6 +40,8 @@ type Config struct {
 	Logger    *slog.Logger
 	Clock     func() time.Time     // if nil, time.Now
 	Transport memberlist.Transport // if not nil, replaces the sockets at Bind
+
+	stopTimeout time.Duration // if not zero, a test's shorter one
 }
 
 // A Node is a running node. It makes its parts and hands them what they need; none of them refers back to it.
@@ -145,17 +149,32 @@ func (n *Node) failIfDamaged(err error) {
 	}
 }
 
+// stopTimeout bounds Close. With the time that requests get to end, it is within the usual 30 s before a kill.
+const stopTimeout = 15 * time.Second
+
 // Close gives peers a few seconds to take what only this node holds, leaves the cluster and closes the store.
-func (n *Node) Close() (err error) {
+// If that hangs, as it does with the disk, Close returns an error, and the process should exit.
+func (n *Node) Close() error {
+	var err error
 	n.close.Do(func() {
-		n.handOver()
-		n.queue.stop() // only now, since a peer that stops at the same time is handing over to this node
-		<-n.writer.stopped
-		n.checks.stop()
-		n.gossip.Stop()
-		err = errors.Join(n.indexFile.Close(), n.store.Close(), n.directory.close())
+		stopped := make(chan error, 1)
+		go func() { stopped <- n.stop() }()
+		select {
+		case err = <-stopped:
+		case <-time.After(cmp.Or(n.config.stopTimeout, stopTimeout)):
+			err = fmt.Errorf("gave up waiting for %s to close: its disk may hang; every acknowledged write is stored", n.config.Dir)
+		}
 	})
 	return err
+}
+
+func (n *Node) stop() error {
+	n.handOver()
+	n.queue.stop() // only now, since a peer that stops at the same time is handing over to this node
+	<-n.writer.stopped
+	n.checks.stop()
+	n.gossip.Stop()
+	return errors.Join(n.indexFile.Close(), n.store.Close(), n.directory.close())
 }
 
 // Name returns the node's label.

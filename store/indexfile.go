@@ -26,39 +26,107 @@ var indexBucket = []byte("gdprank index")
 type IndexFile struct {
 	path string
 
-	mu   sync.Mutex
-	db   *bolt.DB // nil until the file is needed
-	file *os.File // bbolt's own
+	mu     sync.Mutex
+	handle *indexHandle // nil until the file is needed
+}
+
+// An indexHandle is the file, opened by bbolt.
+//
+// bbolt reads the meta pages with its locks held, and does not release them if that panics, as it does once the file's
+// head is lost. Whatever then needs those locks waits for ever: to begin, to commit, to end a read, to close. So a
+// handle that has panicked is abandoned. No transaction begins on it, and nobody waits for a call that may need a lock.
+type indexHandle struct {
+	db        *bolt.DB
+	file      *os.File // bbolt's own
+	abandoned context.Context
+	abandon   context.CancelFunc
+}
+
+// abandonAsDamaged is for [recoverFault].
+func (h *indexHandle) abandonAsDamaged(cause error) error {
+	h.abandon()
+	return damagedIndex(cause)
+}
+
+// begin must not be called twice at once, or the second call could wait for the lock with which the first panics.
+func (h *indexHandle) begin(writable bool) (_ *bolt.Tx, err error) {
+	defer recoverFault(&err, h.abandonAsDamaged, debug.SetPanicOnFault(true))
+	if h.abandoned.Err() != nil {
+		return nil, damagedIndex(errChanged)
+	}
+	return h.db.Begin(writable)
+}
+
+// apply makes a transaction's changes, or rolls it back.
+func (h *indexHandle) apply(tx *bolt.Tx, change func(index.Writer) error) (err error) {
+	defer recoverFault(&err, h.abandonAsDamaged, debug.SetPanicOnFault(true))
+	b, err := tx.CreateBucketIfNotExists(indexBucket)
+	if err == nil {
+		b.FillPercent = 1
+		err = change(&indexTx{tx: tx, bucket: b})
+	}
+	if err != nil {
+		_ = tx.Rollback() // it fails only for a transaction that has ended
+	}
+	return err
+}
+
+// commit gives up waiting if the handle is abandoned meanwhile.
+func (h *indexHandle) commit(tx *bolt.Tx) error {
+	outcome := make(chan error, 1)
+	go func() {
+		var err error
+		defer func() { outcome <- err }()
+		defer recoverFault(&err, h.abandonAsDamaged, debug.SetPanicOnFault(true))
+		err = tx.Commit()
+	}()
+	select {
+	case err := <-outcome:
+		return err
+	case <-h.abandoned.Done():
+		return damagedIndex(errChanged)
+	}
 }
 
 // NewIndexFile returns the index in dir. It does no I/O.
 func NewIndexFile(dir string) *IndexFile { return &IndexFile{path: filepath.Join(dir, IndexName)} }
 
-// open returns the database, or nil if there is no file and none is to be made.
-func (f *IndexFile) open(create bool) (*bolt.DB, error) {
+// begin starts a transaction, and opens the file if need be. To read a file that does not exist, it returns nil.
+func (f *IndexFile) begin(writable bool) (*indexHandle, *bolt.Tx, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.db != nil {
-		return f.db, nil
+	if f.handle == nil {
+		if err := f.open(writable); err != nil || f.handle == nil {
+			return nil, nil, err
+		}
 	}
-	err := checkPages(f.path, nil, 0) // all keys count as of one prefix
+	tx, err := f.handle.begin(writable)
+	return f.handle, tx, err
+}
+
+// open sets the handle, unless there is no file and none is to be made.
+func (f *IndexFile) open(create bool) (err error) {
+	defer recoverFault(&err, damagedIndex, debug.SetPanicOnFault(true))
+	err = checkPages(f.path, nil, 0) // all keys count as of one prefix
 	missing := errors.Is(err, fs.ErrNotExist)
 	switch {
 	case missing && !create:
-		return nil, nil
+		return nil
 	case err != nil && !missing:
-		return nil, err
+		return err
 	}
-	db, err := bolt.Open(f.path, 0o600, &bolt.Options{
-		Timeout: lockWait, InitialMmapSize: mapSize(), FreelistType: bolt.FreelistMapType, OpenFile: captureFile(&f.file),
+	h := &indexHandle{}
+	h.db, err = bolt.Open(f.path, 0o600, &bolt.Options{
+		Timeout: lockWait, InitialMmapSize: mapSize(), FreelistType: bolt.FreelistMapType, OpenFile: captureFile(&h.file),
 	})
 	if err != nil {
 		_ = os.Remove(f.path) // it may be half made
-		return nil, err
+		return err
 	}
-	db.AllocSize = 4 << 20
-	f.db = db
-	return db, nil
+	h.db.AllocSize = 4 << 20
+	h.abandoned, h.abandon = context.WithCancel(context.Background())
+	f.handle = h
+	return nil
 }
 
 func damagedIndex(cause error) error { return fmt.Errorf("%w: %w", index.ErrDamaged, cause) }
@@ -77,53 +145,34 @@ func classify(err error) error {
 }
 
 // Read implements [index.Disk].
-func (f *IndexFile) Read() (_ index.Reader, err error) {
-	defer func() { err = classify(err) }()
-	defer recoverFault(&err, damagedIndex, debug.SetPanicOnFault(true))
-	db, err := f.open(false)
+func (f *IndexFile) Read() (index.Reader, error) {
+	_, tx, err := f.begin(false)
 	if err != nil {
-		return nil, err
-	}
-	if db == nil {
-		return &indexTx{}, nil
-	}
-	tx, err := db.Begin(false)
-	if err != nil {
-		return nil, err
+		return nil, classify(err)
 	}
 	return &indexTx{tx: tx}, nil
 }
 
 // Write implements [index.Disk].
-func (f *IndexFile) Write(change func(index.Writer) error) (err error) {
-	defer func() { err = classify(err) }()
-	defer recoverFault(&err, damagedIndex, debug.SetPanicOnFault(true))
-	db, err := f.open(true)
-	if err != nil {
-		return err
+func (f *IndexFile) Write(change func(index.Writer) error) error {
+	h, tx, err := f.begin(true)
+	if err == nil {
+		err = h.apply(tx, change)
 	}
-	tx, err := db.Begin(true)
-	if err != nil {
-		return err
+	if err == nil {
+		err = h.commit(tx)
 	}
-	defer func() { _ = tx.Rollback() }() // after a commit it does nothing
-	b, err := tx.CreateBucketIfNotExists(indexBucket)
-	if err != nil {
-		return err
-	}
-	b.FillPercent = 1
-	if err := change(&indexTx{tx: tx, bucket: b}); err != nil {
-		return err
-	}
-	return tx.Commit()
+	return classify(err)
 }
 
 // Prefetch brings the file into the system's cache, which makes a check of every block several times quicker.
 func (f *IndexFile) Prefetch(ctx context.Context) {
 	f.mu.Lock()
-	file := f.file
+	h := f.handle
 	f.mu.Unlock()
-	prefetch(ctx, file)
+	if h != nil {
+		prefetch(ctx, h.file)
+	}
 }
 
 // Clear implements [index.Disk].
@@ -137,16 +186,20 @@ func (f *IndexFile) Clear() error {
 	return nil
 }
 
-// Close releases the file, once all readers are closed.
+// Close releases the file, once all readers are closed. An abandoned handle cannot be closed, so its file is emptied
+// to give back its space.
 func (f *IndexFile) Close() error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.db == nil {
+	h := f.handle
+	f.handle = nil
+	switch {
+	case h == nil:
 		return nil
+	case h.abandoned.Err() != nil:
+		return errors.Join(h.file.Truncate(0), h.file.Close())
 	}
-	db := f.db
-	f.db = nil
-	return db.Close()
+	return h.db.Close()
 }
 
 // An indexTx is a transaction. Its zero value reads a file that does not exist.
@@ -181,6 +234,6 @@ func (t *indexTx) Delete(key string) error { return t.bucket.Delete([]byte(key))
 
 func (t *indexTx) Close() {
 	if t.tx != nil {
-		_ = t.tx.Rollback() // it fails only if it is called twice
+		go func() { _ = t.tx.Rollback() }() // it never returns if the handle is abandoned just now
 	}
 }

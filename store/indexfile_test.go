@@ -110,12 +110,12 @@ func TestAFailedCommitBesideAReaderFreesNoPageInUse(t *testing.T) {
 	defer reader.Close()
 	must(0, fill("b"))
 
-	descriptor := *file.file
+	descriptor := *file.handle.file
 	readOnly := must(os.Open(file.path))
 	defer func() { must(0, readOnly.Close()) }()
-	*file.file = *readOnly // so that bbolt's writes fail
+	*file.handle.file = *readOnly // so that bbolt's writes fail
 	err := fill("c")
-	*file.file = descriptor
+	*file.handle.file = descriptor
 	if err == nil {
 		t.Fatal("the commit did not fail")
 	}
@@ -124,6 +124,34 @@ func TestAFailedCommitBesideAReaderFreesNoPageInUse(t *testing.T) {
 	for i := range 200 {
 		if _, block, err := reader.Seek(fmt.Sprintf("k%03d", i)); err != nil || block != strings.Repeat("a", 1000) {
 			t.Fatalf("the reader finds %.5q under key %d: %v", block, i, err)
+		}
+	}
+}
+
+func TestAnIndexThatLosesItsHeadBlocksNobody(t *testing.T) {
+	for name, damage := range map[string]func(*os.File) error{
+		"truncated": func(f *os.File) error { return f.Truncate(0) },
+		"zeroed":    func(f *os.File) error { _, err := f.WriteAt(make([]byte, 2*os.Getpagesize()), 0); return err },
+	} {
+		file := NewIndexFile(t.TempDir())
+		put := func(w index.Writer) error { return w.Put("k", []byte("v")) }
+		must(0, file.Write(put))
+		reader := must(file.Read())
+		var first error
+		inFlight := file.Write(func(w index.Writer) error {
+			must(0, errors.Join(put(w), damage(file.handle.file)))
+			_, first = file.Read() // bbolt panics with its lock held, which the commit and the open reader need
+			return nil
+		})
+		reader.Close()
+		_, second := file.Read()
+		for i, err := range []error{first, inFlight, second, file.Write(put)} {
+			if !errors.Is(err, index.ErrDamaged) {
+				t.Errorf("%s: call %d gave %v", name, i+1, err)
+			}
+		}
+		if err := errors.Join(file.Clear(), file.Write(put), file.Close()); err != nil {
+			t.Errorf("%s: a new file gave %v", name, err)
 		}
 	}
 }
