@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"gdprank/node/client"
+	"gdprank/node/wire"
 )
 
 // leave puts writes in an outbox by sending them to nodes that are down.
@@ -195,4 +196,30 @@ func TestAWriteThatLandsAfterItsDeadlineNeverCounts(t *testing.T) {
 		t.Fatalf("the late write got %d", reply.Code)
 	}
 	n.holds(t, 0, 1)
+}
+
+func TestAFlushPassesOnTwinsAndAnEarlierRetraction(t *testing.T) {
+	t.Parallel()
+	p, outbox := startProxy(t, nil), newOutbox(t)
+	c := connect(t, client.Config{Outbox: outbox, Patience: oneRound}, p)
+	_, err := c.Retract(t.Context(), "bad", client.Options{})
+	unconfirmed(t, err)
+	_, err = c.Withdraw(t.Context(), "bad", []client.Register{{Country: "CHL", Year: "2020"}}, client.Options{})
+	unconfirmed(t, err)
+	leave(t, outbox, p, release())
+	reply := func(status int, body string) fault {
+		return func(w http.ResponseWriter, _ *http.Request, _ http.Handler) {
+			w.WriteHeader(status)
+			_, _ = w.Write([]byte(body))
+		}
+	}
+	undone := reply(200, `{"id": "bad", "twins": ["twin"]}`)
+	p.set(startNode(t, "one"), undone, undone, reply(422, `{"detail": "it was retracted", "needs": ["force"], "retracted_as": "bad"}`))
+	got := flush(t, c)
+	if twins := fmt.Sprint(got[0].Retraction.Twins, got[1].Withdrawals[0].Twins); twins != "[twin] [twin]" {
+		t.Errorf("the twins are %s", twins)
+	}
+	if problem, ok := errors.AsType[*wire.Problem](got[2].Err); !ok || problem.RetractedAs != "bad" || !got[2].Left {
+		t.Errorf("%+v", got[2])
+	}
 }

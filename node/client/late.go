@@ -45,7 +45,7 @@ func (s *send) isLate() bool {
 	return s.late || time.Since(s.Created.Round(0)) > lateAfter
 }
 
-// newID returns an id whose random part is the same for all of the client's writes.
+// newID returns an id that is the time, and then the client's idSuffix.
 func (c *Client) newID() string { return wire.NewID()[:timeLetters] + c.idSuffix }
 
 func idSuffix(id string) string { return id[min(len(id), timeLetters):] }
@@ -60,7 +60,7 @@ func (t try) putLate(ctx context.Context) error {
 	}
 	since := t.madeAt()
 	except := s.flushedBefore
-	var inTheWay []string // of its own earlier sends
+	var inTheWay []string // the ids of its sender's earlier sends that refusals have named
 	for {
 		err := t.put(ctx, s.ID, condition(since, except))
 		if !refusedWith(err, http.StatusPreconditionFailed) {
@@ -138,10 +138,10 @@ func (t try) acceptedAt(ctx context.Context, id string) (time.Time, error) {
 	return *ingestion.Stamp, nil
 }
 
-// orderFile has a line for each send that was late: its id, and when it was made. It outlives those sends for as long
-// as the outbox holds any other, which can thus tell its sender's earlier figures from a correction.
+// orderFile has a line for each send that was late: its id, and when it was made. A late send reads it to tell its own
+// sender's earlier figures from a correction, so it is kept until the outbox is empty.
 //
-// Its faults are ignored. A line that is lost can only make a send wait for a forced flush.
+// Errors in reading or writing it are ignored. A line that is lost can only make a send wait for a forced flush.
 const orderFile = "order"
 
 // A sendOrder says when sends were made, by id.

@@ -142,7 +142,7 @@ func clusterOf(node string, response *http.Response) (string, error) {
 }
 
 // clockAhead returns how far a node's clock is ahead of this one, from the Date of a reply, which is in whole seconds.
-// Clocks that may agree are taken to. Otherwise it returns the least that is possible: a late send then counts as a
+// It returns 0 if the clocks may agree, and otherwise the least lead that is possible. A late send then counts as a
 // little older than it is, which may hold it back but never lets it overturn a correction.
 func clockAhead(date string, asked, answered time.Time) time.Duration {
 	shown, err := http.ParseTime(date)

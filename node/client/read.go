@@ -56,8 +56,8 @@ func (v View) Query() url.Values {
 	return with(v.Filter.Query(), "top", v.Top, "year", v.Year, "as_of", v.AsOf, "since", v.Since, "sort", v.Sort)
 }
 
-func (c *Client) get(path string, q url.Values, take func(io.Reader) error) *request {
-	return &request{method: http.MethodGet, path: path, query: q, read: take, patience: c.config.ReadPatience}
+func (c *Client) get(path string, q url.Values, read func(io.Reader) error) *request {
+	return &request{method: http.MethodGet, path: path, query: q, read: read, patience: c.config.ReadPatience}
 }
 
 // fetch makes a read whose reply is JSON.
@@ -96,8 +96,8 @@ func (c *Client) RankingCSV(ctx context.Context, view View) (csv []byte, err err
 	return csv, err
 }
 
-func (c *Client) getRanking(view View, take func(io.Reader) error) *request {
-	r := c.get("/v1/ranking", view.Query(), take)
+func (c *Client) getRanking(view View, read func(io.Reader) error) *request {
+	r := c.get("/v1/ranking", view.Query(), read)
 	if view.waits() {
 		r.extraTime = cmp.Or(view.Wait, nodeWait)
 		r.query = with(r.query, "after", view.After, "after_undo", view.AfterUndo, "wait", r.extraTime.String())
@@ -116,9 +116,9 @@ func (c *Client) CountryWith(ctx context.Context, f Filter, name, year string) (
 		return country, fmt.Errorf("%q is not a country", name)
 	}
 	for {
-		var page wire.Country
 		q := with(f.Query(), "year", year, "limit", strconv.Itoa(largestPage), "next", country.Next)
-		if err := c.do(ctx, c.get("/v1/countries/"+url.PathEscape(name), q, decodeInto(&page))); err != nil {
+		page, err := fetch[wire.Country](ctx, c, "/v1/countries/"+url.PathEscape(name), q)
+		if err != nil {
 			return wire.Country{}, err
 		}
 		if country.Revisions != nil {
@@ -140,9 +140,9 @@ func (c *Client) Ingestions(ctx context.Context, limit int) (wire.Ingestions, er
 func (c *Client) IngestionsOn(ctx context.Context, board string, limit int) (wire.Ingestions, error) {
 	all := wire.Ingestions{Ingestions: []wire.Ingestion{}}
 	for {
-		var page wire.Ingestions
 		q := query("board", board, "limit", strconv.Itoa(min(limit-len(all.Ingestions), largestPage)), "next", all.Next)
-		if err := c.do(ctx, c.get("/v1/ingestions", q, decodeInto(&page))); err != nil {
+		page, err := fetch[wire.Ingestions](ctx, c, "/v1/ingestions", q)
+		if err != nil {
 			return wire.Ingestions{}, err
 		}
 		all.Ingestions, all.Next = append(all.Ingestions, page.Ingestions...), page.Next
@@ -153,11 +153,11 @@ func (c *Client) IngestionsOn(ctx context.Context, board string, limit int) (wir
 }
 
 // Ingestion returns one ingestion. An id that the node has not seen is a problem with the status 404.
-func (c *Client) Ingestion(ctx context.Context, id string) (ingestion wire.Ingestion, err error) {
-	if err = checkID(id); err == nil {
-		err = c.do(ctx, c.get(ingestionPath+id, nil, decodeInto(&ingestion)))
+func (c *Client) Ingestion(ctx context.Context, id string) (wire.Ingestion, error) {
+	if err := checkID(id); err != nil {
+		return wire.Ingestion{}, err
 	}
-	return ingestion, err
+	return fetch[wire.Ingestion](ctx, c, ingestionPath+id, nil)
 }
 
 // A Comparison says which ingestions a diff compares.
