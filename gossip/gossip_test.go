@@ -340,3 +340,37 @@ func TestAPeerOfTheFirstReleaseDrawsOneWarning(t *testing.T) {
 		}
 	})
 }
+
+func TestASeedThatHangsUpIsSparedAndBlamedOnlyIfThatPersists(t *testing.T) {
+	inCluster(t, func(c *cluster) {
+		overloaded := c.open(addressOf(0))
+		n := c.start(1)
+		hangUp := func(times int) {
+			for range times {
+				_ = (<-overloaded.streams).Close()
+			}
+			c.pass(time.Millisecond)
+		}
+		if hangUp(persistentHangUps - 1); n.log.String() != "" || strings.Contains(n.Stranded().Error(), "--cluster") {
+			c.Errorf("after a few hang-ups it says %v, and logs:\n%s", n.Stranded(), n.log.String())
+		}
+		start := time.Now()
+		hangUp(10)
+		if log := n.log.String(); strings.Count(log, "\n") != 1 || !strings.Contains(log, keepsHangingUp) || time.Since(start) < time.Minute {
+			c.Errorf("ten more tries took %v, and it logs:\n%s", time.Since(start), log)
+		}
+		seed := c.start(0)
+		c.within(10*time.Second, "it joins the seed once that answers", func() bool { return together(n, seed) })
+	})
+}
+
+func TestAnotherKeyIsToldAtOnce(t *testing.T) {
+	inCluster(t, func(c *cluster) {
+		c.start(0)
+		for _, n := range []*testNode{c.start(1, keyless), c.start(2, func(config *Config) { config.Keys = []string{"another"} })} {
+			if c.pass(rejoinEvery / 4); !strings.Contains(n.log.String(), refusesToJoin) {
+				c.Errorf("it says %v, and logs:\n%s", n.Stranded(), n.log.String())
+			}
+		}
+	})
+}

@@ -26,6 +26,8 @@ const (
 	// settleTime is how long after a join the member list is traded with peers. When many join at once, memberlist's
 	// gossip misses some, and in a large cluster its own exchange of lists comes only twice a minute.
 	settleTime = 4 * time.Second
+	// persistentHangUps is how many tries in a row, over some five seconds, must be hung up on before the log tells of it.
+	persistentHangUps = 4
 )
 
 // The joiner tries the seeds and the lost peers for ever, because memberlist heals no split by itself.
@@ -38,7 +40,7 @@ type joiner struct {
 	mu       sync.Mutex
 	busy     map[string]bool    // the targets that are being tried
 	seeds    map[string]outcome // of each seed's last try
-	logged   map[string]string  // why each target fails, so that it is logged once
+	streaks  map[string]streak  // of the targets whose last try failed
 	searched bool               // every seed and remembered peer has been tried once
 }
 
@@ -48,7 +50,7 @@ func newJoiner(g *Gossip) *joiner {
 		newcomers: make(chan string, maxGone),
 		busy:      map[string]bool{},
 		seeds:     map[string]outcome{},
-		logged:    map[string]string{},
+		streaks:   map[string]streak{},
 	}
 }
 
@@ -127,10 +129,11 @@ func (j *joiner) try(target string, attempt func(target string) outcome) <-chan 
 		defer j.release(target)
 		result := attempt(target)
 		close(done)
-		j.explain(target, result)
+		pause := j.record(target, result)
 		if result.joined {
-			j.g.pause(pauseAfterJoin)
+			pause = pauseAfterJoin
 		}
+		j.g.pause(pause)
 	}()
 	return done
 }
@@ -197,46 +200,51 @@ func (j *joiner) seedFailures() (failures []string) {
 		case result.own:
 		case result.err == nil:
 			failures = append(failures, seed+" has not answered yet")
-		case refused(result.err):
-			failures = append(failures, fmt.Sprintf("%s: %s", seed, refusesToJoin))
 		default:
-			failures = append(failures, fmt.Sprintf("%s: %s", seed, causeOf(result.err)))
+			failures = append(failures, fmt.Sprintf("%s: %s", seed, cmp.Or(j.streaks[seed].diagnosis(), causeOf(result.err))))
 		}
 	}
 	return failures
 }
 
-// explain logs why a target cannot be joined, once for each reason.
-func (j *joiner) explain(target string, result outcome) {
-	var reason string
-	switch {
-	case result.err == nil:
-	case errors.Is(result.err, errUnknownDirectory):
-		reason = logUnknownDirectory
-	case refused(result.err):
-		reason = refusesToJoin
-	case slices.Contains(j.g.config.Seeds, target): // a lost peer that is unreachable has had its line already
-		reason = "cannot reach a seed; taking writes meanwhile, and trying again every second"
-	}
+// record adds an outcome to the target's streak, and returns how long to leave the target alone.
+// It logs why the target cannot be joined, once for each reason.
+func (j *joiner) record(target string, result outcome) (backoff time.Duration) {
 	j.mu.Lock()
-	news := reason != j.logged[target]
-	if reason == "" {
-		delete(j.logged, target)
+	s := j.streaks[target]
+	s.add(failureOf(result.err))
+	reason := j.reasonFor(target, s)
+	isNew := reason != "" && reason != s.logged
+	if isNew {
+		s.logged = reason
+	}
+	if s.last == noFailure {
+		delete(j.streaks, target)
 	} else {
-		j.logged[target] = reason
+		j.streaks[target] = s
 	}
 	j.mu.Unlock()
-	if reason == "" || !news || j.g.ctx.Err() != nil {
-		return
+
+	if isNew && j.g.ctx.Err() == nil {
+		j.g.config.Logger.Warn(reason, "address", target, "cluster", j.g.config.Cluster, "cause", causeOf(result.err))
+		if s.last == unknownDirectory {
+			_, _ = j.g.peek(result.failedAt, joinState{address: j.g.members.address(), refuses: true}) // so that it logs why too
+		}
 	}
-	j.g.config.Logger.Warn(reason, "address", target, "cluster", j.g.config.Cluster, "cause", causeOf(result.err))
-	if reason == logUnknownDirectory {
-		_, _ = j.g.peek(result.failedAt, joinState{address: j.g.members.address(), refuses: true}) // so that it logs why too
-	}
+	return s.backoff()
 }
 
-const refusesToJoin = "a node answers but refuses to join: its --cluster name or its key differs from this node's, " +
-	"or the address is not a gossip port"
+// reasonFor returns what the log should say of a target, if anything.
+func (j *joiner) reasonFor(target string, s streak) string {
+	isSeed := slices.Contains(j.g.config.Seeds, target) // a lost peer that does not answer has had its line already
+	switch {
+	case s.last == unknownDirectory:
+		return logUnknownDirectory
+	case isSeed && (s.last == noConnection || s.last == stalled):
+		return "cannot reach a seed; taking writes meanwhile, and trying again"
+	}
+	return s.diagnosis()
+}
 
 var errOwn = errors.New("this node itself is there")
 
@@ -248,12 +256,6 @@ type outcome struct {
 
 	err      error  // why no peer was reached
 	failedAt string // the address that gave err
-}
-
-// refused reports whether something answered, and was no node that this one may talk to.
-func refused(err error) bool {
-	text := err.Error()
-	return !errors.Is(err, errUnknownDirectory) && !strings.Contains(text, unreachableMark) && !strings.Contains(text, "timeout")
 }
 
 // dial joins the node at an address if it may, and returns the address by which that node goes.
@@ -334,14 +336,14 @@ func (j *joiner) reachAll(addresses []string) (result outcome) {
 	if len(result.peers) > 0 {
 		return result
 	}
-	for _, failure := range failures {
+	for _, failed := range failures {
 		// A name such as localhost stands for this node in one family of addresses, and for nobody in the other.
-		if own != "" && isIPv6(failure.failedAt) != isIPv6(own) {
+		if own != "" && isIPv6(failed.failedAt) != isIPv6(own) {
 			continue
 		}
 		// An answer says more than silence.
-		if result.err == nil || !strings.Contains(failure.err.Error(), unreachableMark) {
-			result = failure
+		if result.err == nil || failureOf(failed.err) != noConnection {
+			result = failed
 		}
 	}
 	result.own = result.err == nil
