@@ -258,6 +258,11 @@ func (x *indexer) Throttle() error {
 	return x.awaitSave()
 }
 
+// OutOfRoom reports whether Throttle refuses every commit, until a save finds room.
+func (x *indexer) OutOfRoom() bool {
+	return errors.Is(x.saveErr, ErrFull) && x.ledger.Backlog() >= maxBacklog
+}
+
 // startSave writes a new checkpoint in the background, or the last one again if that failed.
 func (x *indexer) startSave() {
 	if x.saveErr == nil {

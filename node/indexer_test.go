@@ -4,11 +4,16 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"net"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
+
+	"github.com/hashicorp/memberlist"
 
 	"gdprank/node/event"
 	"gdprank/node/gdp"
@@ -142,3 +147,44 @@ func TestAStopEndsThoughTheDiskHangs(t *testing.T) {
 	answers <- ErrFull
 	<-n.writer.stopped
 }
+
+func TestANodeIsNotReadyWhileOnlyItsIndexHasNoRoom(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var room atomic.Bool
+		config := configFor(t.TempDir())
+		config.Transport = unplugged{}
+		n := must(start(config, faultyIndex{store.NewIndexFile(config.Dir), func() error {
+			if room.Load() {
+				return nil
+			}
+			return ErrFull
+		}}))
+		defer func() {
+			must(0, n.Close())
+			time.Sleep(time.Minute) // of virtual time, in which memberlist's goroutines end
+		}()
+		var err error
+		for i := 0; err == nil && i < 100; i++ {
+			err = write(n, fmt.Sprint(i), fmt.Sprint(i, strings.Repeat("x", 1<<20)), float64(i+1)).Err
+		}
+		for range 10 {
+			if time.Sleep(saveEvery / 2); !errors.Is(err, ErrFull) || !errors.Is(n.Ready(), ErrFull) {
+				t.Fatalf("a write gave %v, and its readiness is %v", err, n.Ready())
+			}
+		}
+		room.Store(true)
+		if time.Sleep(4 * saveEvery); n.Ready() != nil || write(n, "after", "", 1).Err != nil {
+			t.Errorf("with room again, its readiness is %v", n.Ready())
+		}
+	})
+}
+
+// unplugged is a network with nobody on it, so that a node can run in virtual time.
+type unplugged struct{ memberlist.Transport }
+
+func (unplugged) FinalAdvertiseAddr(string, int) (net.IP, int, error) {
+	return net.IPv4(127, 0, 0, 1), 1, nil
+}
+func (unplugged) PacketCh() <-chan *memberlist.Packet { return nil }
+func (unplugged) StreamCh() <-chan net.Conn           { return nil }
+func (unplugged) Shutdown() error                     { return nil }

@@ -70,6 +70,9 @@ func (w *writer) run() {
 		if w.broken == nil {
 			w.handle(w.indexer.SaveIfDue())
 		}
+		if w.indexer.OutOfRoom() {
+			w.setFull(true)
+		}
 		if records <= smallRound {
 			w.queue.awaitCommitGroup(requests)
 		}
@@ -84,7 +87,7 @@ func (w *writer) awaitWork(tick <-chan time.Time) {
 	case <-w.queue.work:
 	case <-tick:
 		if w.full.Load() {
-			w.setFull(!w.store.HasRoom())
+			w.setFull(w.indexer.OutOfRoom() || !w.store.HasRoom())
 		}
 	}
 }

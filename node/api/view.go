@@ -106,6 +106,9 @@ func (all *renderers) of(v view) *renderer {
 
 // render returns a rendering of the ledger at a version, or at a later one.
 func (s *Server) render(r *renderer, asked uint64) (*rendering, error) {
+	if err := s.readable(); err != nil { // not even from the cache
+		return nil, err
+	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.last != nil && r.version >= asked {
