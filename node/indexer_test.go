@@ -188,3 +188,46 @@ func (unplugged) FinalAdvertiseAddr(string, int) (net.IP, int, error) {
 func (unplugged) PacketCh() <-chan *memberlist.Packet { return nil }
 func (unplugged) StreamCh() <-chan net.Conn           { return nil }
 func (unplugged) Shutdown() error                     { return nil }
+
+// A watchedIndex calls a function before each block is read.
+type watchedIndex struct {
+	*store.IndexFile
+	beforeSeek func()
+}
+
+type watchedReader struct {
+	index.Reader
+	beforeSeek func()
+}
+
+func (w watchedIndex) Read() (index.Reader, error) {
+	reader, err := w.IndexFile.Read()
+	return watchedReader{reader, w.beforeSeek}, err
+}
+
+func (w watchedReader) Seek(key string) (found, block string, err error) {
+	w.beforeSeek()
+	return w.Reader.Seek(key)
+}
+
+// Start returns before a long load has ended, and a status then reads the ledger.
+func TestAStatusSeesNothingOfALedgerThatIsStillLoading(t *testing.T) {
+	t.Parallel()
+	config := configFor(t.TempDir())
+	n := must(Start(config))
+	write(n, "only", "", 1)
+	held := n.Vector()
+	must(0, n.Close())
+
+	var l *ledger.Ledger
+	shown := func() [3]int { return [3]int{l.Counts().Ingestions, l.Figures(), l.DistinctFigures()} }
+	file := watchedIndex{store.NewIndexFile(config.Dir), func() {
+		if shown() != [3]int{} {
+			t.Errorf("half loaded, it shows %v", shown())
+		}
+	}}
+	l = ledger.New(nil, file)
+	if err := errors.Join(l.Load(held), file.Close()); err != nil || shown() != [3]int{1, 1, 1} {
+		t.Errorf("loaded, it shows %v: %v", shown(), err)
+	}
+}

@@ -131,7 +131,7 @@ func (l *Ledger) Load(held crdt.Vector) error {
 	if !found {
 		return errors.Join(view.Err(), errNoIndex)
 	}
-	fingerprint, err := l.unpackTotals(totals)
+	loaded, sketch, fingerprint, err := unpackTotals(totals)
 	if err != nil {
 		return err
 	}
@@ -142,41 +142,51 @@ func (l *Ledger) Load(held crdt.Vector) error {
 	if l.covered.Beyond(held) > 0 {
 		return errors.New("the index has records that the log lacks")
 	}
-	l.state.boards = map[string]ranking.Board{}
+	loaded.boards = map[string]ranking.Board{}
 	for entry := range view.All(string(keyStanding)) {
 		id, country := unpackCountry(entry)
-		board := l.state.boards[id]
+		board := loaded.boards[id]
 		board.Set(country)
-		l.state.boards[id] = board
+		loaded.boards[id] = board
 		l.noteSaved(entry, country)
 	}
-	if view.Err() == nil && l.fingerprint() != fingerprint {
+	if view.Err() != nil {
+		return view.Err()
+	}
+	if l.fingerprint() != fingerprint {
 		return fmt.Errorf("%w: its standings are not all of one checkpoint", index.ErrDamaged)
 	}
-	return view.Err()
+	l.replaceState(loaded, sketch)
+	return nil
+}
+
+// replaceState publishes a state that was made apart. Snapshots are refused until the next replay has finished.
+func (l *Ledger) replaceState(s state, sketch crdt.Sketch) {
+	l.mu.Lock()
+	l.state, l.current = s, false
+	l.version.Add(1)
+	l.mu.Unlock()
+	l.sketchMu.Lock()
+	l.sketch = sketch
+	l.sketchMu.Unlock()
 }
 
 var errNoIndex = errors.New("there is no index")
 
-func (l *Ledger) unpackTotals(totals string) (fingerprint uint64, err error) {
+func unpackTotals(totals string) (s state, sketch crdt.Sketch, fingerprint uint64, err error) {
 	u := unpacker{totals}
 	if version := u.count(); version != indexVersion {
-		return 0, fmt.Errorf("the index has version %d, and this release uses %d", version, indexVersion)
+		return s, sketch, 0, fmt.Errorf("the index has version %d, and this release uses %d", version, indexVersion)
 	}
-	l.state.counts = Counts{u.count(), u.count(), u.count(), u.count(), u.count()}
-	l.state.lastStamp, fingerprint = u.date(), u.uint64()
-	return fingerprint, l.sketch.UnmarshalBinary([]byte(u.rest))
+	s.counts = Counts{u.count(), u.count(), u.count(), u.count(), u.count()}
+	s.lastStamp, fingerprint = u.date(), u.uint64()
+	err = sketch.UnmarshalBinary([]byte(u.rest))
+	return s, sketch, fingerprint, err
 }
 
 // Reset drops the index and all state, so that Replay starts from the first record. No Save may be under way.
 func (l *Ledger) Reset() error {
-	l.mu.Lock()
-	l.state, l.current = state{}, false
-	l.version.Add(1)
-	l.mu.Unlock()
-	l.sketchMu.Lock()
-	l.sketch = crdt.Sketch{}
-	l.sketchMu.Unlock()
+	l.replaceState(state{}, crdt.Sketch{})
 	l.covered, l.moved, l.saved = nil, nil, nil
 	return l.index.Clear()
 }
