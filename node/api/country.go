@@ -25,7 +25,7 @@ func (s *Server) getCountry(w http.ResponseWriter, r *http.Request) error {
 		if err != nil {
 			return reply, err
 		}
-		reply = report.Country(b, snapshot.Board(filter), country)
+		reply = report.Country(b, snapshot.Board(filter.Everywhere()), filter.Countries, country)
 		if !q.Has("year") {
 			return reply, nil
 		}

@@ -113,19 +113,6 @@ func orZero(n *int) *int {
 	return n
 }
 
-func TestTheSameReleaseAgainKeepsACorrection(t *testing.T) {
-	t.Parallel()
-	p, again := holding(t), table(1, "2022", "2023")
-	p.expect(201, "POST /v1/ingestions?year=2023", figure("USA", 28e12))
-	r := p.expect(200, "POST /v1/ingestions?as_of=2024-10&force=true", again)
-	receipt := as[wire.Receipt](r)
-	p.equal([]any{receipt.ID, receipt.Unchanged, receipt.Superseded, r.Header.Get("Location")}, "[release true 1 /v1/ingestions/release]")
-	p.equal(as[wire.Problem](p.expect(409, "PUT /v1/ingestions/nightly?as_of=2024-10", again)).HeldAs, "release")
-	p.ranks("top=1", "USA 2.8e+13")
-	p.expect(200, "DELETE /v1/ingestions/release", "")
-	p.expect(201, "POST /v1/ingestions?as_of=2024-10", again)
-}
-
 func TestALateWriteKeepsACorrection(t *testing.T) {
 	t.Parallel()
 	p := start(t)

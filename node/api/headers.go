@@ -36,6 +36,22 @@ func weigh(ranges []goautoneg.Accept, mediaType string) (q float64, place int) {
 	return 0, len(ranges)
 }
 
+// unconditional refuses a write with a header that limits it. To ignore one would do for good what was not asked.
+func unconditional(write handler) handler {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		if r.Header["Content-Range"] != nil {
+			return problem(http.StatusBadRequest, "a body cannot be sent in ranges: send all of it, with no Content-Range")
+		}
+		for _, name := range [...]string{"If-Match", "If-None-Match", "If-Unmodified-Since"} {
+			if r.Header[name] != nil {
+				return problem(http.StatusBadRequest, "a write cannot be made to depend on %s, so nothing was done: send it without. "+
+					"To spare figures that were accepted after some time, pass unless_changed_since=", name)
+			}
+		}
+		return write(w, r)
+	}
+}
+
 // keyInID spells the three characters of base64 that an id lacks.
 var keyInID = strings.NewReplacer("+", "-", "/", "_", "=", ".")
 

@@ -50,8 +50,17 @@ func (s *Server) asProblem(err error) *wire.Problem {
 		return p
 	}
 	if held, ok := errors.AsType[*replica.HeldError](err); ok {
-		p := problem(http.StatusConflict, "%v, and storing it again would overturn any correction made since: to do that, retract it first", held)
+		step := "pass force=true"
+		if held.Identical {
+			step = "retract it first, and then pass force=true"
+		}
+		p := problem(http.StatusConflict, "%v, and storing it again would overturn any correction made since: to do that, %s", held, step)
 		p.HeldAs = held.As
+		return p
+	}
+	if retracted, ok := errors.AsType[*replica.RetractedError](err); ok {
+		p := problem(http.StatusUnprocessableEntity, "%v. To store them again, pass force=true", retracted)
+		p.Needs, p.RetractedAs = []string{"force"}, retracted.As
 		return p
 	}
 	switch {

@@ -86,7 +86,7 @@ func TestAnExportKeepsTextAsTextAndLoadsBack(t *testing.T) {
 		t.Errorf("a spreadsheet would run a cell of\n%s%s", exported, ranked)
 	}
 	ingestion := regexp.MustCompile(`"ingestion":"[^"]*"`)
-	for body, queries := range map[string][]string{exported: {"top=all", "year=2012", "year=2150"}, ranked: {"top=all"}} {
+	for body, queries := range map[string][]string{exported: {"top=all", "year=2012", "year=2150"}, ranked: {"top=all&year=latest"}} {
 		to := start(t)
 		to.expect(201, "POST /v1/ingestions", body)
 		for _, query := range queries {

@@ -2,11 +2,15 @@ package api
 
 import (
 	"errors"
+	"fmt"
 	"net/http"
+	"slices"
+	"strings"
 
 	"gdprank/node/event"
 	"gdprank/node/gdp"
 	"gdprank/node/ledger"
+	"gdprank/node/ranking"
 	"gdprank/node/replica"
 	"gdprank/node/report"
 	"gdprank/node/wire"
@@ -21,12 +25,35 @@ func (s *Server) deleteIngestion(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	reply := wire.Retraction{ID: id, Retracted: true, Seen: !outcome.Unseen, Replicas: replicas, Detail: "the ingestion is undone"}
+	reply := wire.Retraction{ID: id, Retracted: true, Seen: !outcome.Unseen, Replicas: replicas}
 	if outcome.Unseen {
 		reply.Detail = "this node has not seen the id; it is retracted all the same, so nothing sent under it will ever count"
 		return writeJSON(w, http.StatusAccepted, reply)
 	}
+	err = s.node.View(func(snapshot *ledger.Snapshot) {
+		reply.Undone = report.Undone(outcome.Twins, outcome.Effect.Moves, report.Replacements(snapshot, id))
+	})
+	if err != nil {
+		return err
+	}
+	reply.Detail = "the ingestion is undone" + aftermath(reply.Undone)
 	return writeJSON(w, http.StatusOK, reply)
+}
+
+// aftermath ends the sentence that something is undone, so that nobody is told only that while a copy still ranks.
+func aftermath(undone wire.Undone) (text string) {
+	if undone.Twins != nil {
+		text = ", and so is its copy under " + strings.Join(undone.Twins, " and under ")
+	}
+	switch {
+	case undone.InPlace == nil:
+		return text + "; nothing stands in its place"
+	case undone.InPlace[0].Same == undone.InPlace[0].Figures:
+		return text + fmt.Sprintf("; but %s now stands in its place, with no difference in value", undone.InPlace[0].Ingestion)
+	case len(undone.InPlace) == 1:
+		return text + fmt.Sprintf("; %s now stands in its place", undone.InPlace[0].Ingestion)
+	}
+	return text + fmt.Sprintf("; %s and others now stand in its place", undone.InPlace[0].Ingestion)
 }
 
 func (s *Server) deleteFigure(w http.ResponseWriter, r *http.Request) error {
@@ -49,14 +76,23 @@ func (s *Server) deleteFigure(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	reply := wire.Withdrawal{
-		ID: id, Country: country.String(), Year: report.Year(year), Withdrawn: true, Seen: !outcome.Unseen, Replicas: replicas,
-		Detail: "the figure is undone",
-	}
+	reply := wire.Withdrawal{ID: id, Country: country.String(), Year: report.Year(year), Withdrawn: true, Seen: !outcome.Unseen, Replicas: replicas}
 	if outcome.Unseen {
 		reply.Detail = "this node has not seen the id; the figure is withdrawn all the same, so it will never count"
 		return writeJSON(w, http.StatusAccepted, reply)
 	}
+	err = s.node.View(func(snapshot *ledger.Snapshot) {
+		isOther := func(c ranking.Change) bool { return c.From.Country != country || c.From.Year != year }
+		replacements := slices.DeleteFunc(report.Replacements(snapshot, id), isOther)
+		reply.Undone = report.Undone(outcome.Twins, outcome.Effect.Moves, replacements)
+		if reply.InPlace != nil {
+			reply.Stands = new(report.Figure(outcome.Board, replacements[0].To))
+		}
+	})
+	if err != nil {
+		return err
+	}
+	reply.Detail = "the figure is undone" + aftermath(reply.Undone)
 	return writeJSON(w, http.StatusOK, reply)
 }
 

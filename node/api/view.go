@@ -25,6 +25,7 @@ var viewOptions = withFilter("top", "year", "since", "sort")
 // A view is one way to ask for the ranking.
 type view struct {
 	Filter ledger.Filter
+	Group  string // as the node spells it
 	report.Question
 	CSV bool
 }
@@ -32,7 +33,19 @@ type view struct {
 // View reads the options of a ranking, but for its format.
 func (q *query) View() view {
 	v := view{Filter: q.Filter()}
-	v.Year, v.Since, v.Top = q.Year(), readOption(q, "since", gdp.NoYear, gdp.ParseYear), readOption(q, "top", defaultTop, parseTop)
+	if group, found := gdp.FindGroup(q.Text("group")); found {
+		v.Group = group.Name
+	}
+	if v.Latest = q.Text("year") == "latest"; !v.Latest {
+		v.Year = readOption(q, "year", gdp.NoYear, func(text string) (gdp.Year, error) {
+			year, err := gdp.ParseYear(text)
+			if err != nil {
+				return year, fmt.Errorf("%w, or latest", err)
+			}
+			return year, nil
+		})
+	}
+	v.Since, v.Top = readOption(q, "since", gdp.NoYear, gdp.ParseYear), readOption(q, "top", defaultTop, parseTop)
 	if v.Year != gdp.NoYear && v.Since > v.Year {
 		q.faults = append(q.faults, fmt.Sprintf("since: %d is after the year that is ranked, %d: swap the two", v.Since, v.Year))
 	}
@@ -78,10 +91,10 @@ type rendering struct {
 type renderer struct {
 	view view
 
-	mu       sync.Mutex
-	follower ledger.Follower
-	version  uint64
-	last     *rendering
+	mu      sync.Mutex
+	board   ledger.BoardCache
+	version uint64
+	last    *rendering
 }
 
 // renderers are those of the views that were asked for lately.
@@ -98,7 +111,7 @@ func (all *renderers) of(v view) *renderer {
 		if all.byView == nil || len(all.byView) >= maxCached {
 			all.byView = map[view]*renderer{}
 		}
-		r = &renderer{view: v, follower: ledger.Follower{Years: v.Years()}}
+		r = &renderer{view: v}
 		all.byView[v] = r
 	}
 	return r
@@ -132,8 +145,8 @@ func (r *renderer) render(snapshot *ledger.Snapshot, now time.Time) (*rendering,
 	if err != nil {
 		return nil, err
 	}
-	r.follower.Filter = filter
-	reply := report.Ranking(b, r.view.Question, r.follower.Rank(snapshot))
+	reply := report.Ranking(b, r.view.Question, r.board.Board(snapshot, filter.Everywhere()), filter.Countries)
+	report.Spell(&reply, filter, r.view.Group)
 	var body bytes.Buffer
 	if r.view.CSV {
 		report.WriteRanking(&body, b, reply)

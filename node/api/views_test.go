@@ -196,7 +196,7 @@ func TestTwoTablesWithNoSourceAreNotTakenForOnePublishers(t *testing.T) {
 	send("year=2001", "ARG")
 	p.equal(marks("since=2000"), "[false false]") // single figures are one person's
 	send("year=2002", "ARG BRA CAN CHN DEU FRA IND ITA JPN USA")
-	p.equal(marks("since=2002"), "[false false]")
+	p.equal(p.ranking("").Mixed, "false")
 	send("year=2003", "ARG BRA CAN CHN DEU FRA IND ITA JPN MEX")
 	p.equal(marks("since=2002"), "[true true]")
 }
@@ -215,4 +215,25 @@ func TestAFigureThatWasWithdrawnBeforeItCameReplacesNothing(t *testing.T) {
 		undone := as[wire.Country](p.expect(200, "GET /v1/countries/"+country+"?year=2023", "")).Revisions[1]
 		p.equal([]any{undone.Retracted, undone.Withdrawn}, want)
 	}
+}
+
+func TestTheDefaultRankingIsOfOneYearWhateverCountriesAreAskedFor(t *testing.T) {
+	t.Parallel()
+	p := start(t)
+	p.expect(201, "PUT /v1/ingestions/old?as_of=2016-05&source=UN", table(0.8, "2014")+"VEN,2014,480000000000\n")
+	p.expect(201, "PUT /v1/ingestions/new?as_of=2024-10&source=IMF", table(1, "2023"))
+	for query, want := range map[string]string{
+		"": "2023 12 [{VEN Venezuela 2014}]", "countries=VEN": "2023 0 [{VEN Venezuela 2014}]", "group=g-7": "2023 7 []",
+		"group=south+america&known_at=2100-01": "2023 1 [{VEN Venezuela 2014}]",
+		"source=un":                            "2014 13 []", "as_of=2020-01": "2014 13 []", "ingestion=old": "2014 13 []",
+	} {
+		r := p.ranking(query)
+		p.equal(fmt.Sprint(*r.ReferenceYear, r.Countries, r.Stale), want)
+	}
+	latest := p.ranking("year=latest&group=g-20&source=imf")
+	p.equal([]any{latest.Year, latest.ReferenceYear, latest.Group, latest.Source, latest.MembersAsOf}, "[<nil> <nil> G20 IMF ]")
+	p.equal(p.ranking("year=latest").Countries, "13")
+	p.equal(p.ranking("year=2014&group=EU").MembersAsOf != "" && p.ranking("as_of=2020-01&group=EU").MembersAsOf != "", "true")
+	stale := as[wire.Country](p.expect(200, "GET /v1/countries/VEN?group=south+america", ""))
+	p.equal([]any{stale.Current, len(stale.Years)}, "[<nil> 1]")
 }

@@ -101,7 +101,7 @@ func (w *write) read(ctx context.Context) error {
 	}
 	if w.command.DryRun { // the body by itself, so that a wrong scale or series shows before it is stored
 		alone := &event.Ingestion{Content: w.command.Content, Acceptance: event.Acceptance{Stamp: gdp.DateOf(w.options.Now)}}
-		w.receipt.DryRun, w.receipt.Preview = true, report.Rows(alone.Board.ID, ranking.BoardOf(ranking.Split(alone)).Rank(gdp.NoYear), defaultTop)
+		w.receipt.DryRun, w.receipt.Preview = true, report.Rows(alone.Board.ID, ranking.BoardOf(ranking.Split(alone)).RankDefault(alone.Board.ID), defaultTop)
 	}
 	return nil
 }
@@ -159,9 +159,6 @@ func (s *Server) putIngestion(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *Server) ingest(w http.ResponseWriter, r *http.Request, id string) error {
-	if r.Header["Content-Range"] != nil { // or a part would be stored as the whole
-		return problem(http.StatusBadRequest, "a body cannot be sent in ranges: send all of it, with no Content-Range")
-	}
 	q := parseQuery(r, singleOptions...)
 	write, asked := s.newWrite(id, &q, s.node.Now()), replicationOf(&q)
 	defer write.recycle()

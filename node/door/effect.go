@@ -22,11 +22,12 @@ type Effect struct {
 	SupersededBy        []string         // the ids of up to ten such ingestions
 	Replaced            int              // winners whose value changes
 	Changes             []ranking.Change // the ten largest of those, the largest first
+	Corrections         []ranking.Change // all those in which a table replaces a figure that was sent by itself
 	Moves               []ranking.Move   // in the top ten of the default ranking
 }
 
-// EffectOf returns the effect of an ingestion's updates on a board, whether or not the board holds it already.
-func EffectOf(board ranking.Board, updates []ranking.CountryUpdate) (effect Effect) {
+// EffectOf returns the effect of an ingestion's updates on the board with an id, whether or not the board holds it already.
+func EffectOf(id string, board ranking.Board, updates []ranking.CountryUpdate) (effect Effect) {
 	for _, update := range updates {
 		for _, row := range update.Sent {
 			effect.Accepted += len(row.Figures)
@@ -46,9 +47,7 @@ func EffectOf(board ranking.Board, updates []ranking.CountryUpdate) (effect Effe
 			effect.replace(ranking.Change{From: hidden, To: update.After.Latest})
 		}
 	}
-	if mayMove(board, updates) {
-		effect.Moves = ranking.Moves(board.Rank(gdp.NoYear), board.After(updates).Rank(gdp.NoYear))
-	}
+	effect.Moves = moves(id, board, updates)
 	return effect
 }
 
@@ -59,20 +58,14 @@ type outcome struct {
 	replaced ranking.Figure // if it wins, the figure of another ingestion that was shown in its place
 }
 
-// eachOutcome visits the figures of a update. A yearless figure wins only if it becomes the country's current one,
+// eachOutcome visits the figures of a update. A yearless figure wins only if it becomes the country's last known one,
 // and then replaces the one that was.
 func eachOutcome(update ranking.CountryUpdate, visit func(outcome)) {
-	winnerOf := func(standing *ranking.BestFigures, year gdp.Year) ranking.Figure {
-		if year == gdp.NoYear {
-			return standing.Latest()
-		}
-		return standing.Winner(year)
-	}
 	for _, row := range update.Sent {
 		for _, sent := range row.Figures {
-			o := outcome{sent: sent, winner: winnerOf(&update.After.Best, sent.Year)}
+			o := outcome{sent: sent, winner: update.After.Best.Shown(sent.Year)}
 			if o.winner == sent { // a figure that was already held keeps its place, and is not equal to this one
-				o.replaced = winnerOf(&update.Before.Best, sent.Year)
+				o.replaced = update.Before.Best.Shown(sent.Year)
 			}
 			visit(o)
 		}
@@ -97,6 +90,9 @@ func (e *Effect) supersede(by string) {
 
 func (e *Effect) replace(change ranking.Change) {
 	e.Replaced++
+	if change.To.Class.Is(ranking.InTable) && !change.From.Class.Is(ranking.InTable) {
+		e.Corrections = append(e.Corrections, change)
+	}
 	e.Changes = keepLargest(e.Changes, change, ranking.Change.Size)
 }
 
@@ -112,19 +108,27 @@ func keepLargest[T any](list []T, item T, size func(T) float64) []T {
 	return slices.Insert(list[:min(len(list), listed-1)], place, item)
 }
 
-// mayMove spares most single writes the work of ranking the board twice.
-func mayMove(board ranking.Board, updates []ranking.CountryUpdate) bool {
-	if len(updates) != 1 {
+// moves returns the changes in the top ten of the default ranking.
+func moves(id string, board ranking.Board, updates []ranking.CountryUpdate) []ranking.Move {
+	if len(updates) == 1 && updates[0].KeepsYears() && keepsTopTen(id, board, updates[0]) {
+		return nil
+	}
+	return ranking.DefaultMoves(id, board, board.After(updates))
+}
+
+// keepsTopTen takes an update that leaves the reference year as it is. It spares most single writes the work of
+// ranking the board twice, which would take longer than all the rest of the write.
+func keepsTopTen(id string, board ranking.Board, update ranking.CountryUpdate) bool {
+	isProjected := func(row ranking.CountryRow) bool { return row.Class.Is(ranking.Projected) }
+	if update.Before.Latest == update.After.Latest && !slices.ContainsFunc(update.Sent, isProjected) {
 		return true
 	}
-	before, after := updates[0].Before.Latest, updates[0].After.Latest
+	pick := board.Reference(id).Pick
+	before, after := pick(update.Before), pick(update.After)
 	if !before.Exists() || !after.Exists() {
-		return after.Exists()
-	}
-	if before.Value == after.Value {
 		return false
 	}
-	from, _ := board.Place(before, gdp.NoYear)
-	to, _ := board.Place(after, gdp.NoYear)
-	return from != to && min(from, to) <= ranking.Top
+	from, _ := board.Place(before, pick)
+	to, _ := board.Place(after, pick)
+	return from == to || min(from, to) > ranking.Top
 }

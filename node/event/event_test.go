@@ -99,7 +99,7 @@ func FuzzDecode(f *testing.F) {
 		if again := Decode(in.Record()); !reflect.DeepEqual(again, event) {
 			t.Errorf("%+v came back as %+v", event, again)
 		}
-		draft.Board(ledger.Filter{Board: in.Board.ID, AsOf: accepted.Stamp}).Rank(gdp.NoYear)
+		draft.Board(ledger.Filter{Board: in.Board.ID, AsOf: accepted.Stamp}).RankDefault(in.Board.ID)
 		draft.Apply(Retraction{ID: in.ID, Acceptance: accepted})
 		if left := draft.Board(ledger.Filter{Board: in.Board.ID}).Export(); len(left) > 0 || draft.Err() != nil {
 			t.Errorf("a retraction left %v: %v", left, draft.Err())

@@ -16,8 +16,11 @@ const (
 	MaxSource       = 500     // bytes of one source
 )
 
-// DefaultBoard is the id of the board of GDP in current US dollars.
-const DefaultBoard = "gdp"
+// The ids of the boards that the model itself knows.
+const (
+	DefaultBoard = "gdp"        // GDP in current US dollars
+	GrowthBoard  = "gdp-growth" // real growth, in percent
+)
 
 // An Observation is one country's figure, in the unit of its board, as a request stated it.
 type Observation struct {

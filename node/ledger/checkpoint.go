@@ -37,7 +37,7 @@ func (l *Ledger) Checkpoint() {
 	}
 	for id, board := range l.state.boards {
 		for _, country := range board {
-			key := newKey(keyStanding).name(id).uint16(uint16(country.Code))
+			key := newKey(keyCountry).name(id).uint16(uint16(country.Code))
 			if l.saved[string(key)].country != country {
 				entry := index.Entry{Key: string(key), Value: packCountry(id, country)}
 				changes.Put(entry.Key, entry.Value)
@@ -64,7 +64,7 @@ func (l *Ledger) noteSaved(entry index.Entry, country *ranking.Country) {
 	l.saved[entry.Key] = savedCountry{country, xxhash.Sum64String(entry.Value)}
 }
 
-// fingerprint stands for the saved standings and the vector. The totals hold it, so that a start never serves from
+// fingerprint stands for the saved countries and the vector. The totals hold it, so that a start never serves from
 // parts of two checkpoints, even before CheckIndex has read the rest.
 func (l *Ledger) fingerprint() uint64 {
 	sum := l.covered.Beyond(nil)
@@ -89,7 +89,7 @@ func (l *Ledger) packTotals() string {
 	return string(append(value.date(l.state.lastStamp).uint64(l.fingerprint()), sketch...))
 }
 
-// packCountry writes a standing as the entries of history that its figures would have by themselves.
+// packCountry writes a country's best figures as the entries of history that they would have by themselves.
 func packCountry(board string, country *ranking.Country) string {
 	value := newValue().date(country.LatestTime).date(country.MaxRaise)
 	for _, figures := range country.Best {
@@ -98,7 +98,7 @@ func packCountry(board string, country *ranking.Country) string {
 			for count < len(figures) && figures[count].Provenance == figures[0].Provenance {
 				count++
 			}
-			entry := historyEntry(board, ranking.CountryRow{Provenance: figures[0].Provenance, Figures: figures[:count]})
+			entry := packHistory(board, ranking.CountryRow{Provenance: figures[0].Provenance, Figures: figures[:count]})
 			value = value.text(entry.Key).text(entry.Value)
 			figures = figures[count:]
 		}
@@ -110,12 +110,12 @@ func unpackCountry(entry index.Entry) (board string, country *ranking.Country) {
 	key, value := unpacker{entry.Key[1:]}, unpacker{entry.Value}
 	board = key.name()
 	country = &ranking.Country{Code: gdp.Country(key.uint16()), LatestTime: value.date(), MaxRaise: value.date()}
-	var standing ranking.BestFigures
+	var best ranking.BestFigures
 	for value.more() {
-		row := unpackFiled(index.Entry{Key: value.text(), Value: value.text()})
-		standing.Add(row.row())
+		packed := unpackHistory(index.Entry{Key: value.text(), Value: value.text()})
+		best.Add(packed.row())
 	}
-	country.SetBest(standing)
+	country.SetBest(best)
 	return board, country
 }
 
@@ -143,7 +143,7 @@ func (l *Ledger) Load(held crdt.Vector) error {
 		return errors.New("the index has records that the log lacks")
 	}
 	loaded.boards = map[string]ranking.Board{}
-	for entry := range view.All(string(keyStanding)) {
+	for entry := range view.All(string(keyCountry)) {
 		id, country := unpackCountry(entry)
 		board := loaded.boards[id]
 		board.Set(country)
@@ -154,7 +154,7 @@ func (l *Ledger) Load(held crdt.Vector) error {
 		return view.Err()
 	}
 	if l.fingerprint() != fingerprint {
-		return fmt.Errorf("%w: its standings are not all of one checkpoint", index.ErrDamaged)
+		return fmt.Errorf("%w: its countries are not all of one checkpoint", index.ErrDamaged)
 	}
 	l.replaceState(loaded, sketch)
 	return nil

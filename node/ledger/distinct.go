@@ -34,7 +34,7 @@ func (l *Ledger) countDistinct(ingestions []*event.Ingestion) {
 	}
 }
 
-// mix is the finalizer of SplitMix64.
+// mix is the finalizer of SplitMix64: each bit of the input changes half of those of the result.
 func mix(x uint64) uint64 {
 	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
 	x = (x ^ x>>27) * 0x94d049bb133111eb

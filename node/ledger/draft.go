@@ -7,7 +7,6 @@ import (
 
 	"gdprank/crdt"
 	"gdprank/node/event"
-	"gdprank/node/gdp"
 	"gdprank/node/ranking"
 	"gdprank/store/index"
 )
@@ -77,7 +76,7 @@ func (d *Draft) count(accepted event.Acceptance) {
 	d.lastStamp = max(d.lastStamp, accepted.Stamp)
 }
 
-// Ingest is Apply for a caller that has already looked up the id, split the ingestion and held its updates.
+// Ingest is Apply for a caller that has already looked up the id, split the ingestion and worked out its updates.
 func (d *Draft) Ingest(in *event.Ingestion, held Held, rows []ranking.CountryRow, updates []ranking.CountryUpdate) {
 	d.count(in.Acceptance)
 	d.unlogged[in.Dot.Origin] = append(d.unlogged[in.Dot.Origin], in)
@@ -90,7 +89,7 @@ func (d *Draft) Ingest(in *event.Ingestion, held Held, rows []ranking.CountryRow
 		d.ingestAgain(in, held, rows)
 		return
 	}
-	fresh := dossier{ingestion: in, copies: []crdt.Dot{in.Dot}}
+	fresh := ingestionState{ingestion: in, copies: []crdt.Dot{in.Dot}}
 	fresh.entries(rows, d.put)
 	for _, update := range updates {
 		d.setCountry(in.Board.ID, update.After)
@@ -105,14 +104,14 @@ func (d *Draft) ingestAgain(in *event.Ingestion, held Held, rows []ranking.Count
 		country.Saw(row.Provenance)
 		d.setCountry(in.Board.ID, &country)
 	}
-	var before dossier
+	var before ingestionState
 	if variant, isCopy := held.Variant(in.Hash); isCopy {
-		before, _ = d.dossier(in.ID, held, variant)
+		before, _ = d.ingestionState(in.ID, held, variant)
 	}
 	after := before
 	after.addCopy(in)
-	after.setUndoings(d.Snapshot, held)
-	d.refile(before, after)
+	after.setUndos(d.Snapshot, held)
+	d.reindex(before, after)
 
 	held.Variants = slices.DeleteFunc(held.Variants, func(v Variant) bool { return v.Hash == in.Hash })
 	held.Variants = append(held.Variants, Variant{in.Hash, after.ingestion.Stamp})
@@ -125,14 +124,14 @@ func (d *Draft) retract(retraction event.Retraction) {
 	if !held.Retracted() {
 		d.counts.Retractions++
 	}
-	dossiers := d.dossiers(retraction.ID, held)
+	states := d.states(retraction.ID, held)
 	held.Retraction.Offer(retraction.Acceptance)
-	d.undo(retraction.ID, held, dossiers)
+	d.undo(retraction.ID, held, states)
 }
 
 func (d *Draft) withdraw(withdrawal event.Withdrawal) {
 	held := d.Lookup(withdrawal.ID)
-	dossiers := d.dossiers(withdrawal.ID, held)
+	states := d.states(withdrawal.ID, held)
 	earlier, repeated := d.Withdrawal(withdrawal.ID, withdrawal.Register)
 	if !repeated {
 		d.counts.Withdrawals++
@@ -141,89 +140,87 @@ func (d *Draft) withdraw(withdrawal event.Withdrawal) {
 	if !repeated || withdrawal.Compare(earlier) > 0 {
 		d.put(index.Entry{Key: withdrawalKey(withdrawal.ID, withdrawal.Register), Value: string(newValue().acceptance(withdrawal.Acceptance))})
 	}
-	d.undo(withdrawal.ID, held, dossiers)
+	d.undo(withdrawal.ID, held, states)
 }
 
-func (d *Draft) dossiers(id string, held Held) (dossiers []dossier) {
+func (d *Draft) states(id string, held Held) (states []ingestionState) {
 	for _, variant := range held.Variants {
-		if found, ok := d.dossier(id, held, variant); ok {
-			dossiers = append(dossiers, found)
+		if found, ok := d.ingestionState(id, held, variant); ok {
+			states = append(states, found)
 		}
 	}
-	return dossiers
+	return states
 }
 
 // undo brings an id's ingestions up to date with its retraction and its withdrawals.
-func (d *Draft) undo(id string, held Held, dossiers []dossier) {
-	for _, before := range dossiers {
+func (d *Draft) undo(id string, held Held, states []ingestionState) {
+	for _, before := range states {
 		after := before
-		after.setUndoings(d.Snapshot, held)
-		d.refile(before, after)
+		after.setUndos(d.Snapshot, held)
+		d.reindex(before, after)
 	}
 	d.put(held.entry(id))
 }
 
-// refile replaces the entries of one dossier, which may be empty, by those of another of the same ingestion, and brings
-// the standings of its countries up to date.
-func (d *Draft) refile(before, after dossier) {
+// reindex replaces the entries of an ingestion's old state, which may be empty, by those of its new one, and brings
+// the best figures of its countries up to date.
+func (d *Draft) reindex(before, after ingestionState) {
 	old := map[string]string{}
 	if before.ingestion != nil {
 		before.entries(before.rows(), func(entry index.Entry) { old[entry.Key] = entry.Value })
 	}
-	var came, went []filed
+	var added []index.Entry
 	after.entries(after.rows(), func(entry index.Entry) {
 		if old[entry.Key] == entry.Value {
 			delete(old, entry.Key)
-			return
+		} else {
+			added = append(added, entry)
 		}
-		d.put(entry)
-		if entry.Key[0] == keyHistory {
-			came = append(came, unpackFiled(entry))
-		}
-		if value, replaced := old[entry.Key]; replaced && entry.Key[0] == keyHistory {
-			went = append(went, unpackFiled(index.Entry{Key: entry.Key, Value: value}))
-		}
-		delete(old, entry.Key)
 	})
-	for key, value := range old {
+	for key := range old {
 		d.put(index.Entry{Key: key})
-		if key[0] == keyHistory {
-			went = append(went, unpackFiled(index.Entry{Key: key, Value: value}))
-		}
+	}
+	for _, entry := range added {
+		d.put(entry)
 	}
 	board := after.ingestion.Board.ID
-	for _, row := range went {
-		d.restand(board, row.Country, func(standing *ranking.BestFigures) { d.takeOut(board, standing, &row) })
+	for key, value := range old {
+		if key[0] == keyHistory {
+			d.removeFromBest(board, unpackHistory(index.Entry{Key: key, Value: value}))
+		}
 	}
-	for _, row := range came {
-		d.restand(board, row.Country, func(standing *ranking.BestFigures) {
-			if row.UndoneAt == 0 {
-				standing.Add(row.row())
-			}
-		})
+	for _, entry := range added {
+		if entry.Key[0] == keyHistory {
+			d.addToBest(board, unpackHistory(entry))
+		}
 	}
 }
 
-// restand makes a country anew, since its history has changed, with whatever change makes of its standing.
-func (d *Draft) restand(board string, code gdp.Country, change func(*ranking.BestFigures)) {
-	country := *d.boards[board].Country(code)
-	standing := country.Best
-	change(&standing)
-	country.SetBest(standing)
+// addToBest follows the addition of an entry to history. Like removeFromBest, it replaces the country even if its best
+// figures stay the same, since that is how a [BoardCache] learns that its history has changed.
+func (d *Draft) addToBest(board string, added historyEntry) {
+	country := *d.boards[board].Country(added.Country)
+	if best := country.Best; added.UndoneAt == 0 {
+		best.Add(added.row())
+		country.SetBest(best)
+	}
 	d.setCountry(board, &country)
 }
 
-// takeOut works out a class from history, if a row that has left the history is among its best.
-func (d *Draft) takeOut(board string, standing *ranking.BestFigures, gone *filed) {
-	isGone := func(m ranking.Figure) bool { return *m.Provenance == gone.Provenance }
-	if !slices.ContainsFunc(standing[gone.Class], isGone) {
-		return
+// removeFromBest follows the removal of an entry from history. If any of its figures was the best of its class, that
+// class is worked out again from the history that is left.
+func (d *Draft) removeFromBest(board string, removed historyEntry) {
+	country := *d.boards[board].Country(removed.Country)
+	isRemoved := func(figure ranking.Figure) bool { return *figure.Provenance == removed.Provenance }
+	if best := country.Best; slices.ContainsFunc(best[removed.Class], isRemoved) {
+		best[removed.Class] = nil
+		for last := range d.lastOfEachGroup(classPrefix(board, removed.Country, removed.Class)) {
+			best.Add(last.row())
+			d.work += 5
+		}
+		country.SetBest(best)
 	}
-	standing[gone.Class] = nil
-	for head := range d.heads(classPrefix(board, gone.Country, gone.Class)) {
-		standing.Add(head.row())
-		d.work += 5
-	}
+	d.setCountry(board, &country)
 }
 
 func (d *Draft) setCountry(id string, country *ranking.Country) {

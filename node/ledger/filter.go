@@ -6,7 +6,6 @@ import (
 
 	"gdprank/node/gdp"
 	"gdprank/node/ranking"
-	"gdprank/store/index"
 )
 
 // A Filter picks the figures that a view counts. With only a board, it counts all that are not undone.
@@ -25,8 +24,14 @@ type Filter struct {
 	Countries gdp.Set
 }
 
-// NeedsHistory reports whether the standings in memory will not do.
+// NeedsHistory reports whether the best figures in memory will not do.
 func (f Filter) NeedsHistory() bool { return f != Filter{Board: f.Board, Countries: f.Countries} }
+
+// Everywhere returns the filter for all countries, which is what decides the reference year.
+func (f Filter) Everywhere() Filter {
+	f.Countries = gdp.Set{}
+	return f
+}
 
 func (f Filter) admits(p *ranking.Provenance) bool {
 	knownAt := cmp.Or(f.KnownAt, gdp.Forever)
@@ -49,30 +54,36 @@ func (f Filter) publisher() (gdp.Publisher, bool) {
 	return f.Publisher, f.Publisher != gdp.NoSource
 }
 
-// Board returns the standings that a filter gives.
-func (s *Snapshot) Board(f Filter) ranking.Board {
-	switch {
-	case !f.NeedsHistory():
-		return s.countries(f)
-	case f.Ingestion != "":
-		return ranking.BoardOf(s.admitted(f))
-	}
-	fold := s.newFold(f)
-	var board ranking.Board
-	for _, held := range s.countries(f) {
-		country := &ranking.Country{Code: held.Code}
-		country.SetBest(fold.standing(held, everything{}))
-		board = append(board, country)
-	}
-	return board
+// Board returns the countries with the figures that a filter counts.
+func (s *Snapshot) Board(f Filter) ranking.Board { return new(BoardCache).Board(s, f) }
+
+// A BoardCache is for a filter that is read again and again. Its zero value is empty.
+type BoardCache struct {
+	filtered map[*ranking.Country]*ranking.Country // by the country as the ledger had it, which any change replaces
 }
 
-// countries returns the filter's countries as they are in memory.
-func (s *Snapshot) countries(f Filter) ranking.Board {
-	if f.Countries == (gdp.Set{}) {
-		return s.boards[f.Board]
+// Board is [Snapshot.Board], but reads the history of only those countries that have changed since the last call.
+// The filter must be the same each time.
+func (c *BoardCache) Board(s *Snapshot, f Filter) ranking.Board {
+	current := s.boards[f.Board].Only(f.Countries)
+	if !f.NeedsHistory() {
+		return current
 	}
-	return slices.DeleteFunc(slices.Clone(s.boards[f.Board]), func(c *ranking.Country) bool { return !f.Countries.Has(c.Code) })
+	if f.Ingestion != "" {
+		return ranking.BoardOf(s.admitted(f))
+	}
+	reader, board := s.newHistoryReader(f), make(ranking.Board, len(current))
+	filtered := make(map[*ranking.Country]*ranking.Country, len(current))
+	for i, country := range slices.Backward(current) { // as the index is read, so that each block is read once
+		if board[i] = c.filtered[country]; board[i] == nil {
+			board[i] = reader.country(country)
+		}
+		filtered[country] = board[i]
+	}
+	if s.Err() == nil {
+		c.filtered = filtered
+	}
+	return board
 }
 
 // admitted returns the rows of the filter's ingestion that it admits, in order of country.
@@ -84,81 +95,63 @@ func (s *Snapshot) admitted(f Filter) []ranking.CountryRow {
 	})
 }
 
-// A fold works out standings from history.
-type fold struct {
+// A historyReader finds the entries of history that a filter counts.
+type historyReader struct {
 	snapshot     *Snapshot
 	filter       Filter
 	publisher    gdp.Publisher
 	onePublisher bool
 }
 
-func (s *Snapshot) newFold(f Filter) fold {
+func (s *Snapshot) newHistoryReader(f Filter) historyReader {
 	publisher, onePublisher := f.publisher()
-	return fold{s, f, publisher, onePublisher}
+	return historyReader{s, f, publisher, onePublisher}
 }
 
 // skips reports whether a group is of another publisher than the filter's.
-func (f fold) skips(g group) bool { return f.onePublisher && g.publisher != f.publisher }
+func (r historyReader) skips(g group) bool { return r.onePublisher && g.publisher != r.publisher }
 
-// A reading is the part of history that a caller needs.
-type reading interface {
-	// nextReach returns the reach of the next group that can change what is needed of a standing: g itself, or an
-	// earlier one on its shelf. It is gdp.NoYear if none can.
-	nextReach(g group, standing *ranking.BestFigures) gdp.Year
-	// needed returns the figures of a row that can.
-	needed(row *filed) ranking.CountryRow
-}
-
-// everything is the reading of whole standings.
-type everything struct{}
-
-func (everything) nextReach(g group, _ *ranking.BestFigures) gdp.Year { return g.reach }
-func (everything) needed(row *filed) ranking.CountryRow               { return row.row() }
-
-// standing lets the best row of each group that the filter admits compete.
-func (f fold) standing(country *ranking.Country, read reading) (standing ranking.BestFigures) {
-	packed := countryPrefix(f.filter.Board, country.Code)
-	if f.filter.KnownAt == 0 {
-		packed = packed.flag(false) // no undone figure can count
+// country returns a country with only the figures that the filter counts.
+func (r historyReader) country(current *ranking.Country) *ranking.Country {
+	prefix := countryPrefix(r.filter.Board, current.Code)
+	if r.filter.KnownAt == 0 {
+		prefix = prefix.flag(false) // no undone figure can count
 	}
-	prefix := string(packed)
-	for bound := index.End(prefix); ; {
-		head, found := f.snapshot.before(prefix, bound)
-		if !found {
-			return standing
-		}
-		if f.skips(head.group) {
-			bound = head.group.shelf
+	var best ranking.BestFigures
+	for last := range r.snapshot.lastOfEachGroup(string(prefix)) {
+		if r.skips(last.group) {
 			continue
 		}
-		if reach := read.nextReach(head.group, &standing); reach < head.group.reach {
-			bound = string(packer(head.group.shelf).uint16(uint16(reach) + 1))
-			continue
+		if entry, found := r.lastThatPasses(last, current.MaxRaise, r.filter.admits); found {
+			best.Add(entry.row())
 		}
-		if best, found := f.best(head, country.MaxRaise, f.filter.admits); found {
-			standing.Add(read.needed(&best))
-		}
-		bound = head.group.prefix
 	}
+	country := &ranking.Country{Code: current.Code}
+	country.SetBest(best)
+	return country
 }
 
-// best returns the last row of a group that passes a test, starting at head. It jumps over those that are too late
-// for the filter, which the test must refuse. No row's time is more than lead after its stamp.
-func (f fold) best(head filed, lead gdp.Date, test func(*ranking.Provenance) bool) (filed, bool) {
-	lastAsOf, lastStamp := cmp.Or(f.filter.AsOf, gdp.Forever), cmp.Or(f.filter.KnownAt, gdp.Forever)
-	if !head.Class.Is(ranking.Dated) {
+// lastThatPasses goes back through a group from one of its entries, and returns the first that passes a test.
+//
+// The test must refuse what was published or accepted too late for the filter. Such entries are jumped over, so a past
+// view costs the same however much came later. Keys hold the time and not the stamp, but no time is more than
+// maxRaise after its stamp.
+func (r historyReader) lastThatPasses(from historyEntry, maxRaise gdp.Date, test func(*ranking.Provenance) bool) (historyEntry, bool) {
+	lastAsOf, lastStamp := cmp.Or(r.filter.AsOf, gdp.Forever), cmp.Or(r.filter.KnownAt, gdp.Forever)
+	if !from.Class.Is(ranking.Dated) {
 		lastStamp = min(lastStamp, lastAsOf)
 	}
-	row, found := head, true
-	for found && !test(&row.Provenance) {
-		bound := row.key
+	prefix := from.group.prefix
+	entry, found := from, true
+	for found && !test(&entry.Provenance) {
+		bound := entry.key
 		switch {
-		case row.AsOf > lastAsOf:
-			bound = string(packer(head.group.prefix).date(lastAsOf + 1))
-		case row.Time-lead > lastStamp:
-			bound = string(packer(head.group.prefix).date(row.AsOf).date(lastStamp + lead + 1))
+		case entry.AsOf > lastAsOf:
+			bound = string(packer(prefix).date(lastAsOf + 1))
+		case entry.Time-maxRaise > lastStamp:
+			bound = string(packer(prefix).date(entry.AsOf).date(lastStamp + maxRaise + 1))
 		}
-		row, found = f.snapshot.before(head.group.prefix, bound)
+		entry, found = r.snapshot.before(prefix, bound)
 	}
-	return row, found
+	return entry, found
 }

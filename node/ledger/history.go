@@ -8,24 +8,20 @@ import (
 	"gdprank/store/index"
 )
 
-// History has one entry for each row. Its key is
+// History has an entry for each row of each ingestion: one country's figures of one class. Its key is
 //
-//	board, country, undone, class, publisher, lone, reach, years | as_of, time, identity
+//	board, country, undone, class, publisher, years | as_of, time, identity
 //
-// The part before the bar is the row's group. Within a group the keys sort as the rows compete, and every
-// row has the same years, so the last one that a view admits beats all before it. A view therefore reads one
-// entry of each group, however long the history is. Groups are as many as the shapes of what was sent.
-//
-// The groups that agree up to lone are a shelf. Read from the end, a shelf gives the latest years first.
+// The entries that agree up to the bar are a group. They all have the same years, and their keys sort in the order in
+// which they compete. So the last entry that a view admits beats all before it, and the view reads only that one,
+// however long the history is. For example, the World Bank's rows for France from 1960 to 2023 are one group, whichever
+// release they are of.
 type group struct {
-	prefix    string
-	shelf     string // the prefix of the shelf
+	prefix    string // the key up to the bar
 	undone    bool
 	class     ranking.Class
 	publisher gdp.Publisher
-	lone      bool     // it has one year, as single writes do; on such a shelf, a year's group can be looked up
-	reach     gdp.Year // its last year, or beyond all if it has a yearless figure, which may compete with any
-	years     string   // the first and last year of each unbroken stretch, as two bytes each
+	years     string // the first and last year of each unbroken stretch, as two bytes each
 }
 
 func countryPrefix(board string, country gdp.Country) packer {
@@ -37,8 +33,8 @@ func classPrefix(board string, country gdp.Country, class ranking.Class) string 
 	return string(countryPrefix(board, country).flag(false).byte(byte(class)))
 }
 
-// pieces yields the parts in which a row is filed. A table's row is one. Smaller writes come in any number, with
-// any years, so each of their unbroken stretches is filed apart, which bounds the groups that they can make.
+// pieces yields the parts of a row that get an entry each. A table's row is one part. Smaller writes come in any
+// number and with any years, so they are cut at each gap in their years, which bounds the groups that they can make.
 func pieces(row ranking.CountryRow) iter.Seq[ranking.CountryRow] {
 	return func(yield func(ranking.CountryRow) bool) {
 		start, figures := 0, row.Figures
@@ -54,45 +50,44 @@ func pieces(row ranking.CountryRow) iter.Seq[ranking.CountryRow] {
 	}
 }
 
-// The bytes that an entry's value takes for a figure's own value, and for its place in its ingestion.
+// The bytes that an entry's value takes for a figure's own value, and for its position in its ingestion.
 const (
-	valueSize = 8
-	placeSize = 4
+	valueSize    = 8
+	positionSize = 4
 )
 
-func historyEntry(board string, row ranking.CountryRow) index.Entry {
-	lone := len(row.Figures) == 1 && row.Figures[0].Year != gdp.NoYear
+func packHistory(board string, row ranking.CountryRow) index.Entry {
 	key := countryPrefix(board, row.Country).flag(row.UndoneAt != 0).byte(byte(row.Class))
-	key = key.byte(byte(gdp.PublisherOf(row.Source))).flag(lone)
+	key = key.byte(byte(gdp.PublisherOf(row.Source)))
 	key = packOrder(packYears(key, row.Figures), row.Provenance)
 
 	const room = 768 // for a row of eighty years
 	value := make(packer, 0, room).date(row.Stamp).count(int(row.UndoneAt)).text(row.Source)
-	value = packPlaces(value, row.Figures)
-	for _, m := range row.Figures {
-		value = value.float(m.Value)
+	value = packPositions(value, row.Figures)
+	for _, figure := range row.Figures {
+		value = value.float(figure.Value)
 	}
 	return entryOf(key, value)
 }
 
-// packPlaces leaves out the last places as far as they go on in equal steps. In a file's row, all but two do.
-func packPlaces(value packer, figures ranking.Figures) packer {
-	stepTo := func(i int) uint32 { return figures[i].Place - figures[i-1].Place }
+// packPositions stores the figures' positions until they go on in equal steps. Of a file's row it thus stores two.
+func packPositions(value packer, figures ranking.Figures) packer {
+	stepTo := func(i int) uint32 { return figures[i].Position - figures[i-1].Position }
 	needed := len(figures)
 	for needed > 2 && stepTo(needed-1) == stepTo(needed-2) {
 		needed--
 	}
-	value = value.count(placeSize * needed)
-	for _, m := range figures[:needed] {
-		value = value.uint32(m.Place)
+	value = value.count(positionSize * needed)
+	for _, figure := range figures[:needed] {
+		value = value.uint32(figure.Position)
 	}
 	return value
 }
 
-// placeAt reads what packPlaces wrote.
-func placeAt(places string, i int) uint32 {
-	stored := func(i int) uint32 { return new(unpacker{places[i*placeSize:]}).uint32() }
-	last := len(places)/placeSize - 1
+// positionAt reads what packPositions wrote.
+func positionAt(positions string, i int) uint32 {
+	stored := func(i int) uint32 { return new(unpacker{positions[i*positionSize:]}).uint32() }
+	last := len(positions)/positionSize - 1
 	if i <= last {
 		return stored(i)
 	}
@@ -100,23 +95,19 @@ func placeAt(places string, i int) uint32 {
 }
 
 func packYears(key packer, figures ranking.Figures) packer {
-	reach := figures[len(figures)-1].Year
-	if figures[0].Year == gdp.NoYear {
-		reach = gdp.LastYear + 1
-	}
 	stretches := newValue()
-	for i, m := range figures {
-		if i == 0 || figures[i-1].Year+1 != m.Year {
-			stretches = stretches.uint16(uint16(m.Year))
+	for i, figure := range figures {
+		if i == 0 || figures[i-1].Year+1 != figure.Year {
+			stretches = stretches.uint16(uint16(figure.Year))
 		}
-		if i == len(figures)-1 || m.Year+1 != figures[i+1].Year {
-			stretches = stretches.uint16(uint16(m.Year))
+		if i == len(figures)-1 || figure.Year+1 != figures[i+1].Year {
+			stretches = stretches.uint16(uint16(figure.Year))
 		}
 	}
-	return append(key.uint16(uint16(reach)).count(len(stretches)), stretches...)
+	return append(key.count(len(stretches)), stretches...)
 }
 
-// packOrder adds the part of a key that orders the rows of a group.
+// packOrder adds the part of a key that orders the entries of a group.
 func packOrder(key packer, p *ranking.Provenance) packer {
 	return key.date(p.AsOf).date(p.Time).identity(p.ID, p.Hash)
 }
@@ -143,82 +134,67 @@ func (g group) search(year gdp.Year) (before int, found bool) {
 	return before, false
 }
 
-// nearest returns the one year of the group that a default ranking may show: the last of actual figures, or the first
-// of projections.
-func (g group) nearest() gdp.Year {
-	if g.class.Is(ranking.Projected) {
-		return gdp.Year(new(unpacker{g.years}).uint16())
-	}
-	return gdp.Year(new(unpacker{g.years[len(g.years)-2:]}).uint16())
-}
-
-// A filed row is an entry of history, read as far as its provenance.
-type filed struct {
+// A historyEntry is an entry of history, with its figures still packed.
+type historyEntry struct {
 	ranking.Provenance
-	group          group
-	key            string
-	places, values string
+	group             group
+	key               string
+	positions, values string
 }
 
-func unpackFiled(entry index.Entry) (f filed) {
+func unpackHistory(entry index.Entry) (e historyEntry) {
 	key := unpacker{entry.Key[1:]}
 	key.name() // the board
-	f.Country = gdp.Country(key.uint16())
-	f.group = group{undone: key.flag(), class: ranking.Class(key.byte()), publisher: gdp.Publisher(key.byte()), lone: key.flag()}
-	f.group.shelf = entry.Key[:len(entry.Key)-len(key.rest)]
-	f.group.reach, f.group.years = gdp.Year(key.uint16()), key.text()
-	f.group.prefix = entry.Key[:len(entry.Key)-len(key.rest)]
-	f.Class, f.AsOf, f.Time, f.ID, f.Hash = f.group.class, key.date(), key.date(), key.name(), key.hash()
+	e.Country = gdp.Country(key.uint16())
+	e.group = group{undone: key.flag(), class: ranking.Class(key.byte()), publisher: gdp.Publisher(key.byte())}
+	e.group.years = key.text()
+	e.group.prefix = entry.Key[:len(entry.Key)-len(key.rest)]
+	e.Class, e.AsOf, e.Time, e.ID, e.Hash = e.group.class, key.date(), key.date(), key.name(), key.hash()
 
 	value := unpacker{entry.Value}
-	f.Stamp, f.UndoneAt, f.Source = value.date(), gdp.Date(value.count()), value.text()
-	f.places = value.text()
-	f.key, f.values = entry.Key, value.rest
-	return f
+	e.Stamp, e.UndoneAt, e.Source = value.date(), gdp.Date(value.count()), value.text()
+	e.positions = value.text()
+	e.key, e.values = entry.Key, value.rest
+	return e
 }
 
 // row reads all the figures.
-func (f *filed) row() ranking.CountryRow {
-	row := ranking.CountryRow{Provenance: new(f.Provenance), Figures: make(ranking.Figures, 0, len(f.values)/valueSize)}
-	for first, last := range f.group.stretches() {
+func (e *historyEntry) row() ranking.CountryRow {
+	row := ranking.CountryRow{Provenance: new(e.Provenance), Figures: make(ranking.Figures, 0, len(e.values)/valueSize)}
+	for first, last := range e.group.stretches() {
 		for year := first; year <= last; year++ {
-			row.Figures = append(row.Figures, f.mark(row.Provenance, len(row.Figures), year))
+			row.Figures = append(row.Figures, e.figure(row.Provenance, len(row.Figures), year))
 		}
 	}
 	return row
 }
 
-// part reads the figures of some years, which are in order.
-func (f *filed) part(years ...gdp.Year) ranking.CountryRow {
-	row := ranking.CountryRow{Provenance: new(f.Provenance)}
-	for _, year := range years {
-		if i, found := f.group.search(year); found {
-			row.Figures = append(row.Figures, f.mark(row.Provenance, i, year))
-		}
-	}
-	return row
+// at reads the figure of one of the entry's years.
+func (e *historyEntry) at(year gdp.Year) ranking.Figure {
+	i, _ := e.group.search(year)
+	return e.figure(new(e.Provenance), i, year)
 }
 
-func (f *filed) mark(provenance *ranking.Provenance, i int, year gdp.Year) ranking.Figure {
-	value := unpacker{f.values[i*valueSize:]}
-	return ranking.Figure{Provenance: provenance, Value: value.float(), Place: placeAt(f.places, i), Year: year}
+func (e *historyEntry) figure(provenance *ranking.Provenance, i int, year gdp.Year) ranking.Figure {
+	value := unpacker{e.values[i*valueSize:]}
+	return ranking.Figure{Provenance: provenance, Value: value.float(), Position: positionAt(e.positions, i), Year: year}
 }
 
-// before returns the last row with a prefix whose key is less than a bound.
-func (s *Snapshot) before(prefix, bound string) (filed, bool) {
+// before returns the last entry with a prefix whose key is less than a bound.
+func (s *Snapshot) before(prefix, bound string) (historyEntry, bool) {
 	entry, found := s.view.Before(prefix, bound)
 	if !found {
-		return filed{}, false
+		return historyEntry{}, false
 	}
-	return unpackFiled(entry), true
+	return unpackHistory(entry), true
 }
 
-// heads yields the last row of each group with a prefix.
-func (s *Snapshot) heads(prefix string) iter.Seq[filed] {
-	return func(yield func(filed) bool) {
-		head, found := s.before(prefix, index.End(prefix))
-		for found && yield(head) {
-			head, found = s.before(prefix, head.group.prefix)
+// lastOfEachGroup yields the last entry of each group with a prefix.
+func (s *Snapshot) lastOfEachGroup(prefix string) iter.Seq[historyEntry] {
+	return func(yield func(historyEntry) bool) {
+		last, found := s.before(prefix, index.End(prefix))
+		for found && yield(last) {
+			last, found = s.before(prefix, last.group.prefix)
 		}
 	}
 }

@@ -12,20 +12,21 @@ import (
 
 // indexVersion must change with anything in this package's keys or values, and with any rule that decides what they
 // hold. An index of another version is rebuilt.
-const indexVersion = 4
+const indexVersion = 5
 
 // The first byte of each kind of key. An identity is an id, a zero byte and a hash, which sorts as rule 1 breaks ties.
 const (
 	keyTotals     = 'a' // → version, counts, last stamp, fingerprint, sketch
 	keyCovered    = 'c' // origin → the number of its last record that is applied
-	keyHistory    = 'h' // group, as_of, time, identity → a row; see history.go
+	keyHistory    = 'h' // group, as_of, time, identity → one country's figures; see history.go
 	keyListing    = 'l' // stamp, identity → a Summary
+	keyNewest     = 'n' // hash of board and sources, as_of, stamp, identity → a Release; while not retracted
 	keySource     = 'p' // board, publisher, hash of the source, as_of, identity → the source; while not retracted
-	keyRelease    = 'r' // hash, id → id; of a dated table, while not retracted
-	keyStanding   = 's' // board, country → its standing at the last checkpoint
+	keyRelease    = 'r' // digest of the figures, identity → a Release
+	keyCountry    = 's' // board, country → its best figures at the last checkpoint
 	keyTitle      = 't' // board, stamp, identity → title and unit; while not retracted
-	keyWithdrawal = 'w' // id, country, year → stamp
-	keyID         = 'z' // id → a Held; last, since random ids are what a save may have to put off
+	keyWithdrawal = 'w' // id, country, year → the earliest withdrawal
+	keyID         = 'z' // id → a Held; last, since ids may be random, and a save may have to put off scattered keys
 )
 
 // A packer builds a key or a value. Its fixed-size numbers are big-endian, so that keys sort by them.

@@ -1,6 +1,6 @@
 // Package ledger is the state that a node works out from its log: who wins now, and all that happened before.
 //
-// Memory holds each country's standing, and nothing that grows with the number of writes. The rest is in an index,
+// Memory holds each country's best figures, and nothing that grows with the number of writes. The rest is in an index,
 // which keys.go lays out. Both can be made again from the log, so neither has a frozen format.
 //
 // One goroutine changes a ledger: it applies events to a [Draft], and commits that once their records are on disk.
@@ -107,3 +107,9 @@ func (s *Snapshot) Err() error {
 
 // Counts returns the size of the ledger.
 func (s *Snapshot) Counts() Counts { return s.counts }
+
+func (s *Snapshot) fail(err error) {
+	if s.err == nil {
+		s.err = err
+	}
+}

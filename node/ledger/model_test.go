@@ -180,7 +180,9 @@ func everything(n *node) string {
 	must(0, n.Read(func(s *Snapshot) {
 		for summary := range must(s.Newest("")) {
 			shown += fmt.Sprintln(summary.Cursor(), summary.Board, len(summary.Copies), summary.Figures, s.Lookup(summary.ID))
-			shown += fmt.Sprintln(s.Release(summary.Hash))
+			if release, is := s.ReleaseAt(summary.ID, s.Lookup(summary.ID), summary.Variant); is {
+				shown += fmt.Sprintln(s.Twins(release), s.IsNewest(release))
+			}
 		}
 		for _, board := range naive.Boards {
 			f := Filter{Board: board}
@@ -190,8 +192,8 @@ func everything(n *node) string {
 				shown += fmt.Sprintln(country.Code, country.LatestTime, country.MaxRaise)
 				for _, year := range naive.Years {
 					page, _, _ := s.Revisions(f, event.Register{Country: country.Code, Year: year}, "", 1000)
-					for _, m := range page {
-						shown += fmt.Sprintln(*m.Provenance, m.Value)
+					for _, figure := range page {
+						shown += fmt.Sprintln(*figure.Provenance, figure.Value)
 					}
 				}
 			}
@@ -221,17 +223,16 @@ func TestAnyOrderOfRecordsGivesTheModelsRanking(t *testing.T) {
 	}
 }
 
-func TestAFollowerKeepsUpWithEveryChange(t *testing.T) {
+func TestABoardCacheKeepsUpWithEveryChange(t *testing.T) {
 	for seed := range uint64(100) {
 		r := rand.New(rand.NewPCG(seed, 4))
 		h, n := newHistory(r, 30), newNode()
-		year := naive.Years[r.IntN(3)]
-		years := []gdp.Year{year, naive.Years[r.IntN(len(naive.Years))]}
-		follower := Follower{Filter: h.model.Filter(r), Years: slices.Compact(years)}
+		var cache BoardCache
+		filter := h.model.Filter(r)
 		for i, record := range h.shuffled(r) {
 			n.commit(record)
 			must(0, n.Read(func(s *Snapshot) {
-				if got, want := naive.Rows(follower.Rank(s)[year]), naive.Rows(s.Board(follower.Filter).Rank(year)); !slices.Equal(got, want) {
+				if got, want := naive.Rows(cache.Board(s, filter).Export()), naive.Rows(s.Board(filter).Export()); !slices.Equal(got, want) {
 					t.Fatalf("seed %d, record %d: it shows %v, and should show %v", seed, i, got, want)
 				}
 			}))
@@ -284,16 +285,16 @@ func factsOf(record crdt.Record) (f facts) {
 	return f
 }
 
-// standings returns, for each figure of a country that is not undone, the standing that holds it alone.
-func (f facts) standings(board string, country gdp.Country) (all []ranking.BestFigures) {
+// eachAlone returns, for each figure of a country that is not undone, the best figures that hold it alone.
+func (f facts) eachAlone(board string, country gdp.Country) (all []ranking.BestFigures) {
 	for _, c := range f.Ingestions {
 		for _, row := range ranking.Split(c.merged) {
-			for _, m := range row.Figures {
-				_, retracted := f.Retractions[m.ID]
-				_, isWithdrawn := f.Withdrawals[withdrawn{m.ID, event.Register{Country: m.Country, Year: m.Year}}]
-				if c.merged.Board.ID == board && m.Country == country && !retracted && !isWithdrawn {
+			for _, figure := range row.Figures {
+				_, retracted := f.Retractions[figure.ID]
+				_, isWithdrawn := f.Withdrawals[withdrawn{figure.ID, event.Register{Country: figure.Country, Year: figure.Year}}]
+				if c.merged.Board.ID == board && figure.Country == country && !retracted && !isWithdrawn {
 					var alone ranking.BestFigures
-					alone[m.Class] = ranking.Figures{m}
+					alone[figure.Class] = ranking.Figures{figure}
 					all = append(all, alone)
 				}
 			}
@@ -320,12 +321,12 @@ func TestTheStateKeepsTheThreeLawsAndApplyingIsJoining(t *testing.T) {
 		for _, country := range naive.Countries {
 			var parts [3]ranking.BestFigures
 			var want ranking.BestFigures
-			for _, alone := range joined.standings(gdp.DefaultBoard, country) {
+			for _, alone := range joined.eachAlone(gdp.DefaultBoard, country) {
 				parts[r.IntN(3)].Join(alone)
 				want.Join(alone)
 			}
 			if err := crdttest.CheckLaws(parts[0], parts[1], parts[2]); err != nil {
-				t.Fatalf("seed %d: of standings, %v", seed, err)
+				t.Fatalf("seed %d: of best figures, %v", seed, err)
 			}
 			if !reflect.DeepEqual(board.Country(country).Best, want) {
 				t.Fatalf("seed %d: for %v, applying the records differs from joining their states", seed, country)
@@ -339,9 +340,9 @@ func TestAnExportLoadedAsOneIngestionRanksTheSame(t *testing.T) {
 		r := rand.New(rand.NewPCG(seed, 2))
 		from, to := newHistory(r, 12).deliver(r).board(gdpBoard), newNode()
 		var exported []gdp.Observation
-		for _, m := range from.Export() {
-			o := gdp.Observation{Country: m.Country, Year: m.Year, Value: m.Value, AsOf: m.AsOf, Claim: gdp.Actual}
-			if m.Projected() {
+		for _, figure := range from.Export() {
+			o := gdp.Observation{Country: figure.Country, Year: figure.Year, Value: figure.Value, AsOf: figure.AsOf, Claim: gdp.Actual}
+			if figure.Projected() {
 				o.Claim = gdp.Projection
 			}
 			exported = append(exported, o)
@@ -352,7 +353,11 @@ func TestAnExportLoadedAsOneIngestionRanksTheSame(t *testing.T) {
 		accepted := event.Acceptance{Dot: crdt.Dot{Origin: 1, Number: 1}, Stamp: naive.Day(2025, 1, 1)}
 		to.commit(to.ingestion("copy", event.Board{ID: gdp.DefaultBoard}, exported, accepted).Record())
 		for _, year := range naive.Years {
-			if !slices.EqualFunc(from.Rank(year), to.board(gdpBoard).Rank(year), func(a, b ranking.Figure) bool {
+			pick := ranking.InYear(year)
+			if year == gdp.NoYear {
+				pick = ranking.Latest
+			}
+			if !slices.EqualFunc(from.Rank(pick), to.board(gdpBoard).Rank(pick), func(a, b ranking.Figure) bool {
 				return a.Country == b.Country && a.Year == b.Year && a.Value == b.Value && a.Projected() == b.Projected() && a.AsOf == b.AsOf
 			}) {
 				t.Fatalf("seed %d: year %d ranks differently after loading the export", seed, year)
@@ -408,8 +413,8 @@ func TestAPastRankingAnUndoAndADeepPageReadNoMoreOfALongHistory(t *testing.T) {
 		must(0, n.Read(func(s *Snapshot) {
 			page, _, _ := s.Revisions(gdpBoard, event.Register{Country: usa, Year: 2020}, cursor, 10)
 			published, known := s.Board(Filter{Board: gdp.DefaultBoard, AsOf: start + 25}), s.Board(Filter{Board: gdp.DefaultBoard, KnownAt: start + 55})
-			if len(page) != 10 || published.Rank(gdp.NoYear)[0].Value != 3 || known.Rank(gdp.NoYear)[0].Value != 6 {
-				t.Errorf("among %d, the views show %v, %v and %d revisions", length, published.Rank(gdp.NoYear), known.Rank(gdp.NoYear), len(page))
+			if len(page) != 10 || published.Rank(ranking.Latest)[0].Value != 3 || known.Rank(ranking.Latest)[0].Value != 6 {
+				t.Errorf("among %d, the views show %v, %v and %d revisions", length, published.Rank(ranking.Latest), known.Rank(ranking.Latest), len(page))
 			}
 		}))
 		return n.disk.Seeks
@@ -417,22 +422,4 @@ func TestAPastRankingAnUndoAndADeepPageReadNoMoreOfALongHistory(t *testing.T) {
 	if short, long := seeks(300), seeks(9000); long > short+short/2 {
 		t.Errorf("they read %d blocks of a short history, and %d of a long one", short, long)
 	}
-}
-
-func TestAPastRankingOfOneYearPassesOverTheSingleWritesOfOthers(t *testing.T) {
-	const years, each = 60, 30 // so that each year fills a block
-	n, start := newNode(), naive.Day(2024, 1, 1)
-	for i := range years * each {
-		body := []gdp.Observation{{Country: gdp.Code("USA"), Year: gdp.Year(1960 + i%years), Value: float64(i + 1)}}
-		accepted := event.Acceptance{Dot: crdt.Dot{Origin: 1, Number: uint64(i + 1)}, Stamp: start + gdp.Date(i)}
-		n.commit(n.ingestion(fmt.Sprint(i), event.Board{ID: gdp.DefaultBoard}, body, accepted).Record())
-	}
-	n.save()
-	n.disk.Seeks = 0
-	must(0, n.Read(func(s *Snapshot) {
-		past := Follower{Filter: Filter{Board: gdp.DefaultBoard, KnownAt: start + years}, Years: []gdp.Year{1970}}
-		if rows := past.Rank(s)[1970]; len(rows) != 1 || rows[0].Value != 11 || n.disk.Seeks > 8 {
-			t.Errorf("it read %d blocks, and gave %v", n.disk.Seeks, rows)
-		}
-	}))
 }

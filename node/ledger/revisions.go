@@ -8,7 +8,7 @@ import (
 	"gdprank/store/index"
 )
 
-// A list of revisions has three stages.
+// A list of revisions gives the actual figures, then the projections, and then the undone ones.
 const (
 	actualStage = iota
 	projectedStage
@@ -16,8 +16,8 @@ const (
 	stages
 )
 
-// A revisionCursor says how far a list of revisions has come. Within a stage, dated and undated figures each come in
-// their own order. Each bound is the order of the last such figure, or empty before the first.
+// A revisionCursor says how far a list of revisions has come. Dated and undated figures have no common order, so it
+// has a bound for each: the end of the history key (see packOrder) of the last one listed, or empty before the first.
 type revisionCursor struct {
 	stage          byte
 	dated, undated string
@@ -56,18 +56,18 @@ func (s *Snapshot) Revisions(f Filter, register event.Register, cursor string, l
 		return nil, "", err
 	}
 	for ; at.stage < stages; at = (revisionCursor{stage: at.stage + 1}) {
-		stage := revisionStage{s.newFold(f), register, at.stage}
+		stage := revisionStage{s.newHistoryReader(f), register, at.stage}
 		for queues := stage.queues(at); len(queues) > 0; {
 			if len(page) == limit {
 				return page, at.String(), nil
 			}
 			first := winnerOf(queues)
-			m := queues[first].mark
+			figure := queues[first].figure
 			if at.stage != undoneStage {
-				m.UndoneAt = 0 // it was undone only after the filter's time
+				figure.UndoneAt = 0 // it was undone only after the filter's time
 			}
-			page = append(page, m)
-			*at.bound(m.Class) = string(packOrder(nil, m.Provenance))
+			page = append(page, figure)
+			*at.bound(figure.Class) = string(packOrder(nil, figure.Provenance))
 			if rest, found := stage.queueBefore(queues[first].prefix, queues[first].key); found {
 				queues[first] = rest
 			} else {
@@ -80,21 +80,21 @@ func (s *Snapshot) Revisions(f Filter, register event.Register, cursor string, l
 
 // A revisionStage finds the figures of one stage of a list.
 type revisionStage struct {
-	fold
+	historyReader
 	event.Register
 	stage byte
 }
 
-// A queue is what is left of one group's figures for a year, and the first of them.
+// A queue is one group's figures for the year that are not yet listed. It holds the next of them, and that one's key.
 type queue struct {
 	prefix, key string
-	mark        ranking.Figure
+	figure      ranking.Figure
 }
 
 // queues returns the groups that have figures for the stage after a cursor.
 func (r revisionStage) queues(at revisionCursor) (queues []queue) {
-	for head := range r.snapshot.heads(string(countryPrefix(r.filter.Board, r.Country))) {
-		g := head.group
+	for last := range r.snapshot.lastOfEachGroup(string(countryPrefix(r.filter.Board, r.Country))) {
+		g := last.group
 		if _, hasYear := g.search(r.Year); !hasYear || !r.mayBeIn(g) || r.skips(g) {
 			continue
 		}
@@ -118,14 +118,14 @@ func (r revisionStage) mayBeIn(g group) bool {
 }
 
 func (r revisionStage) queueBefore(prefix, bound string) (queue, bool) {
-	row, found := r.snapshot.before(prefix, bound)
+	entry, found := r.snapshot.before(prefix, bound)
 	if found {
-		row, found = r.best(row, r.snapshot.boards[r.filter.Board].Country(r.Country).MaxRaise, r.lists)
+		entry, found = r.lastThatPasses(entry, r.snapshot.boards[r.filter.Board].Country(r.Country).MaxRaise, r.lists)
 	}
 	if !found {
 		return queue{}, false
 	}
-	return queue{prefix, row.key, row.part(r.Year).Figures[0]}, true
+	return queue{prefix, entry.key, entry.at(r.Year)}, true
 }
 
 // lists reports whether figures belong in the stage.
@@ -145,12 +145,12 @@ func (r revisionStage) lists(p *ranking.Provenance) bool {
 func winnerOf(queues []queue) int {
 	var dated, undated ranking.Figure
 	for _, q := range queues {
-		if q.mark.Class.Is(ranking.Dated) {
-			dated = ranking.Better(dated, q.mark)
+		if q.figure.Class.Is(ranking.Dated) {
+			dated = ranking.Better(dated, q.figure)
 		} else {
-			undated = ranking.Better(undated, q.mark)
+			undated = ranking.Better(undated, q.figure)
 		}
 	}
 	winner := ranking.Better(dated, undated)
-	return slices.IndexFunc(queues, func(q queue) bool { return q.mark == winner })
+	return slices.IndexFunc(queues, func(q queue) bool { return q.figure == winner })
 }

@@ -12,24 +12,22 @@ import (
 // A Country is what is kept in memory for one country on one board. Any change to its history makes a new one.
 type Country struct {
 	Code       gdp.Country
-	Best       BestFigures
-	Latest     Figure   // its row in the default ranking; set by Stand
 	LatestTime gdp.Date // the greatest time in any record, whether or not it counts
 	MaxRaise   gdp.Date // the most by which a time was raised above its stamp
+
+	// SetBest sets these.
+	Best               BestFigures
+	Latest             Figure // Best.Latest(), or no figure for a former state
+	years, actualYears yearSet
 }
 
-// Stand gives a country that is not yet shared its standing.
-func (c *Country) SetBest(standing BestFigures) {
-	c.Best = standing
-	c.Latest = standing.Row(gdp.NoYear)
-}
-
-// Row is [BestFigures.Row], with no work for the default ranking.
-func (c *Country) Row(year gdp.Year) Figure {
-	if year == gdp.NoYear {
-		return c.Latest
+// SetBest gives a country that is not yet shared its best figures.
+func (c *Country) SetBest(best BestFigures) {
+	c.Best, c.Latest = best, Figure{}
+	if !c.Code.Former() {
+		c.Latest = best.Latest()
 	}
-	return c.Best.Row(year)
+	c.years, c.actualYears = best.yearSets()
 }
 
 // Saw takes note of the time of some figures.
@@ -82,6 +80,12 @@ type CountryUpdate struct {
 	Before, After *Country
 }
 
+// KeepsYears reports whether the update leaves the country with figures, and actual ones, for the same years.
+// It then cannot change the reference year.
+func (u CountryUpdate) KeepsYears() bool {
+	return u.Before.years == u.After.years && u.Before.actualYears == u.After.actualYears
+}
+
 // Updates lets rows, which are in order of country, compete with what the board holds. It changes nothing.
 func (b Board) Updates(rows []CountryRow) (updates []CountryUpdate) {
 	for len(rows) > 0 {
@@ -100,7 +104,7 @@ func (b Board) Updates(rows []CountryRow) (updates []CountryUpdate) {
 	return updates
 }
 
-// After returns a copy of the board with the outcomes of some updates.
+// After returns a copy of the board with some updates made.
 func (b Board) After(updates []CountryUpdate) Board {
 	after := slices.Clone(b)
 	for _, update := range updates {
@@ -115,17 +119,35 @@ func BoardOf(rows []CountryRow) Board {
 	return empty.After(empty.Updates(rows))
 }
 
-// Rank returns a figure for each country that has one, the greatest first. With a year, it ranks that year alone,
-// former states and projections included. With gdp.NoYear, it ranks each present-day country by its current figure.
-func (b Board) Rank(year gdp.Year) []Figure {
-	rows := make([]Figure, 0, len(b))
+// Only returns the countries that are in a set.
+func (b Board) Only(set gdp.Set) Board {
+	if set == (gdp.Set{}) {
+		return b
+	}
+	return slices.DeleteFunc(slices.Clone(b), func(c *Country) bool { return !set.Has(c.Code) })
+}
+
+// A Pick chooses the figure by which a country is ranked, or no figure to leave it out.
+type Pick func(*Country) Figure
+
+// InYear picks the winner of one year. Former states and projections count.
+func InYear(year gdp.Year) Pick {
+	return func(c *Country) Figure { return c.Best.Winner(year) }
+}
+
+// Latest picks each present-day country's last known figure, however old it is.
+func Latest(c *Country) Figure { return c.Latest }
+
+// Rank returns the picked figures, the greatest first.
+func (b Board) Rank(pick Pick) []Figure {
+	ranked := make([]Figure, 0, len(b))
 	for _, country := range b {
-		if row := country.Row(year); row.Exists() {
-			rows = append(rows, row)
+		if figure := pick(country); figure.Exists() {
+			ranked = append(ranked, figure)
 		}
 	}
-	slices.SortFunc(rows, ByRank)
-	return rows
+	slices.SortFunc(ranked, ByRank)
+	return ranked
 }
 
 // ByRank puts the greater value first. Equal values go by code.
@@ -136,11 +158,11 @@ func ByRank(a, b Figure) int {
 	return cmp.Compare(a.Country, b.Country)
 }
 
-// Place returns the rank that a figure has, or would have, in its year, and the number of countries ranked with it.
-func (b Board) Place(figure Figure, year gdp.Year) (rank, of int) {
+// Place returns the rank that a figure has, or would have, among the picked ones, and the number of countries ranked.
+func (b Board) Place(figure Figure, pick Pick) (rank, of int) {
 	rank, of = 1, 1
 	for _, country := range b {
-		rival := country.Row(year)
+		rival := pick(country)
 		if !rival.Exists() || rival.Country == figure.Country {
 			continue
 		}
@@ -163,9 +185,9 @@ func (b Board) Export() (winners []Figure) {
 
 // Years returns the years that have a figure, in order.
 func (b Board) Years() []gdp.Year {
-	var has yearSet
+	var all yearSet
 	for _, country := range b {
-		has.add(&country.Best)
+		all.join(country.years)
 	}
-	return slices.DeleteFunc(has.list(), func(year gdp.Year) bool { return year == gdp.NoYear })
+	return all.withoutYearless().list()
 }

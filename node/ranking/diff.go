@@ -34,7 +34,7 @@ func Compare(older, newer Board, year gdp.Year) (d Diff) {
 		for _, country := range b {
 			all = append(all, country.Best.Winners()...)
 		}
-		return slices.DeleteFunc(all, func(m Figure) bool { return year != gdp.NoYear && m.Year != year })
+		return slices.DeleteFunc(all, func(f Figure) bool { return year != gdp.NoYear && f.Year != year })
 	}
 	for _, to := range winners(newer) {
 		from := older.Country(to.Country).Best.Winner(to.Year)
@@ -67,11 +67,16 @@ type Move struct {
 	From, To int
 }
 
+// DefaultMoves returns the moves in the default ranking of a board with an id.
+func DefaultMoves(id string, before, after Board) []Move {
+	return Moves(before.RankDefault(id), after.RankDefault(id))
+}
+
 // Moves lists the countries of either top ten whose rank differs between two rankings, by their new rank.
 // Those that are no longer ranked come last.
 func Moves(before, after []Figure) (moves []Move) {
 	rankIn := func(rows []Figure, country gdp.Country) int {
-		return 1 + slices.IndexFunc(rows, func(m Figure) bool { return m.Country == country })
+		return 1 + slices.IndexFunc(rows, func(f Figure) bool { return f.Country == country })
 	}
 	for _, row := range slices.Concat(after[:min(len(after), Top)], before[:min(len(before), Top)]) {
 		move := Move{row.Country, rankIn(before, row.Country), rankIn(after, row.Country)}

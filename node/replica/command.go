@@ -8,6 +8,8 @@ import (
 	"gdprank/gossip/protocol"
 	"gdprank/node/door"
 	"gdprank/node/event"
+	"gdprank/node/gdp"
+	"gdprank/node/ledger"
 )
 
 // The refusals of a command, beside those of package door.
@@ -17,23 +19,36 @@ var (
 	ErrNoFigure  = errors.New("the ingestion has no such figure")
 )
 
-// A HeldError refuses a dated table that the node already holds, unretracted, under another id.
+// A HeldError refuses a release that the node already holds, unretracted, under another id.
 // Storing it again would overturn every correction made since.
-type HeldError struct{ As string }
+type HeldError struct {
+	As        string
+	Identical bool // not only in its figures, but in its dates and its order too; force then does not help
+}
 
 func (e *HeldError) Error() string { return fmt.Sprintf("this release is already held, as %q", e.As) }
 
+// A RetractedError refuses a table with the figures of a release that was retracted.
+type RetractedError struct {
+	As string
+	At gdp.Date
+}
+
+func (e *RetractedError) Error() string {
+	return fmt.Sprintf("these are the figures of the release %q, which was retracted at %s", e.As, e.At.Time().Format("2006-01-02 15:04:05 UTC"))
+}
+
 // A Command is an *[Ingest], a *[Retract] or a *[Withdraw].
 type Command interface {
-	// decide says what would come of the command if it were accepted now. It changes nothing.
-	decide(d decider, accepted event.Acceptance) (Outcome, change)
+	// decide says what would come of the command now, if its first record were accepted as next. It changes nothing.
+	decide(s *ledger.Snapshot, next event.Acceptance) decision
 }
 
 // Ingest asks for figures to be stored.
 type Ingest struct {
 	ID string
-	// MadeUp says that the node has just made up the id, so nothing can be held under it. A release that is already
-	// held is then no refusal: the outcome is that of the held ingestion.
+	// MadeUp says that the node has just made up the id, so nothing can be held under it. A release that is held under
+	// another id is then no refusal: the outcome is that of the held ingestion.
 	MadeUp  bool
 	Content event.Content
 	Note    string
@@ -41,10 +56,10 @@ type Ingest struct {
 	DryRun  bool // only say what would come of it
 }
 
-// Retract asks for an ingestion to be undone.
+// Retract asks for an ingestion to be undone. The first retraction of a release also undoes its twins.
 type Retract struct{ ID string }
 
-// Withdraw asks for one figure of an ingestion to be undone.
+// Withdraw asks for one figure of an ingestion to be undone. The first withdrawal of it also undoes it in the twins.
 type Withdraw struct {
 	ID string
 	event.Register
@@ -57,8 +72,10 @@ type Outcome struct {
 	Repeated  bool        // it had been done before, and made no record
 	Unchanged bool        // it was a release that the node held; Repeated is set too
 	Unseen    bool        // it undid something of which this node has no ingestion
-	Dot       crdt.Dot    // the record that stands for it
-	Effect    door.Effect // of an ingestion
+	Dot       crdt.Dot    // the record that stands for it, which is the last of those that it made
+	Effect    door.Effect // of an ingestion; of an undo, only the moves
+	Board     string      // of what an undo undid, unless it is Unseen
+	Twins     []string    // the other ids that an undo made a record for
 }
 
 // A Request is commands that are done in order, each by itself, in one commit.

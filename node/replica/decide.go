@@ -10,111 +10,182 @@ import (
 	"gdprank/node/ranking"
 )
 
-// A decider is the state that a command is judged by.
-type decider struct{ *ledger.Snapshot }
+// A decision is a command's outcome, and the events that must be committed for it to hold. There may be none.
+type decision struct {
+	Outcome
 
-// A change applies a command to a draft, and returns its record. It is nil for a command that makes none.
-type change func(*ledger.Draft) crdt.Record
+	// A new ingestion, with what was worked out to judge it.
+	ingestion *event.Ingestion
+	held      ledger.Held
+	rows      []ranking.CountryRow
+	updates   []ranking.CountryUpdate
 
-func (c *Ingest) decide(d decider, accepted event.Acceptance) (Outcome, change) {
-	var held ledger.Held
-	if !c.MadeUp {
-		held = d.Lookup(c.ID)
-	}
-	switch {
-	case held.Retracted():
-		return Outcome{Err: ErrRetracted}, nil
-	case len(held.Variants) > 0:
-		return d.repeat(c.ID, held, c.Content.Hash), nil
-	}
-
-	board := d.Board(ledger.Filter{Board: c.Content.Board.ID})
-	in := &event.Ingestion{ID: c.ID, Acceptance: accepted, Content: c.Content, Note: c.Note}
-	rows := ranking.Split(in)
-	board.Time(in, rows)
-	if ledger.IsRelease(in, rows) {
-		if id, found := d.Release(in.Hash); found {
-			return d.sameRelease(c, id), nil
-		}
-	}
-	updates := board.Updates(d.Unwithdrawn(c.ID, held, rows))
-	if err := door.Judge(board, rows, updates, c.Terms); err != nil {
-		return Outcome{Err: err}, nil
-	}
-	outcome := Outcome{ID: c.ID, Effect: door.EffectOf(board, updates)}
-	outcome.Effect.Accepted = in.Len()
-	outcome.Effect.Withdrawn = d.WithdrawnOf(in, held)
-	if c.DryRun {
-		return outcome, nil
-	}
-	outcome.Dot = in.Dot
-	return outcome, func(draft *ledger.Draft) crdt.Record {
-		draft.Ingest(in, held, rows, updates)
-		return in.Record()
-	}
+	// Or undos, in order of number.
+	undos []undo
 }
 
-// repeat answers a write under an id that is taken. The same content is not judged again.
-func (d decider) repeat(id string, held ledger.Held, hash event.Hash) Outcome {
-	variant, same := held.Variant(hash)
-	if !same {
-		return Outcome{Err: ErrConflict}
-	}
-	summary, ok := d.Summary(id, variant)
-	if !ok {
-		return Outcome{Err: d.Err()}
-	}
-	rows := slices.DeleteFunc(d.Rows(id, held, variant), func(s ranking.CountryRow) bool { return s.UndoneAt != 0 })
-	board := d.Board(ledger.Filter{Board: summary.Board})
-	effect := door.EffectOf(board, board.Updates(rows))
-	effect.Accepted = summary.Figures
-	effect.Withdrawn = d.Withdrawn(id, held, variant)
-	return Outcome{ID: id, Repeated: true, Dot: summary.Copies[0], Effect: effect}
-}
-
-func (d decider) sameRelease(c *Ingest, heldAs string) Outcome {
-	if !c.MadeUp {
-		return Outcome{Err: &HeldError{heldAs}}
-	}
-	outcome := d.repeat(heldAs, d.Lookup(heldAs), c.Content.Hash)
-	outcome.Unchanged = true
-	return outcome
-}
-
-func (c *Retract) decide(d decider, accepted event.Acceptance) (Outcome, change) {
-	held := d.Lookup(c.ID)
-	outcome := Outcome{ID: c.ID, Unseen: len(held.Variants) == 0, Dot: accepted.Dot}
-	if earlier, retracted := held.Retraction.Get(); retracted {
-		outcome.Repeated, outcome.Dot = true, earlier.Dot
-		return outcome, nil
-	}
-	return outcome, applying(event.Retraction{ID: c.ID, Acceptance: accepted})
-}
-
-func (c *Withdraw) decide(d decider, accepted event.Acceptance) (Outcome, change) {
-	held := d.Lookup(c.ID)
-	outcome := Outcome{ID: c.ID, Unseen: len(held.Variants) == 0, Dot: accepted.Dot}
-	if earlier, withdrawn := d.Withdrawal(c.ID, c.Register); withdrawn {
-		outcome.Repeated, outcome.Dot = true, earlier.Dot
-		return outcome, nil
-	}
-	hasFigure := func(s ranking.CountryRow) bool { return s.Country == c.Country && s.Figures.At(c.Year).Exists() }
-	inVariant := func(v ledger.Variant) bool { return slices.ContainsFunc(d.Rows(c.ID, held, v), hasFigure) }
-	if !outcome.Unseen && !slices.ContainsFunc(held.Variants, inVariant) {
-		return Outcome{Err: ErrNoFigure}, nil
-	}
-	return outcome, applying(event.Withdrawal{ID: c.ID, Acceptance: accepted, Register: c.Register})
-}
-
-// An undoing is a retraction or a withdrawal.
-type undoing interface {
+// An undo is a retraction or a withdrawal.
+type undo interface {
 	event.Event
 	Record() crdt.Record
 }
 
-func applying(e undoing) change {
-	return func(draft *ledger.Draft) crdt.Record {
-		draft.Apply(e)
-		return e.Record()
+func (d *decision) makesRecords() bool { return d.ingestion != nil || d.undos != nil }
+
+func refusal(err error) decision { return decision{Outcome: Outcome{Err: err}} }
+
+func (c *Ingest) decide(s *ledger.Snapshot, next event.Acceptance) decision {
+	var held ledger.Held
+	if !c.MadeUp {
+		held = s.Lookup(c.ID)
 	}
+	if held.Retracted() {
+		return refusal(ErrRetracted)
+	}
+	if variant, isRetry := held.Variant(c.Content.Hash); isRetry {
+		return decision{Outcome: repeat(s, c.ID, held, variant)}
+	}
+
+	boardID := c.Content.Board.ID
+	board := s.Board(ledger.Filter{Board: boardID})
+	in := &event.Ingestion{ID: c.ID, Acceptance: next, Content: c.Content, Note: c.Note}
+	rows := ranking.Split(in)
+	board.Time(in, rows)
+	var known *Outcome
+	if rows[0].Class.Is(ranking.InTable) {
+		known = c.knownRelease(s, in)
+	}
+	if len(held.Variants) > 0 && (known == nil || !known.Unchanged) {
+		return refusal(ErrConflict)
+	}
+	if known != nil {
+		return decision{Outcome: *known}
+	}
+	updates := board.Updates(s.Unwithdrawn(c.ID, held, rows))
+	if err := door.Judge(board, rows, updates, c.Terms); err != nil {
+		return refusal(err)
+	}
+	outcome := Outcome{ID: c.ID, Effect: door.EffectOf(boardID, board, updates)}
+	outcome.Effect.Accepted = in.Len()
+	outcome.Effect.Withdrawn = s.WithdrawnOf(in, held)
+	if c.DryRun {
+		return decision{Outcome: outcome}
+	}
+	outcome.Dot = in.Dot
+	return decision{Outcome: outcome, ingestion: in, held: held, rows: rows, updates: updates}
+}
+
+// repeat answers a write that the node holds. It is not judged again.
+func repeat(s *ledger.Snapshot, id string, held ledger.Held, variant ledger.Variant) Outcome {
+	summary, ok := s.Summary(id, variant)
+	if !ok {
+		return Outcome{Err: s.Err()}
+	}
+	rows := slices.DeleteFunc(s.Rows(id, held, variant), func(row ranking.CountryRow) bool { return row.UndoneAt != 0 })
+	board := s.Board(ledger.Filter{Board: summary.Board})
+	effect := door.EffectOf(summary.Board, board, board.Updates(rows))
+	effect.Accepted = summary.Figures
+	effect.Withdrawn = s.Withdrawn(id, held, variant)
+	return Outcome{ID: id, Repeated: true, Dot: summary.Copies[0], Effect: effect}
+}
+
+// knownRelease answers a table that is not to be stored, because it is a release that the node holds or has retracted.
+// For any other it returns nil.
+func (c *Ingest) knownRelease(s *ledger.Snapshot, in *event.Ingestion) *Outcome {
+	sent := ledger.ReleaseOf(in)
+	var retracted *RetractedError
+	anyCounts := false
+	for _, twin := range s.Twins(sent) {
+		held := s.Lookup(twin.ID)
+		if retraction, isRetracted := held.Retraction.Get(); isRetracted {
+			retracted = &RetractedError{twin.ID, retraction.Stamp}
+			continue
+		}
+		anyCounts = true
+		identical := twin.Hash == sent.Hash
+		nothingNew := sent.AsOf == twin.AsOf || sent.AsOf > twin.AsOf && s.IsNewest(twin)
+		if !identical && (c.Terms.Force || !nothingNew) {
+			continue
+		}
+		if !c.MadeUp && c.ID != twin.ID {
+			return &Outcome{Err: &HeldError{twin.ID, identical}}
+		}
+		outcome := repeat(s, twin.ID, held, twin.Variant)
+		outcome.Unchanged = true
+		return &outcome
+	}
+	if retracted != nil && !anyCounts && !c.Terms.Force { // a twin that counts was loaded in spite of the retraction
+		return &Outcome{Err: retracted}
+	}
+	return nil
+}
+
+func (c *Retract) decide(s *ledger.Snapshot, next event.Acceptance) decision {
+	held := s.Lookup(c.ID)
+	d := decision{Outcome: Outcome{ID: c.ID, Unseen: len(held.Variants) == 0, Board: boardOf(s, c.ID, held)}}
+	if earlier, retracted := held.Retraction.Get(); retracted {
+		d.Repeated, d.Dot = true, earlier.Dot
+		return d
+	}
+	d.Twins = twinsOf(s, c.ID, held)
+	d.addUndos(next, func(id string, accepted event.Acceptance) undo { return event.Retraction{ID: id, Acceptance: accepted} })
+	return d
+}
+
+func (c *Withdraw) decide(s *ledger.Snapshot, next event.Acceptance) decision {
+	held := s.Lookup(c.ID)
+	d := decision{Outcome: Outcome{ID: c.ID, Unseen: len(held.Variants) == 0, Board: boardOf(s, c.ID, held)}}
+	if earlier, withdrawn := s.Withdrawal(c.ID, c.Register); withdrawn {
+		d.Repeated, d.Dot = true, earlier.Dot
+		return d
+	}
+	hasFigure := func(row ranking.CountryRow) bool { return row.Country == c.Country && row.Figures.At(c.Year).Exists() }
+	inVariant := func(v ledger.Variant) bool { return slices.ContainsFunc(s.Rows(c.ID, held, v), hasFigure) }
+	if !d.Unseen && !slices.ContainsFunc(held.Variants, inVariant) {
+		return refusal(ErrNoFigure)
+	}
+	for _, twin := range twinsOf(s, c.ID, held) {
+		if _, withdrawn := s.Withdrawal(twin, c.Register); !withdrawn {
+			d.Twins = append(d.Twins, twin)
+		}
+	}
+	d.addUndos(next, func(id string, accepted event.Acceptance) undo {
+		return event.Withdrawal{ID: id, Acceptance: accepted, Register: c.Register}
+	})
+	return d
+}
+
+// addUndos makes an undo for each twin, and then for the command's own id. A disk that has that last one has them all.
+func (d *decision) addUndos(next event.Acceptance, undoOf func(id string, accepted event.Acceptance) undo) {
+	for _, id := range append(slices.Clone(d.Twins), d.ID) {
+		d.undos, d.Dot = append(d.undos, undoOf(id, next)), next.Dot
+		next.Dot.Number++
+	}
+}
+
+func boardOf(s *ledger.Snapshot, id string, held ledger.Held) string {
+	if summaries := s.Summaries(id, held); len(summaries) > 0 {
+		return summaries[0].Board
+	}
+	return ""
+}
+
+// twinsOf returns the other ids that hold the figures of a release and nothing else, if neither is retracted.
+func twinsOf(s *ledger.Snapshot, id string, held ledger.Held) (ids []string) {
+	if held.Retracted() {
+		return nil
+	}
+	for _, variant := range held.Variants {
+		release, isRelease := s.ReleaseAt(id, held, variant)
+		if !isRelease {
+			continue
+		}
+		for _, twin := range s.Twins(release) {
+			if other := s.Lookup(twin.ID); twin.ID != id && !other.Retracted() && len(other.Variants) == 1 {
+				ids = append(ids, twin.ID)
+			}
+		}
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
 }

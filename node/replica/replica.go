@@ -15,6 +15,7 @@ import (
 	"gdprank/node/event"
 	"gdprank/node/gdp"
 	"gdprank/node/ledger"
+	"gdprank/node/ranking"
 )
 
 // A Replica is one node's state and the numbering of its records.
@@ -88,13 +89,24 @@ func (r *Replica) Fill(round *Round, next func() (Request, bool)) {
 }
 
 func (r *Replica) do(round *Round, command Command) Outcome {
-	next := crdt.Dot{Origin: r.last.Origin, Number: r.last.Number + 1}
-	outcome, change := command.decide(decider{round.draft.Snapshot}, event.Acceptance{Dot: next, Stamp: gdp.DateOf(r.clock())})
-	if change != nil {
-		round.Records = append(round.Records, change(round.draft))
-		r.last, round.last = next, next
+	next := event.Acceptance{Dot: crdt.Dot{Origin: r.last.Origin, Number: r.last.Number + 1}, Stamp: gdp.DateOf(r.clock())}
+	d := command.decide(round.draft.Snapshot, next)
+	if !d.makesRecords() {
+		return d.Outcome
 	}
-	return outcome
+	r.last, round.last = d.Dot, d.Dot
+	if d.ingestion != nil {
+		round.draft.Ingest(d.ingestion, d.held, d.rows, d.updates)
+		round.Records = append(round.Records, d.ingestion.Record())
+		return d.Outcome
+	}
+	before := slices.Clone(round.draft.Board(ledger.Filter{Board: d.Board})) // a draft changes its boards in place
+	for _, undo := range d.undos {
+		round.draft.Apply(undo)
+		round.Records = append(round.Records, undo.Record())
+	}
+	d.Effect.Moves = ranking.DefaultMoves(d.Board, before, round.draft.Board(ledger.Filter{Board: d.Board}))
+	return d.Outcome
 }
 
 // Close ends the deciding. An error means that the index or the log could not be read, and the round must then be
@@ -167,12 +179,10 @@ func (r *Replica) Try(command Command) Outcome {
 }
 
 func (r *Replica) try(command Command) (outcome Outcome, needsRecord bool) {
-	var change change
-	err := r.ledger.Read(func(s *ledger.Snapshot) {
-		outcome, change = command.decide(decider{s}, event.Acceptance{Stamp: gdp.DateOf(r.clock())})
-	})
+	var d decision
+	err := r.ledger.Read(func(s *ledger.Snapshot) { d = command.decide(s, event.Acceptance{Stamp: gdp.DateOf(r.clock())}) })
 	if err != nil {
 		return Outcome{Err: err}, false
 	}
-	return outcome, change != nil
+	return d.Outcome, d.makesRecords()
 }

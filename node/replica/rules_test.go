@@ -71,7 +71,9 @@ func (n *node) hear(records []crdt.Record) {
 }
 
 func (n *node) shown() (rows []ranking.Figure) {
-	must(0, n.ledger.Read(func(s *ledger.Snapshot) { rows = s.Board(ledger.Filter{Board: gdp.DefaultBoard}).Rank(gdp.NoYear) }))
+	must(0, n.ledger.Read(func(s *ledger.Snapshot) {
+		rows = s.Board(ledger.Filter{Board: gdp.DefaultBoard}).RankDefault(gdp.DefaultBoard)
+	}))
 	return rows
 }
 

@@ -10,20 +10,24 @@ import (
 )
 
 // Country returns a country's winner of each year with its rank there, and its row in the default ranking.
-// A hidden figure has the rank that it would have.
-func Country(b board.Board, standings ranking.Board, code gdp.Country) wire.Country {
+// Ranks are among some of the board's countries. A hidden figure has the rank that it would have.
+func Country(b board.Board, all ranking.Board, among gdp.Set, code gdp.Country) wire.Country {
 	reply := wire.Country{Board: b.ID, Title: b.Title, Unit: b.Unit, Country: code.String(), Name: code.Name(), Years: []wire.Row{}}
-	rowOf := func(m ranking.Figure, year gdp.Year) wire.Row {
-		rank, of := standings.Place(m, year)
-		return wire.Row{Rank: rank, Of: of, Figure: Figure(b.ID, m)}
+	countries, country, byDefault := all.Only(among), all.Country(code), all.Reference(b.ID).Pick
+	rowOf := func(f ranking.Figure, pick ranking.Pick) wire.Row {
+		rank, of := countries.Place(f, pick)
+		return wire.Row{Rank: rank, Of: of, Figure: Figure(b.ID, f)}
 	}
-	country := standings.Country(code)
-	if country.Latest.Exists() {
-		reply.Current = new(rowOf(country.Latest, gdp.NoYear))
+	if current := byDefault(country); current.Exists() {
+		reply.Current = new(rowOf(current, byDefault))
 	}
 	winners := country.Best.Winners()
 	for i, winner := range winners {
-		row := rowOf(winner, winner.Year)
+		pick := ranking.InYear(winner.Year)
+		if winner.Year == gdp.NoYear {
+			pick = byDefault
+		}
+		row := rowOf(winner, pick)
 		row.Hidden, row.Spliced = country.Best.Hides(winner), i > 0 && spliced(winners[i-1], winner)
 		reply.Years = append(reply.Years, row)
 	}

@@ -63,6 +63,7 @@ var previousColumns = []column{
 	previousColumn("spliced", func(p wire.Previous) string { return strconv.FormatBool(p.Spliced) }),
 	previousColumn("previous_of", func(p wire.Previous) string { return strconv.Itoa(p.Of) }),
 	previousColumn("previous_projected", func(p wire.Previous) string { return strconv.FormatBool(p.Projected) }),
+	previousColumn("move", func(p wire.Previous) string { return strconv.Itoa(p.Move) }),
 }
 
 // WriteExport writes figures as CSV.
@@ -84,6 +85,7 @@ func WriteRanking(to io.Writer, b board.Board, reply wire.Ranking) {
 	if reply.Since != nil {
 		columns = append(columns, previousColumns...)
 	}
+	columns = append(columns, column{"part_of", func(r wire.Row) string { return r.PartOf }})
 	writeCSV(to, columns, reply.Ranking)
 }
 

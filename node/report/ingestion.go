@@ -83,7 +83,11 @@ func Diff(s *ledger.Snapshot, release Release, against *Release, year gdp.Year, 
 		before = s.Board(ledger.Filter{Board: release.Board, KnownAt: max(release.Stamp-1, 1)})
 		after = before.After(before.Updates(release.Rows))
 	}
-	reply.Moves = append([]wire.Move{}, moves(ranking.Moves(before.Rank(year), after.Rank(year)))...)
+	moved := ranking.DefaultMoves(release.Board, before, after)
+	if year != gdp.NoYear {
+		moved = ranking.Moves(before.Rank(ranking.InYear(year)), after.Rank(ranking.InYear(year)))
+	}
+	reply.Moves = append([]wire.Move{}, moves(moved)...)
 
 	diff := ranking.Compare(before, alone, year)
 	reply.Revised, reply.Added, reply.Dropped, reply.Unchanged = len(diff.Revised), len(diff.Added), len(diff.Dropped), diff.Unchanged

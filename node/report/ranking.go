@@ -3,9 +3,11 @@ package report
 import (
 	"cmp"
 	"slices"
+	"strconv"
 
 	"gdprank/node/board"
 	"gdprank/node/gdp"
+	"gdprank/node/ledger"
 	"gdprank/node/ranking"
 	"gdprank/node/wire"
 )
@@ -13,7 +15,7 @@ import (
 // An Order is how the rows of a ranking are sorted.
 type Order uint8
 
-// The orders. The last two are by places gained or lost since a year, and put countries that had no rank then last.
+// The orders. The last two are by places gained or lost since a year, and put the countries with no move last.
 const (
 	ByRank Order = iota
 	ByRise
@@ -22,54 +24,63 @@ const (
 
 // A Question is what is asked of a ranking, beside which figures count.
 type Question struct {
-	Year  gdp.Year // or gdp.NoYear, for each country's current figure
-	Since gdp.Year // or gdp.NoYear
-	Order Order
-	Top   int
+	Year   gdp.Year // or gdp.NoYear, for the default ranking
+	Latest bool     // with no year: rank each country's last known figure instead
+	Since  gdp.Year // or gdp.NoYear
+	Order  Order
+	Top    int
 }
 
-// Years returns the years whose rankings the answer needs.
-func (q Question) Years() []gdp.Year {
-	years := []gdp.Year{gdp.NoYear}
-	for _, year := range []gdp.Year{q.Year, q.Since} {
-		if !slices.Contains(years, year) {
-			years = append(years, year)
+// Ranking answers a question for some of a board's countries. All of them decide the reference year.
+func Ranking(b board.Board, q Question, all ranking.Board, among gdp.Set) wire.Ranking {
+	reply := wire.Ranking{Board: b.ID, Title: b.Title, Unit: b.Unit, Year: Year(q.Year), Since: Year(q.Since)}
+	countries, reference := all.Only(among), all.Reference(b.ID)
+	var ranked []ranking.Figure
+	switch {
+	case q.Year != gdp.NoYear:
+		ranked = countries.Rank(ranking.InYear(q.Year))
+		byDefault := countries.Rank(reference.Pick)
+		reply.Absent, reply.Sparse = absent(ranked, byDefault), 2*len(ranked) < len(byDefault)
+	case q.Latest:
+		ranked = countries.Rank(ranking.Latest)
+	default:
+		ranked, reply.ReferenceYear = countries.Rank(reference.Pick), Year(reference.Year)
+		for _, f := range countries.Rank(reference.Stale) {
+			reply.Stale = append(reply.Stale, wire.Stale{Country: f.Country.String(), Name: f.Country.Name(), Year: int(f.Year)})
 		}
 	}
-	return years
-}
-
-// Ranking answers a question from the rankings of its years.
-func Ranking(b board.Board, q Question, ranked map[gdp.Year][]ranking.Figure) wire.Ranking {
-	all := ranked[q.Year]
-	reply := wire.Ranking{Board: b.ID, Title: b.Title, Unit: b.Unit, Year: Year(q.Year), Countries: len(all)}
-	reply.Basis = basisOf(all)
-	if q.Year != gdp.NoYear {
-		reply.Absent, reply.Sparse = absent(all, ranked[gdp.NoYear]), 2*len(all) < len(ranked[gdp.NoYear])
-	}
-	if q.Order == ByRank {
-		reply.Ranking = Rows(b.ID, all, q.Top)
-	} else {
-		reply.Ranking = Rows(b.ID, all, len(all))
-	}
+	reply.Countries, reply.Ranking = len(ranked), Rows(b.ID, ranked, len(ranked))
+	addBasis(&reply.Basis, ranked)
+	addWholes(reply.Ranking, ranked)
 	if b.Sums {
-		addShares(&reply, all)
+		reply.Total = new(addShares(reply.Ranking))
 	}
 	if q.Since != gdp.NoYear {
-		reply.Since = Year(q.Since)
-		addPrevious(reply.Ranking, all, ranked[q.Since])
+		reply.Compared = new(addPrevious(reply.Ranking, ranked, countries.Rank(ranking.InYear(q.Since))))
 	}
 	if q.Order != ByRank {
 		sortByMoves(reply.Ranking, q.Order)
-		reply.Ranking = reply.Ranking[:min(q.Top, len(all))]
 	}
+	reply.Ranking = reply.Ranking[:min(q.Top, len(ranked))]
 	return reply
+}
+
+// Spell adds to a ranking its source and its group, which may be empty, as the node spells them.
+func Spell(reply *wire.Ranking, f ledger.Filter, group string) {
+	reply.Source, reply.Group = cmp.Or(f.Publisher.String(), f.Source), group
+	year := reply.Year
+	if year == nil && f.AsOf != gdp.Undated {
+		year = reply.ReferenceYear
+	}
+	if _, listed := gdp.Groups(); group != "" && year != nil && strconv.Itoa(*year) < listed[:len("2006")] {
+		reply.MembersAsOf = listed
+	}
 }
 
 // maxSources is how many sources a ranking names.
 const maxSources = 10
 
-func basisOf(ranked []ranking.Figure) (basis wire.Basis) {
+func addBasis(basis *wire.Basis, ranked []ranking.Figure) {
 	bySource, byYear := map[string]int{}, map[gdp.Year]int{}
 	for _, m := range ranked {
 		bySource[m.Source]++
@@ -86,7 +97,6 @@ func basisOf(ranked []ranking.Figure) (basis wire.Basis) {
 	for _, year := range byCount(byYear) {
 		basis.Years = append(basis.Years, wire.YearCount{Year: Year(year), Countries: byYear[year]})
 	}
-	return basis
 }
 
 // byCount returns the keys with the highest count first, and of equal ones the greatest.
@@ -103,8 +113,8 @@ func placeOf(ranked []ranking.Figure, country gdp.Country) int {
 }
 
 // absent names the countries of the default top ten that have no figure in a year's ranking.
-func absent(year, current []ranking.Figure) (names []string) {
-	for _, m := range current[:min(len(current), ranking.Top)] {
+func absent(year, byDefault []ranking.Figure) (names []string) {
+	for _, m := range byDefault[:min(len(byDefault), ranking.Top)] {
 		if _, covered := wholeOf(year, m.Country); !covered && placeOf(year, m.Country) < 0 {
 			names = append(names, m.Country.Name())
 		}
@@ -122,43 +132,58 @@ func wholeOf(ranked []ranking.Figure, country gdp.Country) (gdp.Country, bool) {
 	return 0, false
 }
 
-// addShares counts no territory twice: a country whose figure another's covers adds nothing to the total.
-func addShares(reply *wire.Ranking, ranked []ranking.Figure) {
-	total := 0.0
-	for i, m := range ranked {
-		whole, covered := wholeOf(ranked, m.Country)
-		if !covered {
-			total += m.Value
-		} else if i < len(reply.Ranking) {
-			reply.Ranking[i].PartOf = whole.String()
+func addWholes(rows []wire.Row, ranked []ranking.Figure) {
+	for i, f := range ranked {
+		if whole, covered := wholeOf(ranked, f.Country); covered {
+			rows[i].PartOf = whole.String()
 		}
-	}
-	reply.Total = &total
-	for i := range reply.Ranking {
-		reply.Ranking[i].Share = ranked[i].Value / total
 	}
 }
 
-func addPrevious(rows []wire.Row, ranked, earlier []ranking.Figure) {
+// addShares returns the total. It counts no territory twice: a row that is part of another adds nothing.
+func addShares(rows []wire.Row) (total float64) {
+	for _, row := range rows {
+		if row.PartOf == "" {
+			total += row.Value
+		}
+	}
 	for i := range rows {
-		place := placeOf(earlier, ranked[i].Country)
-		if place < 0 || !precedes(earlier[place], ranked[i]) {
+		rows[i].Share = rows[i].Value / total
+	}
+	return total
+}
+
+// addPrevious returns the number of countries that have both figures. A move counts places among those alone, or a
+// country would seem to fall whenever another joins the list above it.
+func addPrevious(rows []wire.Row, ranked, earlier []ranking.Figure) (compared int) {
+	for i, then := range earlier {
+		now := placeOf(ranked, then.Country)
+		if now < 0 || !precedes(then, ranked[now]) {
 			continue
 		}
-		then := earlier[place]
-		rows[i].Previous = &wire.Previous{
-			Year: int(then.Year), Rank: place + 1, Of: len(earlier), Value: then.Value, Projected: then.Projected(),
-			Source: orNull(then.Source), Spliced: spliced(then, ranked[i]),
+		compared++
+		rows[now].Previous = &wire.Previous{
+			Year: int(then.Year), Rank: i + 1, Of: len(earlier), Move: compared, Value: then.Value, Projected: then.Projected(),
+			Source: orNull(then.Source), Spliced: spliced(then, ranked[now]),
 		}
 	}
+	placeNow := 0
+	for _, row := range rows {
+		if row.Previous != nil {
+			placeNow++
+			row.Previous.Move -= placeNow // from its place then
+		}
+	}
+	return compared
 }
 
-// precedes keeps a move from running backwards. A yearless figure is of the present, and so comes before any projection.
+// precedes reports whether there is a move from one figure to another. A yearless figure is of the present, and so
+// comes before any projection.
 func precedes(then, now ranking.Figure) bool {
 	if now.Year == gdp.NoYear {
 		return !then.Projected()
 	}
-	return then.Year <= now.Year
+	return then.Year < now.Year
 }
 
 func sortByMoves(rows []wire.Row, order Order) {
@@ -173,6 +198,6 @@ func sortByMoves(rows []wire.Row, order Order) {
 		case order == ByFall:
 			a, b = b, a
 		}
-		return cmp.Compare(b.Previous.Rank-b.Rank, a.Previous.Rank-a.Rank)
+		return cmp.Compare(b.Previous.Move, a.Previous.Move)
 	})
 }

@@ -70,15 +70,27 @@ func (m Model) Check(l *ledger.Ledger, filters ...ledger.Filter) (err error) {
 }
 
 func (v View) check(s *ledger.Snapshot, f ledger.Filter) error {
-	board := s.Board(f)
-	for i, year := range Years {
-		want := v.Ranking(year)
-		follower := ledger.Follower{Filter: f, Years: []gdp.Year{year}}
-		for _, got := range [][]Row{Rows(board.Rank(year)), Rows(follower.Rank(s)[year])} {
-			if !slices.Equal(got, want) {
-				return fmt.Errorf("the ranking of year %d is\n%v\nand should be\n%v", year, got, want)
-			}
+	board, reference := s.Board(f), s.Board(f.Everywhere()).Reference(f.Board)
+	if want := v.ReferenceYear(); reference.Year != want {
+		return fmt.Errorf("the reference year is %d, and should be %d", reference.Year, want)
+	}
+	ranked, stale := v.Default(f.Board)
+	type expected struct {
+		name string
+		pick ranking.Pick
+		rows []Row
+	}
+	all := []expected{{"default", reference.Pick, ranked}, {"stale", reference.Stale, stale}, {"latest", ranking.Latest, v.Latest()}}
+	for _, year := range Years {
+		all = append(all, expected{fmt.Sprint(year), ranking.InYear(year), v.InYear(year)})
+	}
+	for _, want := range all {
+		rows := slices.DeleteFunc(want.rows, func(row Row) bool { return !f.Countries.Has(row.Country) })
+		if got := Rows(board.Rank(want.pick)); !slices.Equal(got, rows) {
+			return fmt.Errorf("the ranking %q is\n%v\nand should be\n%v", want.name, got, rows)
 		}
+	}
+	for i, year := range Years {
 		register := event.Register{Country: Countries[i%len(Countries)], Year: year}
 		if !f.Countries.Has(register.Country) {
 			continue

@@ -12,9 +12,9 @@ import (
 
 // The few values that requests are drawn from, so that figures collide often.
 var (
-	Boards    = []string{gdp.DefaultBoard, "population"}
+	Boards    = []string{gdp.DefaultBoard, gdp.GrowthBoard}
 	Countries = []gdp.Country{gdp.Code("CHN"), gdp.Code("JPN"), gdp.Code("SUN"), gdp.Code("USA")}
-	Years     = []gdp.Year{gdp.NoYear, 2022, 2023, 2024, 2030}
+	Years     = []gdp.Year{gdp.NoYear, 2021, 2022, 2023, 2024, 2030}
 	Dates     = []gdp.Date{gdp.Undated, gdp.Undated, Day(2023, 12, 31), Day(2024, 1, 1), Day(2024, 6, 1)}
 	Sources   = []string{"", "", "", "IMF", "World Economic Outlook", "a guess"}
 
@@ -53,8 +53,10 @@ func Observations(r *rand.Rand, most int) (observations []gdp.Observation) {
 		}
 	}
 	if most > 1 && r.IntN(5) == 0 {
+		usual := pick(r, Years[1:])
 		for code := range strings.FieldsSeq("ARG BRA CHL DEU ESP FRA GBR HUN IND") {
-			observations = append(observations, gdp.Observation{Country: gdp.Code(code), Year: 2022, AsOf: observations[0].AsOf, Value: 0.1})
+			year := pick(r, []gdp.Year{usual, usual, usual, pick(r, Years[1:])})
+			observations = append(observations, gdp.Observation{Country: gdp.Code(code), Year: year, AsOf: observations[0].AsOf, Value: 0.1})
 		}
 	}
 	return observations

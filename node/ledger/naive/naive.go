@@ -77,6 +77,7 @@ type figure struct {
 	Row
 	identity string
 	place    int // in its body, with a yearless figure last
+	inTable  bool
 }
 
 // undone is rule 4.
@@ -98,7 +99,6 @@ func (m Model) counts(w Write, o gdp.Observation, f ledger.Filter) bool {
 	knownAt := cmp.Or(f.KnownAt, gdp.Forever)
 	switch {
 	case w.Board != f.Board:
-	case !f.Countries.Has(o.Country):
 	case w.Stamp > knownAt:
 	case cmp.Or(o.AsOf, w.Stamp) > cmp.Or(f.AsOf, gdp.Forever):
 	case f.Ingestion != "" && w.ID != f.Ingestion:
@@ -117,10 +117,14 @@ type registers map[gdp.Year][]figure
 // A View is the figures that a filter counts.
 type View map[gdp.Country]registers
 
-// View applies a filter.
+// View applies a filter, but for its countries.
 func (m Model) View(f ledger.Filter) View {
 	view := View{}
 	for _, w := range m.Counted() {
+		countries := map[gdp.Country]bool{}
+		for _, o := range w.Sent {
+			countries[o.Country] = true
+		}
 		for place, o := range w.Sent {
 			if !m.counts(w, o, f) {
 				continue
@@ -132,21 +136,79 @@ func (m Model) View(f ledger.Filter) View {
 				view[o.Country] = registers{}
 			}
 			row := Row{o.Country, o.Year, o.Value, o.Source, o.AsOf, projected(o, w.Stamp), w.ID, w.Times[o.Country]}
-			view[o.Country][o.Year] = append(view[o.Country][o.Year], figure{row, w.identity(), place})
+			view[o.Country][o.Year] = append(view[o.Country][o.Year], figure{row, w.identity(), place, len(countries) >= 10})
 		}
 	}
 	return view
 }
 
-// Ranking ranks one year, or with gdp.NoYear each present-day country's current figure.
-func (v View) Ranking(year gdp.Year) (rows []Row) {
-	for country, registers := range v {
-		if year == gdp.NoYear && !country.Former() {
-			rows = append(rows, current(registers).Row)
-		} else if year != gdp.NoYear && registers[year] != nil {
+// InYear ranks one year.
+func (v View) InYear(year gdp.Year) (rows []Row) {
+	for _, registers := range v {
+		if registers[year] != nil {
 			rows = append(rows, winner(registers[year]).Row)
 		}
 	}
+	return ranked(rows)
+}
+
+// Latest ranks each present-day country's last known figure.
+func (v View) Latest() (rows []Row) {
+	for country, registers := range v {
+		if !country.Former() {
+			rows = append(rows, latest(registers).Row)
+		}
+	}
+	return ranked(rows)
+}
+
+// ReferenceYear is the first part of rule 7. It is gdp.NoYear if there is none.
+func (v View) ReferenceYear() (reference gdp.Year) {
+	countries, withFigure, withActual := 0, map[gdp.Year]int{}, map[gdp.Year]int{}
+	for country, registers := range v {
+		if country.Former() || len(registers) == 1 && registers[gdp.NoYear] != nil {
+			continue
+		}
+		countries++
+		for year, figures := range registers {
+			withFigure[year]++
+			if !winner(figures).Projected {
+				withActual[year]++
+			}
+		}
+	}
+	for year := range withFigure {
+		if float64(withFigure[year]) >= float64(countries)/2 && float64(withActual[year]) >= float64(countries)/10 {
+			reference = max(reference, year)
+		}
+	}
+	return reference
+}
+
+// Default is the rest of rule 7: the default ranking of a board, and the last figures of the countries left out.
+func (v View) Default(board string) (rows, stale []Row) {
+	reference, mayBeOlder := v.ReferenceYear(), gdp.Year(2)
+	if board == "gdp-growth" {
+		mayBeOlder = 0
+	}
+	for country, registers := range v {
+		last := latest(registers)
+		switch {
+		case country.Former():
+		case reference == gdp.NoYear, last.Year == gdp.NoYear, !last.Projected && last.Year >= reference:
+			rows = append(rows, last.Row)
+		case registers[reference] != nil:
+			rows = append(rows, winner(registers[reference]).Row)
+		case last.Projected, reference-last.Year <= mayBeOlder, !last.inTable:
+			rows = append(rows, last.Row)
+		default:
+			stale = append(stale, last.Row)
+		}
+	}
+	return ranked(rows), ranked(stale)
+}
+
+func ranked(rows []Row) []Row {
 	slices.SortFunc(rows, func(a, b Row) int {
 		return cmp.Or(cmp.Compare(b.Value, a.Value), cmp.Compare(a.Country.String(), b.Country.String()))
 	})
@@ -163,8 +225,8 @@ func (v View) Revisions(country gdp.Country, year gdp.Year) (rows []Row) {
 	return rows
 }
 
-// current is rule 7.
-func current(byYear registers) figure {
+// latest returns a country's last known figure.
+func latest(byYear registers) figure {
 	var contenders, projections []figure
 	for _, year := range slices.Sorted(maps.Keys(byYear)) {
 		w := winner(byYear[year])

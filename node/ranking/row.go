@@ -12,6 +12,7 @@ import (
 const TableSize = 10
 
 // A CountryRow is the figures of one ingestion that have the same provenance: as a rule, one country's row of a file.
+// A row with projections, or with several sources or dates, is split into one for each.
 type CountryRow struct {
 	*Provenance
 	Figures Figures // at least one
@@ -71,7 +72,7 @@ func gather(in *event.Ingestion) (rows []CountryRow) {
 			start = i
 		}
 		key = next
-		figures[i] = Figure{Value: figure.Value, Place: uint32(i), Year: figure.Year}
+		figures[i] = Figure{Value: figure.Value, Position: uint32(i), Year: figure.Year}
 	}
 	endStretch(len(figures))
 	for _, row := range rows {
@@ -113,7 +114,7 @@ func inOrder(figures Figures) Figures {
 		if a.Year != b.Year {
 			return cmp.Compare(a.Year, b.Year)
 		}
-		return cmp.Compare(b.Place, a.Place)
+		return cmp.Compare(b.Position, a.Position)
 	})
 	return slices.CompactFunc(figures, func(a, b Figure) bool { return a.Year == b.Year })
 }

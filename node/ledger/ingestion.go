@@ -12,35 +12,35 @@ import (
 	"gdprank/store/index"
 )
 
-// A dossier is all that is known of one ingestion. The index's entries for the ingestion are a function of it, so
-// a retry, a retraction and a withdrawal all work alike: they change the dossier, and the entries follow.
-type dossier struct {
+// An ingestionState is all that is known of one ingestion. The index's entries for the ingestion are a function of it,
+// so a retry, a retraction and a withdrawal all work alike: they change this state, and the entries follow.
+type ingestionState struct {
 	ingestion   *event.Ingestion // its copies, merged
 	copies      []crdt.Dot
 	retractedAt gdp.Date // or 0
 	withdrawnAt map[event.Register]gdp.Date
 }
 
-// unlogged are ingestions whose records are not yet in the log, in order of number.
+// unlogged holds the ingestions of a draft, whose records are not yet in the log, in order of number.
 type unlogged map[crdt.Origin][]*event.Ingestion
 
-// dossier reads an ingestion's records. If they cannot be read, the snapshot has an error.
-func (s *Snapshot) dossier(id string, held Held, v Variant) (d dossier, ok bool) {
+// ingestionState reads an ingestion's records. If they cannot be read, the snapshot has an error.
+func (s *Snapshot) ingestionState(id string, held Held, v Variant) (state ingestionState, ok bool) {
 	summary, ok := s.Summary(id, v)
 	if !ok {
-		return d, false
+		return state, false
 	}
 	for _, dot := range summary.Copies {
 		in, err := s.ingestionAt(dot)
 		if err != nil {
 			s.fail(err)
-			return d, false
+			return state, false
 		}
-		d.addCopy(in)
+		state.addCopy(in)
 		s.work += 5 + in.Len()/5
 	}
-	d.setUndoings(s, held)
-	return d, true
+	state.setUndos(s, held)
+	return state, true
 }
 
 func (s *Snapshot) ingestionAt(dot crdt.Dot) (*event.Ingestion, error) {
@@ -59,40 +59,40 @@ func (s *Snapshot) ingestionAt(dot crdt.Dot) (*event.Ingestion, error) {
 	return in, nil
 }
 
-func (d *dossier) addCopy(in *event.Ingestion) {
-	d.copies = append(d.copies[:len(d.copies):len(d.copies)], in.Dot)
-	if d.ingestion != nil {
-		in = event.Merge(d.ingestion, in)
+func (state *ingestionState) addCopy(in *event.Ingestion) {
+	state.copies = append(state.copies[:len(state.copies):len(state.copies)], in.Dot)
+	if state.ingestion != nil {
+		in = event.Merge(state.ingestion, in)
 	}
-	d.ingestion = in
+	state.ingestion = in
 }
 
-func (d *dossier) setUndoings(s *Snapshot, held Held) {
+func (state *ingestionState) setUndos(s *Snapshot, held Held) {
 	if retraction, retracted := held.Retraction.Get(); retracted {
-		d.retractedAt = undoneAt(retraction.Stamp)
+		state.retractedAt = undoneAt(retraction.Stamp)
 	}
 	if held.Withdrawals > 0 {
-		d.withdrawnAt = s.withdrawals(d.ingestion.ID)
+		state.withdrawnAt = s.withdrawals(state.ingestion.ID)
 	}
 }
 
 // undoneAt keeps a stamp from being 0, which means that a figure counts.
 func undoneAt(stamp gdp.Date) gdp.Date { return max(stamp, 1) }
 
-// rows returns the ingestion's rows, marked as undone where they are. A withdrawn figure is a row of its own.
-func (d *dossier) rows() (rows []ranking.CountryRow) {
-	for _, row := range ranking.Split(d.ingestion) {
-		row.UndoneAt = d.retractedAt
+// rows returns the ingestion's rows, with UndoneAt set on those that are undone. A withdrawn figure is a row of its own.
+func (state *ingestionState) rows() (rows []ranking.CountryRow) {
+	for _, row := range ranking.Split(state.ingestion) {
+		row.UndoneAt = state.retractedAt
 		kept := row.Figures[:0]
-		for _, m := range row.Figures {
-			stamp, withdrawn := d.withdrawnAt[event.Register{Country: m.Country, Year: m.Year}]
-			if !withdrawn || d.retractedAt != 0 && d.retractedAt <= stamp {
-				kept = append(kept, m)
+		for _, figure := range row.Figures {
+			stamp, withdrawn := state.withdrawnAt[event.Register{Country: figure.Country, Year: figure.Year}]
+			if !withdrawn || state.retractedAt != 0 && state.retractedAt <= stamp {
+				kept = append(kept, figure)
 				continue
 			}
-			m.Provenance = new(*m.Provenance)
-			m.UndoneAt = undoneAt(stamp)
-			rows = append(rows, ranking.CountryRow{Provenance: m.Provenance, Figures: ranking.Figures{m}})
+			figure.Provenance = new(*figure.Provenance)
+			figure.UndoneAt = undoneAt(stamp)
+			rows = append(rows, ranking.CountryRow{Provenance: figure.Provenance, Figures: ranking.Figures{figure}})
 		}
 		if len(kept) > 0 {
 			rows = append(rows, ranking.CountryRow{Provenance: row.Provenance, Figures: kept})
@@ -101,21 +101,21 @@ func (d *dossier) rows() (rows []ranking.CountryRow) {
 	return rows
 }
 
-// entries gives all that the index holds for the ingestion, but for its id. The rows are those of the dossier.
-func (d *dossier) entries(rows []ranking.CountryRow, put func(index.Entry)) {
-	in := d.ingestion
-	summary := summaryOf(in, d.copies, rows)
+// entries gives all that the index holds for the ingestion, but for its id. The caller passes state.rows(), which it has at hand.
+func (state *ingestionState) entries(rows []ranking.CountryRow, put func(index.Entry)) {
+	in := state.ingestion
+	summary := summaryOf(in, state.copies, rows)
 	put(summary.entry())
 	for _, row := range rows {
 		for piece := range pieces(row) {
-			put(historyEntry(in.Board.ID, piece))
+			put(packHistory(in.Board.ID, piece))
 		}
 	}
-	if d.retractedAt != 0 {
-		return
-	}
 	if IsRelease(in, rows) {
-		put(index.Entry{Key: string(releasePrefix(in.Hash).raw(in.ID)), Value: in.ID})
+		ReleaseOf(in).entries(state.retractedAt != 0, put)
+	}
+	if state.retractedAt != 0 {
+		return
 	}
 	for _, label := range in.Labels {
 		if label.Source != "" {
@@ -127,18 +127,13 @@ func (d *dossier) entries(rows []ranking.CountryRow, put func(index.Entry)) {
 	}
 }
 
-// IsRelease reports whether an ingestion, whose rows these are, is a dated table.
-func IsRelease(in *event.Ingestion, rows []ranking.CountryRow) bool {
-	return rows[0].Class.Is(ranking.InTable) && in.Dated()
-}
-
 // Rows returns the figures of an ingestion that Lookup gave, undone ones included, in order of country.
 func (s *Snapshot) Rows(id string, held Held, v Variant) []ranking.CountryRow {
-	d, ok := s.dossier(id, held, v)
+	state, ok := s.ingestionState(id, held, v)
 	if !ok {
 		return nil
 	}
-	return d.rows()
+	return state.rows()
 }
 
 // Withdrawn counts the withdrawn figures of an ingestion that Lookup gave. A withdrawal that came before its
@@ -147,11 +142,11 @@ func (s *Snapshot) Withdrawn(id string, held Held, v Variant) int {
 	if held.Withdrawals == 0 {
 		return 0
 	}
-	d, ok := s.dossier(id, held, v)
+	state, ok := s.ingestionState(id, held, v)
 	if !ok {
 		return 0
 	}
-	return countWithdrawn(d.ingestion, d.withdrawnAt)
+	return countWithdrawn(state.ingestion, state.withdrawnAt)
 }
 
 // WithdrawnOf is Withdrawn for an ingestion that is at hand, and that may be new.
@@ -189,8 +184,8 @@ func (s *Snapshot) Unwithdrawn(id string, held Held, rows []ranking.CountryRow) 
 	}
 	withdrawnAt := s.withdrawals(id)
 	for _, row := range rows {
-		row.Figures = slices.DeleteFunc(slices.Clone(row.Figures), func(m ranking.Figure) bool {
-			_, withdrawn := withdrawnAt[event.Register{Country: m.Country, Year: m.Year}]
+		row.Figures = slices.DeleteFunc(slices.Clone(row.Figures), func(figure ranking.Figure) bool {
+			_, withdrawn := withdrawnAt[event.Register{Country: figure.Country, Year: figure.Year}]
 			return withdrawn
 		})
 		if len(row.Figures) > 0 {

@@ -1,8 +1,9 @@
 // Package ranking holds the rules by which figures win and countries are ranked. It does no I/O and reads no clock.
 //
-// A [Figure] is a figure with all that decides whether it wins. Figures of one [Class] have a total order, so the best
-// of each year is a last-writer-wins register. A [BestFigures] is those registers for one country, and is a lattice.
-// docs/model.md has the rules, and docs/architecture.md a picture. No value here is changed once it is shared.
+// A [Figure] carries all that decides whether it wins. The figures of one [Class] have a total order, so the best of
+// each year is a last-writer-wins register. [BestFigures] is those registers for one country, and is a lattice.
+// A [Board] is all the countries of one series, and ranks them. docs/model.md has the numbered rules, and
+// docs/architecture.md a picture. No value here is changed once it is shared.
 package ranking
 
 import (
@@ -14,15 +15,15 @@ import (
 	"gdprank/node/gdp"
 )
 
-// A Class is a class of figures, by three traits. The first two are why classes exist: rule 1 is no total order, since
-// a later undated figure beats a dated one that in turn beats a still later figure of an older release.
+// A Class sorts figures by three traits. Rule 1 is no total order: a later undated figure beats a dated one, which in
+// turn beats a still later figure of an older release. Among figures of one class, it is.
 type Class uint8
 
 // The traits of a class.
 const (
 	Dated     Class = 1 << iota // it has a date of publication
 	Projected                   // it is no actual figure
-	InTable                     // it came in a table, and so is evidence for the door
+	InTable                     // it came in a table, and was not sent by itself
 
 	Classes = 8
 )
@@ -49,38 +50,38 @@ func (p *Provenance) SameIngestion(other *Provenance) bool {
 	return p == other || p.Hash == other.Hash && p.ID == other.ID
 }
 
-// A Figure is one figure, with all that decides whether it wins. The zero Figure is no figure.
+// A Figure is a value for one country and year, with all that decides whether it wins. The zero Figure is no figure.
 type Figure struct {
 	*Provenance
-	Value float64
-	Place uint32 // in its ingestion
-	Year  gdp.Year
+	Value    float64
+	Position uint32 // in its ingestion
+	Year     gdp.Year
 }
 
-// Exists reports whether the mark is a figure.
-func (m Figure) Exists() bool { return m.Provenance != nil }
+// Exists reports whether this is a figure at all.
+func (f Figure) Exists() bool { return f.Provenance != nil }
 
 // Projected reports whether the figure is a projection.
-func (m Figure) Projected() bool { return m.Class.Is(Projected) }
+func (f Figure) Projected() bool { return f.Class.Is(Projected) }
 
 // Compare orders figures that are both dated or both undated: an older release never replaces a newer one.
-func (m Figure) Compare(other Figure) int {
-	if m.AsOf != other.AsOf {
-		return cmp.Compare(m.AsOf, other.AsOf)
+func (f Figure) Compare(other Figure) int {
+	if f.AsOf != other.AsOf {
+		return cmp.Compare(f.AsOf, other.AsOf)
 	}
-	return m.compareTime(other)
+	return f.compareTime(other)
 }
 
 // compareTime is last-writer-wins. Within one ingestion a yearless figure wins, and then the later in the body.
-func (m Figure) compareTime(other Figure) int {
+func (f Figure) compareTime(other Figure) int {
 	switch {
-	case m.Time != other.Time:
-		return cmp.Compare(m.Time, other.Time)
-	case !m.SameIngestion(other.Provenance):
-		return cmp.Or(strings.Compare(m.ID, other.ID), bytes.Compare(m.Hash[:], other.Hash[:]))
-	case m.Year == other.Year:
-		return cmp.Compare(m.Place, other.Place)
-	case m.Year == gdp.NoYear:
+	case f.Time != other.Time:
+		return cmp.Compare(f.Time, other.Time)
+	case !f.SameIngestion(other.Provenance):
+		return cmp.Or(strings.Compare(f.ID, other.ID), bytes.Compare(f.Hash[:], other.Hash[:]))
+	case f.Year == other.Year:
+		return cmp.Compare(f.Position, other.Position)
+	case f.Year == gdp.NoYear:
 		return 1
 	}
 	return -1
