@@ -108,8 +108,8 @@ func TestARankingSaysWhatItRestsOnAndWhoMoved(t *testing.T) {
 	p.equal([]any{r.Mixed, r.Ranking[0].Country, r.Ranking[0].Rank, r.Ranking[0].Previous.Rank, r.Ranking[0].Previous.Spliced}, "[false IND 3 4 false]")
 	p.billions("since=2013&source=World+Bank&sort=fall&top=1", "JPN 42")
 	lines := strings.Split(p.expect(200, "GET /v1/ranking?since=2013&countries=IND,ARE&format=csv", "").body, "\n")
-	if !strings.HasSuffix(lines[0], ",ingestion,share,previous_year,previous_rank,previous_value,spliced,previous_of,previous_projected") ||
-		!strings.HasSuffix(lines[1], ",2013,1,18000000000,true,1,false") || !strings.HasSuffix(lines[2], ",,,,,,") {
+	if !strings.HasSuffix(lines[0], ",ingestion,share,previous_year,previous_rank,previous_value,spliced,previous_of,previous_projected,move,part_of") ||
+		!strings.HasSuffix(lines[1], ",2013,1,18000000000,true,1,false,0,") || !strings.HasSuffix(lines[2], ",,,,,,") {
 		t.Errorf("the CSV is %q", lines)
 	}
 
