@@ -22,6 +22,7 @@ import (
 	"time"
 
 	bolt "go.etcd.io/bbolt"
+	bolterrors "go.etcd.io/bbolt/errors"
 
 	"gdprank/crdt"
 	"gdprank/store/durable"
@@ -145,7 +146,7 @@ func openError(path string, err error) error {
 	var failed *os.PathError
 	var errno syscall.Errno
 	switch {
-	case errors.Is(err, bolt.ErrTimeout):
+	case errors.Is(err, bolterrors.ErrTimeout):
 		return fmt.Errorf("%s is in use: stop the node that has it open", path)
 	case errors.As(err, &failed) || errors.As(err, &errno):
 		return fmt.Errorf("open the store: %w", err)

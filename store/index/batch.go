@@ -17,7 +17,7 @@ type Batch struct {
 // NewBatch starts a batch, which the caller must close, before or after Commit. Only one may be open.
 func (x *Index) NewBatch() *Batch {
 	view := x.View()
-	private := memtable{} // other views share the index's, so the batch adds its runs to a copy
+	private := memtable{} // other views share the index's, so the batch adds its segments to a copy
 	maps.Copy(private, view.active)
 	view.active, view.buffers = private, &x.buffers
 	for _, buffer := range x.buffers { // a batch that was never committed leaves its changes there
@@ -43,7 +43,7 @@ func (x *Index) Commit(b *Batch) {
 	x.activeSize += b.size
 }
 
-// A writeBuffer holds a batch's changes to one keyspace, until they become a run of its memtable. While the keys
+// A writeBuffer holds a batch's changes to one keyspace, until they become a segment of its memtable. While the keys
 // come in ascending order, a lookup is a binary search. Otherwise the first lookup builds a hash table.
 type writeBuffer struct {
 	keyspace byte
@@ -104,12 +104,12 @@ func (w *writeBuffer) find(key string) (position int, found bool) {
 	return position, found
 }
 
-// flushTo moves the buffer's changes into a memtable, as its newest run.
+// flushTo moves the buffer's changes into a memtable, as its newest segment.
 func (w *writeBuffer) flushTo(table memtable) {
 	if len(w.entries) == 0 {
 		return
 	}
-	newest := &run{size: len(w.entries), maxKey: w.maxKey, entries: slices.Clone(w.entries), isSorted: !w.unsorted}
+	newest := &segment{size: len(w.entries), maxKey: w.maxKey, entries: slices.Clone(w.entries), isSorted: !w.unsorted}
 	table[w.keyspace] = table[w.keyspace].with(newest)
 	w.reset()
 }

@@ -9,17 +9,17 @@ import (
 // A memtable holds the changes that are only in memory, by keyspace. A keyspace is all keys with one first byte.
 // They are kept apart because the keys of one keyspace often come in order, and then need no sorting.
 //
-// A memtable that a view may have is never changed. A commit makes a new one, which shares the old one's runs.
+// A memtable that a view may have is never changed. A commit makes a new one, which shares the old one's segments.
 // A copy-on-write B-tree would do that too, but it copies a path for each key, and takes three times as long.
-type memtable map[byte]runs
+type memtable map[byte]segments
 
 // sortedEntries returns the newest change to each key, in order of key. It sorts all changes at once, which makes a
-// tenth of the garbage that merging the runs would.
+// tenth of the garbage that merging the segments would.
 func (m memtable) sortedEntries() []Entry {
 	size := 0
 	for _, all := range m {
-		for _, r := range all {
-			size += r.size
+		for _, s := range all {
+			size += s.size
 		}
 	}
 	entries := make([]Entry, 0, size)
@@ -29,27 +29,27 @@ func (m memtable) sortedEntries() []Entry {
 	return sortAndDedupe(entries)
 }
 
-// runs are the changes to one keyspace, the oldest run first. Each is over twice as long as the next, so n changes
-// are in at most log n runs.
-type runs []*run
+// segments are the changes to one keyspace, the oldest segment first. Each is over twice as long as the next, so n changes
+// are in at most log n segments.
+type segments []*segment
 
-// with returns a copy of the list with a newer run at its end. Runs that are then too close in size are merged.
-func (all runs) with(newest *run) runs {
+// with returns a copy of the list with a newer segment at its end. Runs that are then too close in size are merged.
+func (all segments) with(newest *segment) segments {
 	for len(all) > 0 && all[len(all)-1].size <= 2*newest.size {
 		older := all[len(all)-1]
-		newest = &run{size: older.size + newest.size, maxKey: max(older.maxKey, newest.maxKey), toMerge: runs{older, newest}}
+		newest = &segment{size: older.size + newest.size, maxKey: max(older.maxKey, newest.maxKey), toMerge: segments{older, newest}}
 		all = all[:len(all)-1]
 	}
 	return append(slices.Clip(all), newest)
 }
 
 // get returns the newest change to a key.
-func (all runs) get(key string) (value string, changed bool) {
-	for _, r := range slices.Backward(all) {
-		if key > r.maxKey { // so looking up a new id that sorts by time sorts no run
+func (all segments) get(key string) (value string, changed bool) {
+	for _, s := range slices.Backward(all) {
+		if key > s.maxKey { // so looking up a new id that sorts by time sorts no segment
 			continue
 		}
-		entries := r.sorted()
+		entries := s.sorted()
 		if position, found := search(entries, key); found {
 			return entries[position].Value, true
 		}
@@ -58,9 +58,9 @@ func (all runs) get(key string) (value string, changed bool) {
 }
 
 // before returns the newest change to the greatest key that is less than a bound, or the zero Entry.
-func (all runs) before(bound string) (last Entry) {
-	for _, r := range all {
-		entries := r.sorted()
+func (all segments) before(bound string) (last Entry) {
+	for _, s := range all {
+		entries := s.sorted()
 		if position, _ := search(entries, bound); position > 0 && entries[position-1].Key >= last.Key {
 			last = entries[position-1]
 		}
@@ -68,39 +68,39 @@ func (all runs) before(bound string) (last Entry) {
 	return last
 }
 
-// appendUnsorted appends all changes without sorting any run. Of two changes to one key, the newer comes later.
-func (all runs) appendUnsorted(entries []Entry) []Entry {
-	for _, r := range all {
-		r.mu.Lock()
-		entries = r.toMerge.appendUnsorted(append(entries, r.entries...))
-		r.mu.Unlock()
+// appendUnsorted appends all changes without sorting any segment. Of two changes to one key, the newer comes later.
+func (all segments) appendUnsorted(entries []Entry) []Entry {
+	for _, s := range all {
+		s.mu.Lock()
+		entries = s.toMerge.appendUnsorted(append(entries, s.entries...))
+		s.mu.Unlock()
 	}
 	return entries
 }
 
-// A run is an immutable list of changes, sorted by key. The sorting, or the merging of the two runs that it is made
-// of, is put off until it is first read. Most runs are saved before anyone reads them, so a commit sorts nothing.
-type run struct {
+// A segment is an immutable list of changes, sorted by key. The sorting, or the merging of the two segments that it is made
+// of, is put off until it is first read. Most segments are saved before anyone reads them, so a commit sorts nothing.
+type segment struct {
 	size   int // at least the number of entries
 	maxKey string
 
 	mu       sync.Mutex
 	isSorted bool
-	entries  []Entry // until isSorted: in the order in which they were put, or nil if toMerge is set
-	toMerge  runs    // until isSorted: an older run and a newer one, or nil
+	entries  []Entry  // until isSorted: in the order in which they were put, or nil if toMerge is set
+	toMerge  segments // until isSorted: an older segment and a newer one, or nil
 }
 
 // sorted returns the newest change to each key, in order of key.
-func (r *run) sorted() []Entry {
-	r.mu.Lock()
-	defer r.mu.Unlock()
+func (s *segment) sorted() []Entry {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	switch {
-	case r.isSorted:
-	case r.toMerge == nil:
-		r.entries = sortAndDedupe(r.entries)
+	case s.isSorted:
+	case s.toMerge == nil:
+		s.entries = sortAndDedupe(s.entries)
 	default:
-		r.entries = appendMerged(make([]Entry, 0, r.size), r.toMerge[0].sorted(), r.toMerge[1].sorted())
+		s.entries = appendMerged(make([]Entry, 0, s.size), s.toMerge[0].sorted(), s.toMerge[1].sorted())
 	}
-	r.toMerge, r.isSorted = nil, true
-	return r.entries
+	s.toMerge, s.isSorted = nil, true
+	return s.entries
 }

@@ -48,7 +48,7 @@ func (v *View) Before(prefix, bound string) (Entry, bool) {
 	}
 	for {
 		last := v.blocks.before(bound)
-		for _, changes := range [...]runs{v.frozen[prefix[0]], v.active[prefix[0]]} { // oldest first, so the newest change to a key wins
+		for _, changes := range [...]segments{v.frozen[prefix[0]], v.active[prefix[0]]} { // oldest first, so the newest change to a key wins
 			if changed := changes.before(bound); changed.Key >= last.Key {
 				last = changed
 			}
