@@ -66,6 +66,7 @@ func (w *writer) run() {
 			w.awaitWork(ticker.C)
 		}
 		runtime.Gosched() // lets requests that are all but ready join this round
+
 		requests, records := w.serve()
 		if w.broken == nil {
 			w.handle(w.indexer.SaveIfDue())

@@ -131,7 +131,7 @@ func (f *IndexFile) open(create bool) (err error) {
 
 func damagedIndex(cause error) error { return fmt.Errorf("%w: %w", index.ErrDamaged, cause) }
 
-// classify gives an error its meaning for the index. An error of the system is not damage, since a rebuild would not mend it.
+// classify gives an error its meaning for the index. A system error is not damage: no rebuild would mend it.
 func classify(err error) error {
 	switch {
 	case err == nil || errors.Is(err, index.ErrDamaged):
