@@ -190,7 +190,7 @@ func (c *copier) copyAll(ctx context.Context, extents map[crdt.Origin][]extent, 
 	return c.flush()
 }
 
-// copyExtent copies those of an extent's records, up to a number, that no earliee extent held.
+// copyExtent copies those of an extent's records, up to a number, that no earlier extent held.
 func (c *copier) copyExtent(ctx context.Context, e extent, last uint64) error {
 	next := crdt.Dot{Origin: e.first.Origin, Number: max(e.first.Number, c.previous.Number+1)}
 	if next.Number > last {

@@ -29,11 +29,11 @@ func (m memtable) sortedEntries() []Entry {
 	return sortAndDedupe(entries)
 }
 
-// segments are the changes to one keyspace, the oldest segment first. Each is over twice as long as the next, so n changes
+// segments are the changes to one keyspace, oldest first. Each is over twice as long as the next, so n changes
 // are in at most log n segments.
 type segments []*segment
 
-// with returns a copy of the list with a newer segment at its end. Runs that are then too close in size are merged.
+// with returns a copy of the list with a newer segment at its end. Any that are then too close in size are merged.
 func (all segments) with(newest *segment) segments {
 	for len(all) > 0 && all[len(all)-1].size <= 2*newest.size {
 		older := all[len(all)-1]
@@ -78,7 +78,7 @@ func (all segments) appendUnsorted(entries []Entry) []Entry {
 	return entries
 }
 
-// A segment is an immutable list of changes, sorted by key. The sorting, or the merging of the two segments that it is made
+// A segment is an immutable list of changes, sorted by key. The sorting, or the merging of the two that it is made
 // of, is put off until it is first read. Most segments are saved before anyone reads them, so a commit sorts nothing.
 type segment struct {
 	size   int // at least the number of entries

@@ -8,8 +8,8 @@ import (
 // blockSize lets two blocks share a page of 4 KiB. An entry that is larger has a block to itself.
 const blockSize = 1900
 
-// blocksPerTransaction bounds the stored blocks that one transaction rewrites, since the disk holds them all in memory until
-// it commits. Changes to random keys each touch a block of their own.
+// blocksPerTransaction bounds the stored blocks that one transaction rewrites, since the disk holds them all in memory
+// until it commits. Changes to random keys each touch a block of their own.
 const blocksPerTransaction = 2000
 
 // journalKey makes a Save of several transactions atomic. The first stores all the changes that it did not reach as
@@ -121,7 +121,7 @@ func (w *blockWriter) merge(changes []Entry) (rest []Entry, err error) {
 	return changes, nil
 }
 
-// replace stores a block in place of the one with its bounds. An empty block is deleted, and the next takes over its range.
+// replace stores a block in place of the one with its range. An empty one is deleted, and the next takes that over.
 func (w *blockWriter) replace(b block) error {
 	if len(b.entries) > 0 || b.upper == lastKey {
 		return w.splitAndPut(b)
