@@ -63,7 +63,8 @@ func (c *countryCommand) Run(ctx context.Context) error {
 	}
 	if err == nil && c.IsText() {
 		render.Remarks(func(p *render.Page) {
-			render.Standings(p, compared.Countries)
+			render.Standings(p, countries)
+			render.Splices(p, compared.Countries)
 			for _, country := range countries {
 				if len(country.Years) == 0 {
 					c.whyEmpty(ctx, p, node, country)

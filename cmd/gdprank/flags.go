@@ -289,7 +289,7 @@ type WriteFlags struct {
 	Source   string        `placeholder:"TEXT" help:"The source of figures that state none."`
 	AsOf     string        `placeholder:"DATE" help:"When the figures were published: 2024-10-24, 2024-10 or an RFC 3339 time."`
 	DryRun   bool          `help:"Show what would be stored, and store nothing."`
-	Force    bool          `help:"Store figures that the node doubts, because they disagree with those that it holds."`
+	Force    bool          `help:"Store figures that disagree with those that the node holds, or a release that was retracted or has only a new date."`
 	Deadline time.Duration `placeholder:"TIME" help:"Retry for this long, and then undo the send unless it is confirmed."`
 	ReplicaFlags
 	OutboxFlags

@@ -188,6 +188,7 @@ func (f *follower) confirm(number int, r wire.Receipt) error {
 			lost = "; " + render.Number(r.Superseded) + " superseded by " + strings.Join(r.SupersededBy, ", ")
 		}
 		p.Say("", "line %d: %s %s as %s%s", number, verb, render.Count(r.Accepted, "figure"), r.ID, lost)
+		render.Corrections(p, r)
 	})
 }
 

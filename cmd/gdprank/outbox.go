@@ -96,6 +96,9 @@ type flushed struct {
 	Outcome string        `json:"outcome"` // stored, unchanged, retracted, withdrawn, busy or left
 	Reason  string        `json:"reason,omitzero"`
 	Receipt *wire.Receipt `json:"receipt,omitzero"`
+
+	Retraction  *wire.Retraction  `json:"retraction,omitzero"`
+	Withdrawals []wire.Withdrawal `json:"withdrawals,omitempty"`
 }
 
 func (c *outboxCommand) flush(ctx context.Context) error {
@@ -106,7 +109,8 @@ func (c *outboxCommand) flush(ctx context.Context) error {
 	var seen, left int
 	var printErr error
 	err = sender.FlushWith(ctx, client.FlushOptions{Force: c.Force, Only: c.Only}, func(f client.Flushed) {
-		line, reasons := flushed{ID: f.Entry.ID, Outcome: "retracted", Receipt: f.Receipt}, c.reasons(f)
+		line := flushed{ID: f.Entry.ID, Outcome: "retracted", Receipt: f.Receipt, Retraction: f.Retraction, Withdrawals: f.Withdrawals}
+		reasons := c.reasons(f)
 		seen++
 		switch {
 		case errors.Is(f.Err, client.ErrBusy):
@@ -166,4 +170,8 @@ func (c *outboxCommand) draw(p *render.Page, f client.Flushed, reasons []string)
 	default:
 		p.Say(render.Green, "Retracted %s.", f.Entry.ID)
 	}
+	if f.Retraction != nil {
+		render.Undone(p, f.Retraction.Undone)
+	}
+	render.Withdrawals(p, f.Withdrawals)
 }

@@ -27,7 +27,7 @@ type retractCommand struct {
 }
 
 func (*retractCommand) Help() string {
-	return `Each figure that is undone falls back to the best that remains. An undo is for good, and is safe to repeat.
+	return `Each figure that is undone falls back to the best that remains, which the command names. Any other copy of the same release is undone too. An undo is for good, and is safe to repeat.
 
 Examples:
 
@@ -80,7 +80,7 @@ func (c *retractCommand) Run(ctx context.Context) error {
 	case c.DroppedBy != nil:
 		return c.withdrawDropped(ctx, sender, options)
 	case c.Country != nil:
-		return c.withdrawOne(ctx, sender, options)
+		return c.withdrawOne(ctx, sender, cmp.Or(held.Board, c.Board), options)
 	}
 	retraction, err := sender.Retract(ctx, c.ID, options)
 	if err != nil {
@@ -97,10 +97,12 @@ func (c *retractCommand) Run(ctx context.Context) error {
 		default:
 			p.Say(render.Green, "Retracted %s.", c.ID)
 		}
+		render.Undone(p, retraction.Undone)
 	})
 }
 
-func (c *retractCommand) withdrawOne(ctx context.Context, sender *client.Client, options client.Options) error {
+// withdrawOne prints the figure that now stands in the unit of board, or as a bare number if --force left that unknown.
+func (c *retractCommand) withdrawOne(ctx context.Context, sender *client.Client, board string, options client.Options) error {
 	withdrawn, err := sender.Withdraw(ctx, c.ID, []client.Register{{Country: *c.Country, Year: *c.Year}}, options)
 	if err != nil {
 		return c.ExplainSend(c.Board, err)
@@ -112,6 +114,11 @@ func (c *retractCommand) withdrawOne(ctx context.Context, sender *client.Client,
 			text += ", which the node has not seen"
 		}
 		p.Say(render.Green, "%s.", text)
+		var unit render.Unit
+		if board != "" {
+			unit = render.UnitOf(board)
+		}
+		render.Withdrawal(p, unit, w)
 	})
 }
 
@@ -152,6 +159,7 @@ func (c *retractCommand) withdrawDropped(ctx context.Context, sender *client.Cli
 			text += "; " + render.Number(undoneBefore) + " had been undone before"
 		}
 		p.Say(render.Green, "%s.", text)
+		render.Withdrawals(p, withdrawn)
 		if uncovered != "" {
 			p.Say(render.Yellow, "Left %s. --force withdraws those too.", uncovered)
 		}

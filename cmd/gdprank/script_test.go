@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -66,7 +67,7 @@ func (f *frontedNode) stop() {
 
 // TestScripts runs the stories in testdata, which have three more commands:
 //
-//	node NAME [-cluster C] [-seed NAME] [-token T] [-tls]    start a node, and set $NAME to its URL
+//	node NAME [-cluster C] [-seed A,B]  [-token T] [-tls]    start a node, and set $NAME to its URL
 //	mode NAME up|down|deaf|cut                               change how its HTTP port behaves
 //	capture VARIABLE REGEXP                                  keep the first group's match in the last output
 func TestScripts(t *testing.T) {
@@ -87,8 +88,10 @@ func TestScripts(t *testing.T) {
 				token, secure := flags.String("token", "", ""), flags.Bool("tls", false, "")
 				ts.Check(flags.Parse(args[1:]))
 				config := node.Config{Dir: ts.MkAbs("data-" + args[0]), Name: args[0], Cluster: *cluster}
-				if *seed != "" {
-					config.Seeds = []string{started[*seed].node.Address()}
+				for name := range strings.SplitSeq(*seed, ",") {
+					if name != "" {
+						config.Seeds = append(config.Seeds, started[name].node.Address())
+					}
 				}
 				f, err := newFrontedNode(config, *token)
 				if ts.Check(err); *secure {

@@ -14,7 +14,7 @@ import (
 )
 
 type topCommand struct {
-	Year  string `placeholder:"YEAR" help:"Rank that year alone, rather than each country's latest."`
+	Year  string `placeholder:"YEAR" help:"Rank that year alone; or with latest, each country by its last known figure, however old."`
 	Top   string `short:"n" default:"10" placeholder:"N" help:"How many rows, or all (${default})."`
 	Since string `placeholder:"YEAR" help:"Show how each country has moved since that year."`
 	Sort  string `enum:"rank,rise,fall" default:"rank" placeholder:"ORDER" help:"rank (the default); or with --since, rise or fall, by places."`
@@ -34,6 +34,7 @@ Examples:
 
   gdprank top
   gdprank top --year 1990 --top 20
+  gdprank top --year latest --top all
   gdprank top --source "World Bank" --group Africa
   gdprank top --since 2013 --sort rise
   gdprank top --board gdp-ppp --format csv
@@ -93,6 +94,7 @@ func (c *topCommand) Run(ctx context.Context) error {
 	}
 	render.Remarks(func(p *render.Page) {
 		if cited.Countries == 0 {
+			render.Stale(p, cited.Ranking)
 			whyEmpty(ctx, p, node, c.view())
 			return
 		}
@@ -168,6 +170,9 @@ const choicesShown = 6
 // noFigures is the line printed in place of an empty ranking.
 func noFigures(view client.View) string {
 	f := view.Filter
+	if view.Year == "latest" {
+		view.Year = ""
+	}
 	if f == (client.Filter{}) && view.Year == "" {
 		return "No figures yet: send some with gdprank put or gdprank import."
 	}

@@ -44,16 +44,32 @@ func countryTitle(c wire.Country) string {
 	return fmt.Sprintf("%s (%s)%s", c.Name, c.Country, textIf(c.Board != gdp.DefaultBoard, ": "+title(c.Title, c.Unit)))
 }
 
-// Standings says where each country stands in the default ranking, and where its publisher changes.
+// Standings says where each country stands in the default ranking, or why it is not in it.
 func Standings(p *Page, countries []wire.Country) {
 	heading := "Now"
 	for _, c := range countries {
 		if now := c.Current; now != nil {
 			p.Fact(heading, fmt.Sprintf("%s ranks %d of %d", c.Name, now.Rank, now.Of), textIf(now.Year != nil, "by its figure for "+Year(now.Figure)))
 			heading = ""
+		} else if last := lastActualYear(c); last != nil {
+			p.Fact(heading, fmt.Sprintf("%s is not ranked, since its last actual figure is for %d", c.Name, *last))
+			heading = ""
 		}
 	}
-	heading = "Spliced " + splice
+}
+
+func lastActualYear(c wire.Country) (last *int) {
+	for _, row := range c.Years {
+		if row.Year != nil && !row.Projected {
+			last = row.Year
+		}
+	}
+	return last
+}
+
+// Splices warns of the years in which a country's publisher changes.
+func Splices(p *Page, countries []wire.Country) {
+	heading := "Spliced " + splice
 	for _, c := range countries {
 		var changes []string
 		for _, row := range c.Years {
@@ -126,13 +142,12 @@ type Comparison struct {
 	Passes    []Pass         `json:"passes"` // in order of year
 }
 
-// A Pass is a year in which one country is ahead of another that it was last seen behind.
+// A Pass is a year in which one country is ahead of another that it was last seen behind, by one publisher's figures.
 type Pass struct {
 	Year      int    `json:"year"`
 	Country   string `json:"country"`
 	Passes    string `json:"passes"`
 	Projected bool   `json:"projected"` // either figure of that year is a forecast
-	Spliced   bool   `json:"spliced"`   // the four figures, of that year and of the one it was behind in, may not be one publisher's
 }
 
 // Compare finds the years in which the countries pass each other.
@@ -171,14 +186,23 @@ func passes(a, b wire.Country) (found []Pass) {
 		case own.Value < other.Value:
 			behind = []wire.Row{own, other}
 		case own.Value > other.Value && behind != nil:
-			spliced := slices.ContainsFunc(append(behind, other), func(row wire.Row) bool {
-				return publisherOf(row) != publisherOf(own) || own.Source == nil && row.Ingestion != own.Ingestion
-			})
-			found = append(found, Pass{*own.Year, a.Country, b.Country, own.Projected || other.Projected, spliced})
+			if onePublisher(own, other, behind[0], behind[1]) {
+				found = append(found, Pass{*own.Year, a.Country, b.Country, own.Projected || other.Projected})
+			}
 			behind = nil
 		}
 	}
 	return found
+}
+
+// onePublisher reports whether figures are known to be one publisher's. Those with no source must be of one ingestion.
+func onePublisher(first wire.Row, others ...wire.Row) bool {
+	return !slices.ContainsFunc(others, func(row wire.Row) bool {
+		if first.Source == nil || row.Source == nil {
+			return first.Source != row.Source || first.Ingestion != row.Ingestion
+		}
+		return *cmp.Or(row.Publisher, row.Source) != *cmp.Or(first.Publisher, first.Source)
+	})
 }
 
 // yearless is the key of a figure with no year, which sorts after every year.
@@ -238,8 +262,7 @@ func (c Comparison) passesIn(year int) string {
 	var texts []string
 	for _, pass := range c.Passes {
 		if pass.Year == year {
-			texts = append(texts, c.name(pass.Country)+" passes "+c.name(pass.Passes)+
-				textIf(pass.Projected, " (forecast)")+textIf(pass.Spliced, " (not known to be one publisher's figures)"))
+			texts = append(texts, c.name(pass.Country)+" passes "+c.name(pass.Passes)+textIf(pass.Projected, " (forecast)"))
 		}
 	}
 	return strings.Join(texts, "; ")

@@ -37,11 +37,15 @@ func Release(in wire.Ingestion) string {
 	if in.First != nil && in.Source != nil {
 		publisher = Publisher(in.First.Publisher, in.Source)
 	}
-	facts := joinNonEmpty(Shorten(in.Note), publisher, Date(in.AsOf), textIf(in.Retracted, "retracted"))
-	if facts == "" {
-		return in.ID
+	return withFacts(in.ID, Shorten(in.Note), publisher, Date(in.AsOf), textIf(in.Retracted, "retracted"))
+}
+
+// withFacts gives an id, and in brackets the facts that are not empty.
+func withFacts(id string, facts ...string) string {
+	if text := joinNonEmpty(facts...); text != "" {
+		return id + " (" + text + ")"
 	}
-	return in.ID + " (" + facts + ")"
+	return id
 }
 
 // NotLater says why an ingestion does not seem to be a later release of an old one.

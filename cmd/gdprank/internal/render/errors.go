@@ -99,9 +99,10 @@ func comparison(unit Unit, problem *wire.Problem) error {
 	for _, c := range problem.Compared {
 		sent, held := unit.Apart(c.Sent, c.Held)
 		year, heldYear := YearIfAny(c.Year), YearIfAny(c.HeldYear)
-		if heldYear == year {
+		switch heldYear {
+		case year:
 			heldYear = ""
-		} else if heldYear == "" {
+		case "":
 			heldYear = "no year"
 		}
 		t.Add("", 0, c.Name, year, sent, held, heldYear, c.Ingestion)

@@ -44,7 +44,7 @@ func rankingTable(r wire.Ranking, detailed bool) *Table {
 		}
 		var rankThen, move, valueThen, change string
 		if then := row.Previous; then != nil {
-			rankThen, move, valueThen = strconv.Itoa(then.Rank), placesMoved(then.Rank, row.Rank), unit.Short(then.Value)
+			rankThen, move, valueThen = strconv.Itoa(then.Rank), placesMoved(then.Move), unit.Short(then.Value)
 			change = unit.Change(then.Value, row.Value) + mark(then.Spliced, splice, marked)
 		}
 		t.Add("", row.Value, strconv.Itoa(row.Rank), row.Name, unit.Short(row.Value), textIf(dated, Year(row.Figure)),
@@ -65,11 +65,11 @@ func mark(has bool, sign string, inColumn bool) string {
 	return textIf(inColumn, " ")
 }
 
-func placesMoved(from, to int) string {
-	if from == to {
+func placesMoved(places int) string {
+	if places == 0 {
 		return "="
 	}
-	return fmt.Sprintf("%+d", from-to)
+	return fmt.Sprintf("%+d", places)
 }
 
 // listed is how many sources, years or countries a remark names.
@@ -90,6 +90,10 @@ func Basis(p *Page, r wire.Ranking) {
 	}
 	p.Fact("Ranked", Countries(r.Countries), total)
 	p.Fact("Years", List(years, listed))
+	if r.ReferenceYear != nil {
+		p.Fact("Reference", fmt.Sprintf("%d, the latest year that enough countries have a figure for", *r.ReferenceYear))
+	}
+	Stale(p, r)
 	for i, source := range sources[:min(len(sources), listed)] {
 		p.Fact(textIf(i == 0, "Sources"), source, textIf(i == listed-1 && len(sources) > listed, "and others"))
 	}
@@ -105,22 +109,54 @@ func Basis(p *Page, r wire.Ranking) {
 	if len(r.Absent) > 0 {
 		p.Warning("Missing", fmt.Sprintf("No figure for %s: %s", YearIfAny(r.Year), strings.Join(r.Absent, ", ")))
 	}
+	overlaps(p, r)
+	if r.MembersAsOf != "" {
+		p.Warning("Members", fmt.Sprintf("%s has its members of %s here, whatever the year.", r.Group, r.MembersAsOf))
+	}
 	if r.Since != nil {
 		movesBasis(p, r)
 	}
 }
 
-// movesBasis warns of what could mislead in the moves since a year.
-func movesBasis(p *Page, r wire.Ranking) {
-	first := slices.IndexFunc(r.Ranking, func(row wire.Row) bool { return row.Previous != nil })
-	if first < 0 {
-		p.Warning("No moves", fmt.Sprintf("None of these countries has a figure for %d and is ranked by a later one.", *r.Since))
+// Stale names the largest countries that a ranking leaves out because their figures are too old.
+func Stale(p *Page, r wire.Ranking) {
+	if len(r.Stale) == 0 {
 		return
 	}
-	if then := r.Ranking[first].Previous.Of; 10*max(then-r.Countries, r.Countries-then) > r.Countries {
-		p.Warning("Uneven", fmt.Sprintf("%d has figures for %s, and this ranking for %d, so a rank can move for that alone.",
-			*r.Since, Countries(then), r.Countries))
+	var names []string
+	for _, stale := range r.Stale {
+		names = append(names, fmt.Sprintf("%s (%d)", stale.Name, stale.Year))
 	}
+	p.Fact("Too old", List(names, listed))
+	p.More("They are left out. --year latest ranks each country by its last known figure.")
+}
+
+// overlaps names the rows whose figure is also counted in that of a larger state.
+func overlaps(p *Page, r wire.Ranking) {
+	var wholes []string
+	parts := map[string][]string{}
+	for _, row := range r.Ranking {
+		if row.PartOf != "" {
+			wholes, parts[row.PartOf] = append(wholes, row.PartOf), append(parts[row.PartOf], row.Name)
+		}
+	}
+	slices.Sort(wholes)
+	for _, code := range slices.Compact(wholes) {
+		name := code
+		if whole, err := gdp.FindCountry(code); err == nil {
+			name = whole.Name()
+		}
+		p.Warning("Overlap", fmt.Sprintf("The figure for %s also covers %s.", name, List(parts[code], listed)))
+	}
+}
+
+// movesBasis says whom the moves since a year are counted among, and warns of what could mislead in them.
+func movesBasis(p *Page, r wire.Ranking) {
+	if r.Compared == nil || *r.Compared == 0 {
+		p.Warning("No moves", fmt.Sprintf("No country has both a figure for %d and a later one.", *r.Since))
+		return
+	}
+	p.Fact("Moves", fmt.Sprintf("counted among the %s with a figure for %d and a later one", Countries(*r.Compared), *r.Since))
 	if slices.ContainsFunc(r.Ranking, func(row wire.Row) bool { return row.Previous != nil && row.Previous.Projected }) {
 		p.Warning("Forecast", fmt.Sprintf("Some figures for %d are projections.", *r.Since))
 	}

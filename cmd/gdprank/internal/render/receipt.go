@@ -39,6 +39,7 @@ func Receipt(p *Page, label string, r wire.Receipt, command func(args ...string)
 		p.Say(Yellow, "  %s", BadRow(row))
 	}
 	changes(p, unit, r)
+	Corrections(p, r)
 	moves(p, r.Moves)
 	superseded(p, r, command)
 	if r.Withdrawn > 0 {
@@ -79,6 +80,24 @@ func changes(p *Page, unit Unit, r wire.Receipt) {
 	for _, change := range r.Changes {
 		from, to := unit.Apart(change.From, change.To)
 		t.Add("", 0, change.Name, YearIfAny(change.Year), from, to)
+	}
+	p.Inset(t)
+}
+
+// Corrections names every figure that was sent by itself and that a table replaces.
+func Corrections(p *Page, r wire.Receipt) {
+	if len(r.Corrections) == 0 {
+		return
+	}
+	verb := "replaced"
+	if r.DryRun {
+		verb = "would replace"
+	}
+	p.Warning("Overturned", fmt.Sprintf("It %s %s sent apart from any table:", verb, Count(len(r.Corrections), "correction")))
+	t := NewTable("COUNTRY", "YEAR", "FROM ", "TO ", "SENT AS")
+	for _, c := range r.Corrections {
+		from, to := UnitOf(r.Board).Apart(c.From, c.To)
+		t.Add("", 0, c.Name, YearIfAny(c.Year), from, to, c.Ingestion)
 	}
 	p.Inset(t)
 }
@@ -137,4 +156,67 @@ func reading(p *Page, r wire.Reading) {
 	for _, note := range r.Notes {
 		p.Fact("Note", AsFlags(note))
 	}
+}
+
+// Undone says which copies of a release were undone with it, and what now stands in place of its figures.
+func Undone(p *Page, u wire.Undone) {
+	twins(p, u.Twins)
+	heading := "In place"
+	for _, s := range u.InPlace {
+		text := Count(s.Figures, "figure") + " of " + withFacts(s.Ingestion, Shorten(Text(s.Source)), Date(s.AsOf))
+		if s.Same == s.Figures {
+			p.Warning(heading, text+", with the very values that were undone")
+		} else {
+			p.Fact(heading, text, textIf(s.Same > 0, Number(s.Same)+" with the same value"))
+		}
+		heading = ""
+	}
+	if u.Vacant > 0 {
+		p.Fact(heading, "nothing for "+Count(u.Vacant, "figure"))
+	}
+	moves(p, u.Moves)
+}
+
+func twins(p *Page, ids []string) {
+	if len(ids) > 0 {
+		p.Fact("Also undone", "the same release under "+strings.Join(ids, ", "))
+	}
+}
+
+// Withdrawal is [Undone] for one figure, whose successor it gives in full.
+func Withdrawal(p *Page, unit Unit, w wire.Withdrawal) {
+	f := w.Stands
+	if f == nil {
+		Undone(p, w.Undone)
+		return
+	}
+	twins(p, w.Twins)
+	text := unit.Exact(f.Value) + textIf(f.Projected, ", projected,") + " of " + withFacts(f.Ingestion, Source(*f), Date(f.AsOf))
+	if len(w.InPlace) > 0 && w.InPlace[0].Same > 0 {
+		p.Warning("In place", text+", the very value that was undone")
+	} else {
+		p.Fact("In place", text)
+	}
+	moves(p, w.Moves)
+}
+
+// Withdrawals is [Undone] for the sum of several withdrawals. It leaves out the moves, which do not add up.
+func Withdrawals(p *Page, withdrawals []wire.Withdrawal) {
+	var sum wire.Undone
+	for _, w := range withdrawals {
+		sum.Twins = append(sum.Twins, w.Twins...)
+		sum.Vacant += w.Vacant
+		for _, s := range w.InPlace {
+			i := slices.IndexFunc(sum.InPlace, func(other wire.Successor) bool { return other.Ingestion == s.Ingestion })
+			if i < 0 {
+				sum.InPlace = append(sum.InPlace, s)
+			} else {
+				sum.InPlace[i].Figures += s.Figures
+				sum.InPlace[i].Same += s.Same
+			}
+		}
+	}
+	slices.Sort(sum.Twins)
+	sum.Twins = slices.Compact(sum.Twins)
+	Undone(p, sum)
 }
