@@ -207,6 +207,14 @@ func (p *page) typeIn(selector, text string) {
 	p.press(text)
 }
 
+// confirmUndo answers the undo dialog, and closes it once it has said what came of that.
+func (p *page) confirmUndo() {
+	p.t.Helper()
+	p.click("#retract")
+	p.shows("#undo button", "Close")
+	p.click("#keep")
+}
+
 // choose picks a file as the button "Choose a file" would.
 func (p *page) choose(name, content string) {
 	p.t.Helper()

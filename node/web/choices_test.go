@@ -26,16 +26,16 @@ func TestAPublisherAndAGroupAreChosenAndTheRankingSaysWhatItRestsOn(t *testing.T
 	p.pick("#source", "World Bank")
 	p.pick("#group", "Asia")
 	p.shows("#title, #bars .name, #note", "The largest economies in Asia, 2011 | China | Japan | ")
-	p.mentions("#subtitle", "2 countries, each by its latest figure from World Bank.")
+	p.mentions("#subtitle", "2 countries, each by its figure for 2011 from World Bank.")
 	p.shows("#last-year", "2011")
 	p.has("location.search + document.title", "?source=World+Bank&group=AsiaLargest economies, World Bank, Asia · gdprank")
 	p.click("#bars [data-key=JPN]")
-	p.mentions("#country-summary", "ranks 2nd in Asia by each country’s latest figure from World Bank")
+	p.mentions("#country-summary", "ranks 2nd in Asia by the latest figures from World Bank")
 
 	p.open(node.URL + "/?year=2013&group=g20")
 	p.mentions("#subtitle", "Only 1 country with a figure for that year")
-	p.shows("#note", "Note: Few countries have a figure for 2013, so these ranks say little about the rest. "+
-		"United States, China and India, in the latest top ten, have no figure for 2013.")
+	p.mentions("#note", "Note: Few countries have a figure for 2013, so these ranks say little about the rest. "+
+		"United States, China and India, in the latest top ten, have no figure for 2013. The countries in the G20 are those of ")
 	p.has(`document.querySelector("#group").value`, "G20")
 
 	p.open(node.URL + "/?group=Atlantis")

@@ -16,7 +16,7 @@ func TestACountryHasTheRankThatWasJustRead(t *testing.T) {
 	p.open(node.URL + "/?top=all")
 	p.shows("#bars [data-key=PRT] .rank", "13")
 	p.click("#bars [data-key=PRT]")
-	p.shows("#country-summary", "$1.10 trillion in 2024, which ranks 13th by each country’s latest figure. Up 10.0% on 2023 in current dollars.")
+	p.shows("#country-summary", "$1.10 trillion in 2024, which ranks 13th by the latest figures. Up 10.0% on 2023 in current dollars.")
 	p.has(`document.querySelector("#rank-line svg").ariaLabel`, "From 12th of 12 in 2022 to 12th of 12 in 2023")
 	p.press(kb.Escape)
 

@@ -26,7 +26,7 @@ func TestAnIngestionIsNamedOpensItsDiffAndGivesUpAFigure(t *testing.T) {
 	p.shows("#differences td", "Japan | 2011 | $6.23 trillion | $7.60 trillion | +21.9% | Withdraw")
 	p.click("#differences button")
 	p.mentions("#undo-what", "Japan, $7,600,000,000,000 (2011)")
-	p.click("#retract")
+	p.confirmUndo()
 	p.shows("#differences td:last-child", "Undone")
 	node.ranks("USA 2011 1.56e+13, CHN 2011 7.552e+12, JPN 2011 6.233e+12, IND 2010 1.7e+12")
 
@@ -37,12 +37,12 @@ func TestAnIngestionIsNamedOpensItsDiffAndGivesUpAFigure(t *testing.T) {
 	p.shows("#differences td", "China | 2011 | $7.55 trillion | none | dropped | Withdraw")
 	p.has(`location.search.replace(/diff=\w+/, "diff=ID")`, "?diff=ID&against=old&changes=dropped&revisions=2011")
 	p.click("#differences button")
-	p.click("#retract")
+	p.confirmUndo()
 	node.ranks("USA 2011 1.56e+13, JPN 2011 6.233e+12, CHN 2010 6.087e+12, IND 2010 1.7e+12")
 
 	p.open(node.URL + "/?country=USA")
 	p.click("#revisions button")
-	p.click("#retract")
+	p.confirmUndo()
 	p.shows("#revisions .standing", "Stands Withdraw | Undone")
 }
 

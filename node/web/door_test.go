@@ -36,7 +36,7 @@ func TestADoubtedFigureIsComparedAndCanBeStoredAnyway(t *testing.T) {
 	p.mentions("#figure-outcome .moves", "Mexico 12th to 1st; United States 1st to 2nd")
 	p.inView("#figure-outcome > p")
 	p.click("#figure-outcome .undo")
-	p.click("#retract")
+	p.confirmUndo()
 	p.shows("#figure-outcome", "Undone: Mexico, $90.00 trillion (no year). Dismiss")
 }
 

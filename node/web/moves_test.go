@@ -28,13 +28,16 @@ func TestMovesAreCountedOnlyFromAYearBeforeTheOneShown(t *testing.T) {
 	p.shows("#no-moves, #bars .rank", " | 1 = | 2 ▲ 1 | 3 ▼ 1")
 }
 
-func TestAFallMayOnlyMeanThatMoreCountriesHaveAFigure(t *testing.T) {
+func TestMovesAreCountedAmongTheCountriesWithBothFigures(t *testing.T) {
 	p, node := setUpAlone(t, api.Config{})
 	node.post(twelve(1, 2022, 2023) + "USA,2021,12e12\nPRT,2021,1e12\n")
 	p.open(node.URL + "/?since=2021&sort=fall")
-	p.shows("#bars [data-key=PRT] :is(.rank, .detail)", "12 ▼ 10 | 2nd of 2 in 2021: $1.00 trillion")
-	p.shows("#note", "Note: The ranking of 2021 has 2 countries and this one 12, so a fall may only mean that more countries have a figure.")
-	p.says(p.download("#download-picture", "gdp-ranking-latest.svg"), "2nd of 2 in 2021: $1.00 trillion", "a fall may only mean")
+	p.shows("#bars [data-key=PRT] :is(.rank, .detail)", "12 = | 2nd of 2 in 2021: $1.00 trillion")
+	p.shows("#note", "Note: Places gained or lost are counted among the 2 countries with a figure for 2021 and a later one.")
+	p.says(p.download("#download-picture", "gdp-ranking-latest.svg"), "2nd of 2 in 2021: $1.00 trillion", "counted among the 2 countries")
 	p.pick("#since", "2022")
 	p.shows("#bars [data-key=USA] .detail, #note", "1st of 12 in 2022: $12.00 trillion | ")
+
+	p.open(node.URL + "/?since=1990&sort=rise")
+	p.shows("#no-moves, #title", "There are no moves since 1990 to show: no country has both a figure for that year and a later one. | The world’s largest economies, 2023")
 }

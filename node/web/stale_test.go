@@ -61,7 +61,7 @@ func TestAReceiptFollowsAWithdrawal(t *testing.T) {
 		p.click("#ingestions a")
 		p.mentions("#diff-name", from)
 		p.click("#differences button")
-		p.click("#retract")
+		p.confirmUndo()
 		p.mentions("#diff-summary", "withdrawn")
 		p.press(kb.Escape)
 	}

@@ -124,6 +124,6 @@ func TestASlowNodeOffersNoChoiceThatCannotBeHonoured(t *testing.T) {
 	p.mentions("#undo-progress", "may or may not be undone")
 	p.shows("#undo :enabled", "Close | Undo it")
 	thaw()
-	p.click("#retract")
+	p.confirmUndo()
 	p.shows("dialog, #empty h1", "No figures yet")
 }

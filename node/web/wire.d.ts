@@ -17,12 +17,14 @@ interface Row extends Figure {
   of?: number;
   hidden?: boolean;
   spliced?: boolean;
+  part_of?: string;
   previous?: Previous;
 }
 
 interface Previous {
   rank: number;
   of: number;
+  move: number;
   value: number;
   projected: boolean;
   source: string | null;
@@ -59,7 +61,13 @@ interface Ranking {
   year: number | null;
   countries: number;
   ranking: Row[];
+  reference_year?: number;
+  stale?: { name: string; year: number }[];
+  group?: string;
+  source?: string;
+  members_as_of?: string;
   since?: number;
+  compared?: number;
   sources: SourceCount[];
   years: { year: number | null; countries: number }[];
   mixed?: boolean;
@@ -172,6 +180,7 @@ interface Receipt {
   replaced: number;
   changes: Change[];
   moves?: Move[];
+  corrections?: Change[];
   unchanged?: boolean;
   dry_run?: boolean;
   accepted: number;
@@ -182,6 +191,23 @@ interface Receipt {
   errors?: BadRow[];
   read?: Reading;
   preview?: Row[];
+}
+
+interface Successor {
+  ingestion: string;
+  source: string | null;
+  as_of: string | null;
+  figures: number;
+  same: number;
+}
+
+/** The reply to a retraction or a withdrawal. */
+interface Undone {
+  twins?: string[];
+  in_place?: Successor[];
+  vacant?: number;
+  moves?: Move[];
+  stands?: Figure | null;
 }
 
 interface Problem {

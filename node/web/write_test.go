@@ -36,7 +36,7 @@ func TestADroppedFileIsStoredOnlyOnceConfirmedAndCanBeUndone(t *testing.T) {
 	nodes[2].ranks("USA 2011 1.56e+13, CHN 2011 7.552e+12, JPN 2011 6.233e+12")
 
 	p.click("#ingestions button")
-	p.click("#retract")
+	p.confirmUndo()
 	p.shows("#empty h1", "No figures yet")
 	p.shows("#ingestions td:last-child", "Undone")
 	p.shows("#upload-outcome", "Undone: 9 figures. Dismiss")

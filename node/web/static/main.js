@@ -11,7 +11,6 @@ import { filterKeys, rankingKeys, rankingQuery } from "./page/address.js";
 import { correctView, view, watchView } from "./page/view.js";
 import { chartOf } from "./ranking/chart.js";
 import { fitChoices, loadBoards, loadSources } from "./ranking/choices.js";
-import { looksBackwards } from "./ranking/moves.js";
 import { showRanking, showRefusedView } from "./ranking/ranking.js";
 import "./ranking/share.js";
 import { advanceTimeline, loadYears } from "./ranking/timeline.js";
@@ -24,8 +23,10 @@ function follow() {
   followRanking(
     rankingQuery(asked),
     (ranking) => {
-      if (asked.board && asked.board !== ranking.board) return correctView({ board: ranking.board }); // it was named by a publisher's code
-      if (asked.sort && looksBackwards(ranking)) return correctView({ sort: null }); // there are no moves to sort by
+      // The address may spell these in any way that the node takes, such as source=wb.
+      const spelt = { board: asked.board && ranking.board, group: ranking.group ?? asked.group, source: ranking.source ?? asked.source };
+      if (spelt.board !== asked.board || spelt.group !== asked.group || spelt.source !== asked.source) return correctView(spelt);
+      if (asked.sort && ranking.compared === 0) return correctView({ sort: null }); // there are no moves to sort by
       gotRanking(asked);
       showRanking(chartOf(ranking, asked));
       advanceTimeline(ranking);

@@ -93,14 +93,15 @@ export async function ingest(id, body, query) {
   return { receipt: await reply.json(), repeated: reply.status === 200 };
 }
 
-/** @param {string} path */
+/** @type {(path: string) => Promise<Undone>} */
 async function remove(path) {
-  await request(path, {}, { method: "DELETE" });
+  const reply = await request(path, {}, { method: "DELETE" });
   writes.dispatchEvent(new Event("write"));
+  return reply.json();
 }
 
 /** @param {string} id */
 export const retract = (id) => remove(`ingestions/${encodeURIComponent(id)}`);
 
-/** @type {(id: string, country: string, year: number | null) => Promise<void>} */
+/** @type {(id: string, country: string, year: number | null) => Promise<Undone>} */
 export const withdraw = (id, country, year) => remove(`ingestions/${encodeURIComponent(id)}/figures/${country}/${year ?? "none"}`);

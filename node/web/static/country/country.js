@@ -25,12 +25,20 @@ const yearOption = (row) => String(row?.year ?? "none");
 /** @type {(country: string, query?: import("../connection/api.js").Query) => Promise<Country>} */
 const readCountry = (country, query) => read(`countries/${encodeURIComponent(country)}`, { ...filterQuery(view), ...query });
 
+/** A country's row in the ranking of year=latest, which its own reply does not give. @param {string} country */
+async function readLastKnown(country) {
+  /** @type {Ranking} */
+  const { ranking } = await read("ranking", { ...filterQuery(view), year: "latest", top: "all" });
+  return ranking.find((row) => row.country === country) ?? null;
+}
+
 async function readOpenCountry() {
   const open = view.country;
   if (open === null) return undefined;
   const [history, ...compared] = await Promise.all([readCountry(open), ...comparedCountries().map((other) => readCountry(other))]);
   // An address may name one country twice, by its code and by its name.
   const others = compared.filter(({ country }, i) => country !== history.country && compared.findIndex((other) => other.country === country) === i);
+  if (view.latest && view.year === null) history.current = await readLastKnown(history.country);
   const row = rankedRow(history, view.year);
   const year = view.revisions ?? yearOption(row);
   const [country, like] = await Promise.all([
@@ -82,7 +90,7 @@ watchView(["country"], () => {
   byId("country-history").hidden = true;
   if (!dialog.open) dialog.showModal();
 });
-watchView(["country", "compare", "revisions", "year", ...filterKeys], () => {
+watchView(["country", "compare", "revisions", "year", "latest", ...filterKeys], () => {
   fill(byId("country-past"), view.knownAt ? `A past view: the figures as known on ${knownOn(view.knownAt)}.` : "");
   countryPanel.loadChoice();
 });

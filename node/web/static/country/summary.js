@@ -5,12 +5,15 @@ import { count, list, ordinal, originOf, within, yearOf } from "../page/words.js
 
 /**
  * The country's row in the ranking of a year, or in the default one if it has none there.
- * A former state is in no default ranking, and gets its last year.
+ * A former state, or a country whose figures are too old, is in no default ranking, and gets its last actual year.
  * @param {Country} country
  * @param {number | null} year
  */
 export const rankedRow = ({ years, current }, year) =>
-  years.find((row) => year !== null && row.year === year) ?? current ?? years.findLast((row) => row.year !== null);
+  years.find((row) => year !== null && row.year === year) ??
+  current ??
+  years.findLast((row) => row.year !== null && !row.projected) ??
+  years.findLast((row) => row.year !== null);
 
 /** @type {(rows: Row[], row: Row) => Row | undefined} */
 const yearBefore = (rows, row) => rows.find(({ year }) => row.year !== null && year === row.year - 1);
@@ -49,7 +52,7 @@ function growth(country, row, like) {
  * @param {import("../page/address.js").View} view
  * @param {Figure | undefined} like what likeForLike found
  */
-export function summarize(country, { year, group, source }, like) {
+export function summarize(country, { year, latest, group, source }, like) {
   const row = rankedRow(country, year);
   const whose = source ? ` from ${source}` : "";
   if (!row) return `The cluster holds no figure${whose} for this country on the board “${country.title}”.`;
@@ -57,9 +60,10 @@ export function summarize(country, { year, group, source }, like) {
   const when = row.year === null ? "for no stated year" : `in ${yearOf(row)}`;
   const field = inYear || !country.current
     ? ` of ${count(row.of ?? 0, "country", "countries")}${within(group)} with a figure${whose} for that year`
-    : `${within(group)} by each country’s latest figure${whose}`;
+    : `${within(group)} by ${latest ? "each country’s last known figure" : "the latest figures"}${whose}`;
   return [
     year !== null && !inYear && `It has no figure for ${year}.`,
+    !inYear && !country.current && "It is not in the latest ranking, for lack of a recent figure.",
     `${new Unit(country).short(row.value)} ${when}, which ranks ${ordinal(row.rank)}${field}.`,
     growth(country, row, like),
   ].filter(Boolean).join(" ");

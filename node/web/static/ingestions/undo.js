@@ -1,20 +1,22 @@
-// Asks before an ingestion is undone or one of its figures withdrawn, and does it.
+// Asks before an ingestion is undone or one of its figures withdrawn, does it, and says what came of it.
 
 import { explain, findIngestion, leavesDoubt, retract, withdraw } from "../connection/api.js";
-import { boardOf } from "../page/boards.js";
+import { boardOf, unitOf } from "../page/boards.js";
 import { whileBusy } from "../page/dialogs.js";
 import { byId, el, fill, say } from "../page/dom.js";
 import { contentOf, day, moment, sourceOf } from "../page/words.js";
+import { reportUndone } from "../write/effect.js";
 
 const dialog = byId("undo", HTMLDialogElement);
 const progress = byId("undo-progress");
 
 const undoing = {
   title: "Undo this ingestion?",
-  effect: "Every node drops it for good, and each country falls back to its best remaining figure. To have the figures back, send them again.",
+  effect: "Every node drops it for good, with any copy of the same release, and each country falls back to its best remaining figure. To have the figures back, send them again.",
   button: "Undo it",
   underWay: "Undoing…",
   done: "undone",
+  doneTitle: "This ingestion is undone",
 };
 
 /** @type {typeof undoing} */
@@ -24,27 +26,38 @@ const withdrawing = {
   button: "Withdraw it",
   underWay: "Withdrawing…",
   done: "withdrawn",
+  doneTitle: "This figure is withdrawn",
 };
 
 /**
  * @param {typeof undoing} words
- * @param {() => Promise<void>} act
+ * @param {() => Promise<Undone>} act
+ * @param {import("../page/boards.js").Unit} unit
  * @param {HTMLElement} heir takes the focus from the button that asked, which the act removes
  * @param {string} warning
  */
-function ask(words, act, heir, warning = "") {
+function ask(words, act, unit, heir, warning = "") {
   fill(byId("undo-warning"), warning);
   fill(byId("undo-title"), words.title);
   fill(byId("undo-effect"), words.effect);
   fill(byId("retract"), words.button);
   fill(byId("keep"), "Keep it");
   say(progress, "", "");
+  fill(byId("undo-outcome"));
+  byId("retract").hidden = false;
+  dialog.onclose = null;
   byId("retract").onclick = async () => {
     say(progress, "busy", words.underWay);
     try {
-      await whileBusy(dialog, act());
-      dialog.close();
-      heir.focus({ preventScroll: true });
+      const undone = await whileBusy(dialog, act());
+      fill(byId("undo-title"), words.doneTitle);
+      for (const id of ["undo-warning", "undo-effect"]) fill(byId(id));
+      say(progress, "", "");
+      fill(byId("undo-outcome"), ...reportUndone(undone, unit));
+      byId("retract").hidden = true;
+      fill(byId("keep"), "Close");
+      byId("keep").focus();
+      dialog.onclose = () => heir.focus({ preventScroll: true });
     } catch (error) {
       if (!leavesDoubt(error)) return say(progress, "bad", explain(error));
       say(progress, "warn", `${explain(error)} It may or may not be ${words.done}. Trying again is safe.`);
@@ -74,7 +87,7 @@ function introduceById(id) {
 /** @type {(ingestion: Ingestion, heir: HTMLElement) => void} */
 export function confirmUndo(ingestion, heir) {
   fill(byId("undo-what"), ...introduce(ingestion));
-  ask(undoing, () => retract(ingestion.id), heir);
+  ask(undoing, () => retract(ingestion.id), unitOf(ingestion.board), heir);
 }
 
 /**
@@ -90,7 +103,7 @@ export function withdrawButton({ ingestion, country, name, year, value }, unit, 
   const button = el("button", { class: "link", tabindex: -1, "data-key": key, title: warning, "aria-label": `Withdraw ${what}` }, "Withdraw");
   button.onclick = () => {
     byId("undo-what").replaceChildren(el("b", {}, what), ", of this ingestion:", el("br"), introduceById(ingestion));
-    ask(withdrawing, () => withdraw(ingestion, country, year), heir, warning);
+    ask(withdrawing, () => withdraw(ingestion, country, year), unit, heir, warning);
   };
   return button;
 }

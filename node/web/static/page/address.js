@@ -8,7 +8,8 @@ import { queryString } from "../connection/api.js";
  * @property {string | null} source one publisher, or one exact source
  * @property {string | null} group
  * @property {string | null} knownAt the time of a past view, such as a citation's
- * @property {number | null} year null for each country's latest figure
+ * @property {number | null} year null for the default ranking
+ * @property {boolean} latest with no year, each country's last known figure, however old
  * @property {number | null} since the year that moves are counted from
  * @property {string | null} sort with since, "rise" or "fall"
  * @property {boolean} all every country, not the top ten
@@ -35,6 +36,7 @@ export function fromAddress() {
     group: text("group"),
     knownAt: text("known_at"),
     year: year("year"),
+    latest: text("year") === "latest",
     since: year("since"),
     sort: year("since") && ["rise", "fall"].includes(text("sort") ?? "") ? text("sort") : null,
     all: text("top") === "all",
@@ -55,19 +57,22 @@ export const filterKeys = ["board", "source", "group", "knownAt"];
 export const filterQuery = ({ board, source, group, knownAt }) => ({ board, source, group, known_at: knownAt });
 
 /** The parts of the view that choose a ranking, and so the ones that rankingQuery reads. @type {(keyof View)[]} */
-export const rankingKeys = [...filterKeys, "year", "since", "sort", "all"];
+export const rankingKeys = [...filterKeys, "year", "latest", "since", "sort", "all"];
+
+/** @param {View} view */
+const yearOption = ({ year, latest }) => year ?? (latest ? "latest" : null);
 
 /** The slider may go back beyond the year that moves are counted from. No moves are asked for there. @param {View} view */
 export function rankingQuery(view) {
   const { year, since, sort, all } = view;
   const moves = since !== null && since < (year ?? Infinity) ? { since, sort } : undefined;
-  return { ...filterQuery(view), year, ...moves, top: all ? "all" : null };
+  return { ...filterQuery(view), year: yearOption(view), ...moves, top: all ? "all" : null };
 }
 
 /** Commas and colons need no escape in a query, and read better without. @param {View} view */
 export function addressOf(view) {
-  const { year, since, sort, all, table, country, compare, diff, against, changes, revisions } = view;
-  const ranking = { ...filterQuery(view), year, since, sort, top: all ? "all" : null, tab: table ? "table" : null };
+  const { since, sort, all, table, country, compare, diff, against, changes, revisions } = view;
+  const ranking = { ...filterQuery(view), year: yearOption(view), since, sort, top: all ? "all" : null, tab: table ? "table" : null };
   return `./${queryString({ ...ranking, country, compare, diff, against, changes, revisions }).replace(/%2C|%3A/g, decodeURIComponent)}`;
 }
 

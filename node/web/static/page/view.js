@@ -18,10 +18,10 @@ export const comparedCountries = () => (view.compare?.split(",") ?? []).filter(B
 const names = new Map();
 
 function showTitle() {
-  const { board, source, group, knownAt, year, since, sort, all, table, country, compare, diff, revisions } = view;
+  const { board, source, group, knownAt, year, latest, since, sort, all, table, country, compare, diff, revisions } = view;
   const open = country ?? diff;
   const revised = revisions && `revisions of ${revisions === "none" ? "no year" : revisions}`;
-  const scope = [board && boardOf(board).title, source, group, year];
+  const scope = [board && boardOf(board).title, source, group, year ?? (latest && "last known figures")];
   const parts = open
     ? [names.get(open) ?? open, compare && `beside ${compare}`, ...(country ? scope : ["changes"]), revised]
     : [board ? all && "All countries" : all ? "All economies" : "Largest economies", ...scope, since && `${sort ?? "moves"} since ${since}`, table && "table"];

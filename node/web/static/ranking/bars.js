@@ -4,7 +4,7 @@ import { rankingKeys } from "../page/address.js";
 import { ArrowList } from "../page/arrows.js";
 import { byId, el, fill } from "../page/dom.js";
 import { countryLink } from "../page/view.js";
-import { day, yearOf } from "../page/words.js";
+import { day, originOf, yearOf } from "../page/words.js";
 
 /** @typedef {import("./chart.js").Chart} Chart */
 
@@ -77,6 +77,22 @@ function arrange() {
   });
 }
 
+/**
+ * The countries that have passed another between two rankings, by one publisher's figures. Across publishers, a
+ * change of places may be only a difference of method.
+ * @type {(before: Row[], after: Row[]) => Set<string>}
+ */
+function overtakers(before, after) {
+  const earlier = new Map(before.map((row) => [row.country, row]));
+  const origin = (/** @type {Row} */ row) => originOf(row) ?? row.ingestion;
+  const comparable = after.flatMap((now) => {
+    const then = earlier.get(now.country);
+    return then && origin(then) === origin(now) ? [{ then, now }] : [];
+  });
+  const passing = comparable.filter((a) => comparable.some((b) => origin(a.now) === origin(b.now) && a.then.rank > b.then.rank && a.now.rank < b.now.rank));
+  return new Set(passing.map(({ now }) => now.country));
+}
+
 /** @param {Chart} next */
 export function showBars(next) {
   links.redraw(() => drawBars(next));
@@ -98,9 +114,10 @@ function drawBars(next) {
   const sameChoice = rankingKeys.every((key) => key === "year" || key === "all" || last?.asked[key] === asked[key]);
   const sameYear = last?.ranking.year === ranking.year;
   const sameLength = before.length === marks.length;
+  const passing = overtakers(last?.ranking.ranking ?? [], ranking.ranking);
   placed.forEach(({ mark, bar }, place) => {
     const { row } = mark;
-    const news = sameYear ? (bar.row ? bar.row.value !== row.value : sameLength) : bar.row && row.rank < bar.row.rank;
+    const news = sameYear ? (bar.row ? bar.row.value !== row.value : sameLength) : passing.has(row.country);
     if (news && sameChoice) bar.glow();
     bar.show(mark, place, next.unit);
     bars.set(row.country, bar);

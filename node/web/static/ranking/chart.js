@@ -1,8 +1,8 @@
 // What a ranking's chart says, worked out once for the page, the picture and the citation.
 
 import { defaultBoard, seriesOf, Unit } from "../page/boards.js";
-import { count, list, listSome, originOf, sourcesOf, within } from "../page/words.js";
-import { earlierRank, endYear, looksBackwards, newestYear, remarkOnCounts, spliceKey, withoutMoves } from "./moves.js";
+import { count, day, list, listSome, originOf, sourcesOf, within } from "../page/words.js";
+import { earlierRank, newestYear, remarkOnCounts, spliceKey, whyNoMoves } from "./moves.js";
 
 /** @typedef {import("../page/address.js").View} View */
 
@@ -11,7 +11,7 @@ import { earlierRank, endYear, looksBackwards, newestYear, remarkOnCounts, splic
  * @property {Row} row
  * @property {number} start where the bar begins, as a share of the chart's width
  * @property {number} length as such a share
- * @property {boolean} older whether its figure is of an earlier year than the newest in the chart
+ * @property {boolean} older whether its figure is of an earlier year than the reference year or, without one, the newest in the chart
  * @property {string} move the places gained or lost, as "▲ 3", or ""
  * @property {string} detail its source where the chart has several, and its place in the earlier year
  */
@@ -33,11 +33,11 @@ import { earlierRank, endYear, looksBackwards, newestYear, remarkOnCounts, splic
 
 /** @type {(reply: Ranking, asked: View) => Chart} */
 export function chartOf(reply, asked) {
-  const backwards = looksBackwards(reply);
-  const ranking = backwards ? withoutMoves(reply) : reply;
+  const notice = whyNoMoves(reply);
+  const ranking = notice ? { ...reply, since: undefined } : reply;
   const rows = ranking.ranking;
   const unit = new Unit(ranking);
-  const newest = newestYear(rows);
+  const newest = ranking.reference_year ?? newestYear(rows);
   const values = rows.map((row) => row.value);
   const low = Math.min(0, ...values);
   const span = Math.max(0, ...values) - low || 1;
@@ -61,7 +61,7 @@ export function chartOf(reply, asked) {
     keys: keysOf(marks, newest, ranking.since),
     sources: sourcesOf([...rows, ...splicedSources(rows)]),
     note: noteOf(ranking, asked),
-    notice: backwards ? `There are no moves since ${reply.since} to show: the latest figures are for ${endYear(reply)}. Choose an earlier year.` : "",
+    notice,
   };
 }
 
@@ -72,9 +72,9 @@ function splicedSources(rows) {
 }
 
 /** @param {Row} row */
-function moveOf({ rank, previous }) {
+function moveOf({ previous }) {
   if (!previous) return "";
-  const places = previous.rank - rank;
+  const places = previous.move;
   const move = places === 0 ? "=" : `${places > 0 ? "▲" : "▼"} ${Math.abs(places)}`;
   return previous.spliced ? `${move}†` : move;
 }
@@ -84,7 +84,8 @@ function detailOf(row, withSource, since, unit) {
   if (!since) return (withSource && row.source) || "";
   const { previous } = row;
   const when = previous?.projected ? `${since}, projected` : since;
-  const earlier = previous ? `${earlierRank(previous)} in ${when}: ${unit.short(previous.value)}` : `No figure for ${since}`;
+  const lack = row.year !== null && row.year <= since ? `No figure after ${since}` : `No figure for ${since}`;
+  const earlier = previous ? `${earlierRank(previous)} in ${when}: ${unit.short(previous.value)}` : lack;
   return [withSource && originOf(row), earlier].filter(Boolean).join(" · ");
 }
 
@@ -101,9 +102,8 @@ function keysOf(marks, newest, since) {
 }
 
 /** @type {(ranking: Ranking, asked: View) => string} */
-function titleOf({ board, title, year, since, ranking: rows }, { group, sort, all }) {
-  const newest = newestYear(rows);
-  const shownYear = year ?? (rows.every((row) => row.year === newest) ? newest : null);
+function titleOf({ board, title, year, reference_year: reference, since, ranking: rows }, { group, sort, all }) {
+  const shownYear = year ?? [reference, newestYear(rows)].find((candidate) => rows.length > 0 && rows.every((row) => row.year === candidate));
   const when = shownYear ? `, ${shownYear}` : "";
   if (since && sort) {
     const period = shownYear ? `from ${since} to ${shownYear}` : `since ${since}`;
@@ -115,7 +115,8 @@ function titleOf({ board, title, year, since, ranking: rows }, { group, sort, al
 
 /** @type {(ranking: Ranking, asked: View) => string} */
 function subtitleOf(ranking, { source, sort }) {
-  const { board, year, countries, sparse, since } = ranking;
+  const { board, year, countries, sparse, since, stale } = ranking;
+  if (countries === 0 && stale) return "No country here has a figure that is recent enough.";
   if (countries === 0) return `No country has a figure ${source ? `from ${source} ` : ""}${year ? `for ${year}` : "here"}.`;
   const series =
     board === defaultBoard
@@ -124,22 +125,43 @@ function subtitleOf(ranking, { source, sort }) {
   const field = `${sparse ? "only " : ""}${count(countries, "country", "countries")}`;
   const part = ranking.ranking.length === countries ? "" : since && sort ? "ten of " : "the top ten of ";
   const whose = source ? ` from ${source}` : "";
-  const which = year === null ? `, ${countries > 1 ? "each " : ""}by its latest figure${whose}` : ` with a figure${whose} for that year`;
-  const scope = `${part}${field}${which}`;
+  const scope = `${part}${field}${whichFigures(ranking, whose)}`;
   return `${series}. ${scope.charAt(0).toUpperCase()}${scope.slice(1)}.`;
+}
+
+/** @type {(ranking: Ranking, whose: string) => string} */
+function whichFigures({ year, reference_year: reference, years, countries }, whose) {
+  const each = countries > 1 ? "each " : "";
+  if (year !== null) return ` with a figure${whose} for that year`;
+  if (!reference) return `, ${each}by its latest figure${whose}`;
+  if (years.every((used) => used.year === reference)) return `, ${each}by its figure for ${reference}${whose}`;
+  return `${whose && ` with a figure${whose}`}. The reference year is ${reference}`;
 }
 
 /** @type {(ranking: Ranking, asked: View) => string} */
 function noteOf(ranking, asked) {
-  const { year, since, countries, sources, mixed, sparse, absent } = ranking;
-  if (countries === 0) return "";
+  const { year, countries, sources, mixed, sparse, absent, stale, group, members_as_of: membersAsOf } = ranking;
+  const leftOut = stale ? `Left out for lack of a recent figure: ${listSome(stale.map((old) => `${old.name} (${old.year})`), 3, ", ")}.` : "";
+  if (countries === 0) return leftOut;
   return [
+    leftOut,
     sparse && `Few countries have a figure for ${year}, so these ranks say little about the rest.`,
     absent && `${list(absent)}, in the latest top ten, ${absent.length > 1 ? "have" : "has"} no figure for ${year}.`,
     mixed && describeMix(sources),
+    ...describeOverlaps(ranking.ranking),
+    membersAsOf && `The countries${within(group ?? null)} are those of ${day(membersAsOf)}, whatever the year.`,
     remarkOnCounts(ranking),
-    year && asked.since && !since && `Moves are shown for the years after ${asked.since}.`,
+    year && asked.since && asked.since >= year && `Moves are shown for the years after ${asked.since}.`,
   ].filter(Boolean).join(" ");
+}
+
+/** A sentence for each state whose figure covers other rows. @param {Row[]} rows */
+function describeOverlaps(rows) {
+  const parts = Map.groupBy(rows.filter((row) => row.part_of), (row) => row.part_of);
+  return [...parts].map(([code, those]) => {
+    const whole = rows.find((row) => row.country === code)?.name ?? `the state ${code}`;
+    return `The figure for ${whole} also covers ${listSome(those.map((row) => row.name), 3, ", ")}.`;
+  });
 }
 
 /** @param {SourceCount[]} sources */

@@ -4,9 +4,8 @@ import { read } from "../connection/api.js";
 import { boards, defaultBoard, setBoards } from "../page/boards.js";
 import { byId, fillMenu } from "../page/dom.js";
 import { watchSearch } from "../page/search.js";
-import { changeView, correctView, view, watchView } from "../page/view.js";
+import { changeView, view, watchView } from "../page/view.js";
 import { endYear } from "./moves.js";
-import { groupName, sourceName } from "./spelling.js";
 
 const menus = {
   board: byId("board", HTMLSelectElement),
@@ -18,14 +17,14 @@ const menus = {
 
 /** The publishers of the board in view, and its sources that are of none. @type {string[]} */
 let origins = [];
-/** @type {string[]} */
-let publishers = [];
 /** @type {Group[]} */
 let groups = [];
 /** @type {number[]} */
 let years = [];
 /** The year that the latest ranking leads to, or 0 until one is drawn. Later years hold only projections. */
 let latestYear = 0;
+/** Whether the ranking that is drawn has no moves to sort by. */
+let noMoves = false;
 
 /** @type {(name: string) => [string, string]} */
 const asChoice = (name) => [name, name];
@@ -49,31 +48,22 @@ function draw() {
   menus.since.hidden = starts.size === 0 && !sliding;
 
   menus.sort.value = view.sort ?? "";
-  const backwards = view.year === null && latestYear > 0 && (view.since ?? 0) >= latestYear;
-  menus.sort.hidden = view.since === null || backwards;
+  menus.sort.hidden = view.since === null || noMoves;
 }
 
 /** @type {(year: number) => [string, string]} */
 const sinceChoice = (year) => [String(year), `Since ${year}`];
 
-/** Gives the view's group and publisher the names that the node has for them. @param {SourceCount[]} counted */
-function spellView(counted = []) {
-  const group = view.group && groupName(view.group, groups);
-  const source = view.source && sourceName(view.source, publishers, counted);
-  if (group !== view.group || source !== view.source) correctView({ group, source });
-}
-
 /** Takes note of a ranking that was drawn for the view. @param {Ranking} ranking */
 export function fitChoices(ranking) {
   if (ranking.year === null) latestYear = endYear(ranking);
-  spellView(ranking.sources);
+  noMoves = ranking.compared === 0;
   draw();
 }
 
 export async function loadBoards() {
   setBoards((await read("boards")).boards);
   if (groups.length === 0) ({ groups } = await read("groups"));
-  spellView();
   draw();
 }
 
@@ -81,9 +71,7 @@ export async function loadSources() {
   /** @type {Sources} */
   const reply = await read("sources", { board: view.board });
   const others = reply.sources.filter(({ source, publisher }) => source && !publisher).map(({ source }) => source);
-  publishers = reply.publishers;
-  origins = [...publishers, ...new Set(others)];
-  spellView();
+  origins = [...reply.publishers, ...new Set(others)];
   draw();
 }
 
@@ -95,7 +83,7 @@ export function offerYears(known) {
 
 /** The group in view, if a country is in it. A country from outside can only be ranked in the world. @param {string} country */
 export function groupFor(country) {
-  const group = groups.find(({ name }) => name.toLowerCase() === view.group?.toLowerCase());
+  const group = groups.find(({ name }) => name === view.group);
   return group?.countries.includes(country) ? view.group : null;
 }
 

@@ -12,27 +12,23 @@ export const newestYear = (rows) => Math.max(0, ...rows.map((row) => (row.projec
  */
 export const endYear = ({ year, ranking: rows, years }) => year ?? Math.max(newestYear(rows), years[0]?.year ?? 0);
 
-/** Whether its moves would be counted from a year that is not before its own. @param {Ranking} ranking */
-export function looksBackwards(ranking) {
+/** Why none of the moves that were asked for can be shown, or "". @param {Ranking} ranking */
+export function whyNoMoves(ranking) {
+  const { since, compared } = ranking;
+  if (since === undefined || compared !== 0) return "";
   const end = endYear(ranking);
-  return ranking.since !== undefined && end > 0 && ranking.since >= end;
-}
-
-/** @type {(ranking: Ranking) => Ranking} */
-export function withoutMoves(ranking) {
-  const rows = ranking.ranking.map((row) => ({ ...row, previous: undefined }));
-  return { ...ranking, since: undefined, ranking: rows };
+  const reason = end > 0 && since >= end ? `the latest figures are for ${end}. Choose an earlier year` : "no country has both a figure for that year and a later one";
+  return `There are no moves since ${since} to show: ${reason}.`;
 }
 
 /** 141st of 141. @param {Previous} previous */
 export const earlierRank = ({ rank, of }) => `${ordinal(rank)} of ${of}`;
 
-/** A warning if the two years' counts of countries differ by over a tenth, or "". @param {Ranking} ranking */
-export function remarkOnCounts({ since, countries, ranking: rows }) {
+/** Whom the moves are counted among, if that is not everyone in both years, or "". @param {Ranking} ranking */
+export function remarkOnCounts({ since, compared, countries, ranking: rows }) {
   const earlier = rows.find((row) => row.previous)?.previous?.of;
-  if (!earlier || 10 * Math.abs(countries - earlier) <= earlier) return "";
-  const caveat = countries > earlier ? "a fall may only mean that more" : "a rise may only mean that fewer";
-  return `The ranking of ${since} has ${count(earlier, "country", "countries")} and this one ${countries}, so ${caveat} countries have a figure.`;
+  if (!since || !compared || (compared === countries && compared === earlier)) return "";
+  return `Places gained or lost are counted among the ${count(compared, "country", "countries")} with a figure for ${since} and a later one.`;
 }
 
 /** What † means among these rows, or "" if none has it. @type {(rows: Row[], since: number | undefined) => string} */

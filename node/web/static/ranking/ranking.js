@@ -35,6 +35,9 @@ export function showRanking(chart) {
   fill(byId("sources"), chart.sources);
   fill(byId("legend"), ...chart.keys.map(([kind, meaning]) => el("span", { class: `key ${kind}` }, meaning)));
   fill(byId("note"), chart.note && el("b", {}, "Note: "), chart.note);
+  const lastKnown = chart.asked.latest && chart.ranking.year === null;
+  byId("old-figures").hidden = !lastKnown && !chart.ranking.stale;
+  fill(byId("old-figures"), lastKnown ? "Leave out old figures" : "Rank each country by its last known figure");
   showBars(chart);
   showTable();
 }
@@ -106,6 +109,7 @@ byId("show-top").onclick = () => changeView({ all: false });
 byId("show-all").onclick = () => changeView({ all: true });
 byId("show-chart").onclick = () => changeView({ table: false });
 byId("show-table").onclick = () => changeView({ table: true });
+byId("old-figures").onclick = () => changeView({ latest: !view.latest });
 byId("show-present").onclick = () => {
   changeView({ knownAt: null });
   focusRanking();

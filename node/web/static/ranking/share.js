@@ -21,8 +21,8 @@ async function readChart(asked) {
 }
 
 /** @type {(file: Blob, asked: View, extension: string) => void} */
-function save(file, { board, group, year }, extension) {
-  const name = [board ?? "gdp", "ranking", group, year ?? "latest"].filter(Boolean).join("-");
+function save(file, { board, group, year, latest }, extension) {
+  const name = [board ?? "gdp", "ranking", group, year ?? (latest ? "last-known" : "latest")].filter(Boolean).join("-");
   download(file, `${name}.${extension}`);
 }
 

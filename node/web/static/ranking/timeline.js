@@ -59,7 +59,7 @@ const yearAfter = () => years.find((year) => year > (view.year ?? Infinity));
  */
 export function advanceTimeline(ranking) {
   drawnYear = ranking.year;
-  if (ranking.year === null) restingYear = newestYear(ranking.ranking);
+  if (ranking.year === null) restingYear = ranking.reference_year ?? newestYear(ranking.ranking);
   draw();
   if (!playing || nextStep) return;
   const year = yearAfter();
@@ -81,7 +81,7 @@ button.onclick = () => {
 };
 byId("latest").onclick = () => {
   setPlaying(false);
-  changeView({ year: null });
+  changeView({ year: null, latest: false });
 };
 
 // Under Latest the slider rests on a year that is not chosen. A click on it, or the first key, chooses that year.
