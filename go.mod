@@ -34,7 +34,10 @@ require (
 	pgregory.net/rapid v1.3.0
 )
 
-require github.com/vmihailenco/msgpack/v5 v5.4.1
+require (
+	github.com/hashicorp/golang-lru/v2 v2.0.7
+	github.com/vmihailenco/msgpack/v5 v5.4.1
+)
 
 require (
 	github.com/beorn7/perks v1.0.1 // indirect

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"slices"
 	"strings"
 
 	"gdprank/node/event"
@@ -82,11 +81,14 @@ func (s *Server) deleteFigure(w http.ResponseWriter, r *http.Request) error {
 		return writeJSON(w, http.StatusAccepted, reply)
 	}
 	err = s.node.View(func(snapshot *ledger.Snapshot) {
-		isOther := func(c ranking.Change) bool { return c.From.Country != country || c.From.Year != year }
-		replacements := slices.DeleteFunc(report.Replacements(snapshot, id), isOther)
+		var replacements []ranking.Change
+		stands := snapshot.Board(ledger.Filter{Board: outcome.Board}).Country(country).Best.Shown(year)
+		for _, withdrawn := range snapshot.FiguresOf(id, snapshot.Lookup(id), event.Register{Country: country, Year: year}) {
+			replacements = append(replacements, ranking.Change{From: withdrawn, To: stands})
+		}
 		reply.Undone = report.Undone(outcome.Twins, outcome.Effect.Moves, replacements)
-		if reply.InPlace != nil {
-			reply.Stands = new(report.Figure(outcome.Board, replacements[0].To))
+		if stands.Exists() {
+			reply.Stands = new(report.Figure(outcome.Board, stands))
 		}
 	})
 	if err != nil {

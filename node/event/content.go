@@ -154,6 +154,17 @@ func (c *Content) Figure(i int) Figure {
 	}
 }
 
+// PositionsOf returns the positions of one country's figures.
+func (c *Content) PositionsOf(country gdp.Country) (positions []uint32) {
+	stride := strideOf(c.Labels)
+	for at := 8; at < len(c.figures); at += stride {
+		if gdp.Country(uint32At(c.figures, at)&(1<<yearShift-1)) == country {
+			positions = append(positions, uint32(at/stride))
+		}
+	}
+	return positions
+}
+
 // Observation unpacks the i-th figure with its label.
 func (c *Content) Observation(i int) gdp.Observation {
 	f := c.Figure(i)

@@ -2,8 +2,6 @@ package ledger
 
 import (
 	"iter"
-	"maps"
-	"slices"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -11,22 +9,6 @@ import (
 	"gdprank/node/gdp"
 	"gdprank/store/index"
 )
-
-// Boards returns the ids of the boards that have ever had a figure, in order.
-func (s *Snapshot) Boards() []string { return slices.Sorted(maps.Keys(s.boards)) }
-
-// Figures counts the registers that have a winner, on all boards.
-func (l *Ledger) Figures() (count int) {
-	l.mu.Lock()
-	boards := l.state.boards
-	l.mu.Unlock()
-	for _, board := range boards {
-		for _, country := range board {
-			count += len(country.Best.Years())
-		}
-	}
-	return count
-}
 
 // LastStamp returns the latest stamp of any record that the snapshot has applied.
 func (s *Snapshot) LastStamp() gdp.Date { return s.lastStamp }

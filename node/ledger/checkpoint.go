@@ -4,13 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-
-	"github.com/cespare/xxhash/v2"
+	"maps"
 
 	"gdprank/crdt"
 	"gdprank/node/event"
-	"gdprank/node/gdp"
-	"gdprank/node/ranking"
 	"gdprank/store/index"
 )
 
@@ -24,7 +21,7 @@ func (l *Ledger) Backlog() int {
 	if len(l.moved) == 0 {
 		return 0
 	}
-	return max(l.index.Backlog(), 1)
+	return max(l.index.Backlog()+boardMemory*len(l.state.changed), 1)
 }
 
 // Checkpoint sets aside all changes so far, with what is needed to start from them, for [Ledger.Save].
@@ -35,40 +32,25 @@ func (l *Ledger) Checkpoint() {
 	for origin, number := range l.moved {
 		changes.Put(string(newKey(keyCovered).uint64(uint64(origin))), string(newValue().uint64(number)))
 	}
-	for id, board := range l.state.boards {
-		for _, country := range board {
-			key := newKey(keyCountry).name(id).uint16(uint16(country.Code))
-			if l.saved[string(key)].country != country {
-				entry := index.Entry{Key: string(key), Value: packCountry(id, country)}
-				changes.Put(entry.Key, entry.Value)
-				l.noteSaved(entry, country)
-			}
-		}
+	next := l.state
+	next.saved, next.changed = maps.Collect(maps.All(l.state.saved)), nil
+	for id, changed := range l.state.changed {
+		next.saved[id] = l.saveBoard(id, changed, changes)
 	}
-	changes.Put(totalsKey, l.packTotals())
+	changes.Put(totalsKey, l.packTotals(next))
+	l.moved = nil
+	l.mu.Lock()
+	defer l.mu.Unlock()
 	l.index.Commit(changes)
 	l.index.Freeze()
-	l.moved = nil
+	l.state = next
 }
 
-// A savedCountry is a country as the index has it.
-type savedCountry struct {
-	country *ranking.Country
-	hash    uint64
-}
-
-func (l *Ledger) noteSaved(entry index.Entry, country *ranking.Country) {
-	if l.saved == nil {
-		l.saved = map[string]savedCountry{}
-	}
-	l.saved[entry.Key] = savedCountry{country, xxhash.Sum64String(entry.Value)}
-}
-
-// fingerprint stands for the saved countries and the vector. The totals hold it, so that a start never serves from
+// fingerprint stands for the saved boards and the vector. The totals hold it, so that a start never serves from
 // parts of two checkpoints, even before CheckIndex has read the rest.
-func (l *Ledger) fingerprint() uint64 {
+func (l *Ledger) fingerprint(s state) uint64 {
 	sum := l.covered.Beyond(nil)
-	for _, saved := range l.saved {
+	for _, saved := range s.saved {
 		sum += saved.hash
 	}
 	return sum
@@ -80,43 +62,13 @@ func (l *Ledger) CheckIndex(ctx context.Context) error { return l.index.Check(ct
 // Save writes the last checkpoint to the index's disk. It may run beside commits, and be called again if it fails.
 func (l *Ledger) Save() error { return l.index.Save() }
 
-func (l *Ledger) packTotals() string {
+func (l *Ledger) packTotals(s state) string {
 	l.sketchMu.Lock()
 	sketch, _ := l.sketch.MarshalBinary() // it has no way to fail
 	l.sketchMu.Unlock()
-	c := l.state.counts
+	c := s.counts
 	value := newValue().count(indexVersion).count(c.Ingestions).count(c.Observations).count(c.Retractions).count(c.Withdrawals).count(c.Unapplied)
-	return string(append(value.date(l.state.lastStamp).uint64(l.fingerprint()), sketch...))
-}
-
-// packCountry writes a country's best figures as the entries of history that they would have by themselves.
-func packCountry(board string, country *ranking.Country) string {
-	value := newValue().date(country.LatestTime).date(country.MaxRaise)
-	for _, figures := range country.Best {
-		for len(figures) > 0 {
-			count := 1
-			for count < len(figures) && figures[count].Provenance == figures[0].Provenance {
-				count++
-			}
-			entry := packHistory(board, ranking.CountryRow{Provenance: figures[0].Provenance, Figures: figures[:count]})
-			value = value.text(entry.Key).text(entry.Value)
-			figures = figures[count:]
-		}
-	}
-	return string(value)
-}
-
-func unpackCountry(entry index.Entry) (board string, country *ranking.Country) {
-	key, value := unpacker{entry.Key[1:]}, unpacker{entry.Value}
-	board = key.name()
-	country = &ranking.Country{Code: gdp.Country(key.uint16()), LatestTime: value.date(), MaxRaise: value.date()}
-	var best ranking.BestFigures
-	for value.more() {
-		packed := unpackHistory(index.Entry{Key: value.text(), Value: value.text()})
-		best.Add(packed.row())
-	}
-	country.SetBest(best)
-	return board, country
+	return string(append(value.date(s.lastStamp).uint64(l.fingerprint(s)), sketch...))
 }
 
 // Load starts from the last checkpoint that was saved. The log must hold the records that the vector covers.
@@ -142,19 +94,17 @@ func (l *Ledger) Load(held crdt.Vector) error {
 	if l.covered.Beyond(held) > 0 {
 		return errors.New("the index has records that the log lacks")
 	}
-	loaded.boards = map[string]ranking.Board{}
-	for entry := range view.All(string(keyCountry)) {
-		id, country := unpackCountry(entry)
-		board := loaded.boards[id]
-		board.Set(country)
-		loaded.boards[id] = board
-		l.noteSaved(entry, country)
+	loaded.saved = map[string]savedBoard{}
+	for entry := range view.All(string(keyBoard)) {
+		id, saved := unpackBoard(entry)
+		saved.version = l.Version()
+		loaded.saved[id] = saved
 	}
 	if view.Err() != nil {
 		return view.Err()
 	}
-	if l.fingerprint() != fingerprint {
-		return fmt.Errorf("%w: its countries are not all of one checkpoint", index.ErrDamaged)
+	if l.fingerprint(loaded) != fingerprint {
+		return fmt.Errorf("%w: its boards are not all of one checkpoint", index.ErrDamaged)
 	}
 	l.replaceState(loaded, sketch)
 	return nil
@@ -187,7 +137,7 @@ func unpackTotals(totals string) (s state, sketch crdt.Sketch, fingerprint uint6
 // Reset drops the index and all state, so that Replay starts from the first record. No Save may be under way.
 func (l *Ledger) Reset() error {
 	l.replaceState(state{}, crdt.Sketch{})
-	l.covered, l.moved, l.saved = nil, nil, nil
+	l.covered, l.moved = nil, nil
 	return l.index.Clear()
 }
 

@@ -26,9 +26,8 @@ type Draft struct {
 // Draft starts the next change. The caller must close it.
 func (l *Ledger) Draft() *Draft {
 	changes := l.index.NewBatch()
-	snapshot := &Snapshot{state: l.state, view: changes.View, log: l.log, unlogged: unlogged{}}
-	snapshot.boards = map[string]ranking.Board{}
-	maps.Copy(snapshot.boards, l.state.boards)
+	snapshot := &Snapshot{state: l.state, view: changes.View, ledger: l, unlogged: unlogged{}}
+	snapshot.changed = maps.Collect(maps.All(l.state.changed))
 	return &Draft{Snapshot: snapshot, changes: changes}
 }
 
@@ -58,7 +57,7 @@ func (d *Draft) Apply(e event.Event) {
 	switch e := e.(type) {
 	case *event.Ingestion:
 		rows := ranking.Split(e)
-		d.Ingest(e, d.Lookup(e.ID), rows, d.boards[e.Board.ID].Updates(rows))
+		d.Ingest(e, d.Lookup(e.ID), rows, d.board(e.Board.ID).Updates(rows))
 		return
 	case event.Retraction:
 		d.retract(e)
@@ -100,13 +99,13 @@ func (d *Draft) Ingest(in *event.Ingestion, held Held, rows []ranking.CountryRow
 // ingestAgain takes in an ingestion under an id that is already known.
 func (d *Draft) ingestAgain(in *event.Ingestion, held Held, rows []ranking.CountryRow) {
 	for _, row := range rows {
-		country := *d.boards[in.Board.ID].Country(row.Country)
+		country := *d.board(in.Board.ID).Country(row.Country)
 		country.Saw(row.Provenance)
 		d.setCountry(in.Board.ID, &country)
 	}
 	var before ingestionState
 	if variant, isCopy := held.Variant(in.Hash); isCopy {
-		before, _ = d.ingestionState(in.ID, held, variant)
+		before, _ = d.ingestionState(in.ID, held, variant, nil)
 	}
 	after := before
 	after.addCopy(in)
@@ -124,14 +123,14 @@ func (d *Draft) retract(retraction event.Retraction) {
 	if !held.Retracted() {
 		d.counts.Retractions++
 	}
-	states := d.states(retraction.ID, held)
+	states := d.ingestionStates(retraction.ID, held, nil)
 	held.Retraction.Offer(retraction.Acceptance)
 	d.undo(retraction.ID, held, states)
 }
 
 func (d *Draft) withdraw(withdrawal event.Withdrawal) {
 	held := d.Lookup(withdrawal.ID)
-	states := d.states(withdrawal.ID, held)
+	states := d.ingestionStates(withdrawal.ID, held, &withdrawal.Country)
 	earlier, repeated := d.Withdrawal(withdrawal.ID, withdrawal.Register)
 	if !repeated {
 		d.counts.Withdrawals++
@@ -141,15 +140,6 @@ func (d *Draft) withdraw(withdrawal event.Withdrawal) {
 		d.put(index.Entry{Key: withdrawalKey(withdrawal.ID, withdrawal.Register), Value: string(newValue().acceptance(withdrawal.Acceptance))})
 	}
 	d.undo(withdrawal.ID, held, states)
-}
-
-func (d *Draft) states(id string, held Held) (states []ingestionState) {
-	for _, variant := range held.Variants {
-		if found, ok := d.ingestionState(id, held, variant); ok {
-			states = append(states, found)
-		}
-	}
-	return states
 }
 
 // undo brings an id's ingestions up to date with its retraction and its withdrawals.
@@ -199,7 +189,8 @@ func (d *Draft) reindex(before, after ingestionState) {
 // addToBest follows the addition of an entry to history. Like removeFromBest, it replaces the country even if its best
 // figures stay the same, since that is how a [BoardCache] learns that its history has changed.
 func (d *Draft) addToBest(board string, added historyEntry) {
-	country := *d.boards[board].Country(added.Country)
+	country := *d.board(board).Country(added.Country)
+	country.LatestUndo = max(country.LatestUndo, added.UndoneAt)
 	if best := country.Best; added.UndoneAt == 0 {
 		best.Add(added.row())
 		country.SetBest(best)
@@ -210,7 +201,7 @@ func (d *Draft) addToBest(board string, added historyEntry) {
 // removeFromBest follows the removal of an entry from history. If any of its figures was the best of its class, that
 // class is worked out again from the history that is left.
 func (d *Draft) removeFromBest(board string, removed historyEntry) {
-	country := *d.boards[board].Country(removed.Country)
+	country := *d.board(board).Country(removed.Country)
 	isRemoved := func(figure ranking.Figure) bool { return *figure.Provenance == removed.Provenance }
 	if best := country.Best; slices.ContainsFunc(best[removed.Class], isRemoved) {
 		best[removed.Class] = nil
@@ -221,16 +212,6 @@ func (d *Draft) removeFromBest(board string, removed historyEntry) {
 		country.SetBest(best)
 	}
 	d.setCountry(board, &country)
-}
-
-func (d *Draft) setCountry(id string, country *ranking.Country) {
-	board := d.boards[id]
-	if _, owned := d.owned[id]; !owned {
-		d.owned.Add(id)
-		board = slices.Clone(board)
-	}
-	board.Set(country)
-	d.boards[id] = board
 }
 
 // put sets an entry or, if its value is empty, deletes it.

@@ -3,6 +3,7 @@ package ledger
 import (
 	"cmp"
 	"slices"
+	"weak"
 
 	"gdprank/node/gdp"
 	"gdprank/node/ranking"
@@ -59,13 +60,14 @@ func (s *Snapshot) Board(f Filter) ranking.Board { return new(BoardCache).Board(
 
 // A BoardCache is for a filter that is read again and again. Its zero value is empty.
 type BoardCache struct {
-	filtered map[*ranking.Country]*ranking.Country // by the country as the ledger had it, which any change replaces
+	// filtered is keyed by the country as the ledger had it, which any change replaces. The key does not keep that in memory.
+	filtered map[weak.Pointer[ranking.Country]]*ranking.Country
 }
 
 // Board is [Snapshot.Board], but reads the history of only those countries that have changed since the last call.
 // The filter must be the same each time.
 func (c *BoardCache) Board(s *Snapshot, f Filter) ranking.Board {
-	current := s.boards[f.Board].Only(f.Countries)
+	current := s.board(f.Board).Only(f.Countries)
 	if !f.NeedsHistory() {
 		return current
 	}
@@ -73,12 +75,16 @@ func (c *BoardCache) Board(s *Snapshot, f Filter) ranking.Board {
 		return ranking.BoardOf(s.admitted(f))
 	}
 	reader, board := s.newHistoryReader(f), make(ranking.Board, len(current))
-	filtered := make(map[*ranking.Country]*ranking.Country, len(current))
+	filtered := make(map[weak.Pointer[ranking.Country]]*ranking.Country, len(current))
 	for i, country := range slices.Backward(current) { // as the index is read, so that each block is read once
-		if board[i] = c.filtered[country]; board[i] == nil {
+		if s.stopped() {
+			return nil
+		}
+		key := weak.Make(country)
+		if board[i] = c.filtered[key]; board[i] == nil {
 			board[i] = reader.country(country)
 		}
-		filtered[country] = board[i]
+		filtered[key] = board[i]
 	}
 	if s.Err() == nil {
 		c.filtered = filtered
@@ -114,7 +120,7 @@ func (r historyReader) skips(g group) bool { return r.onePublisher && g.publishe
 // country returns a country with only the figures that the filter counts.
 func (r historyReader) country(current *ranking.Country) *ranking.Country {
 	prefix := countryPrefix(r.filter.Board, current.Code)
-	if r.filter.KnownAt == 0 {
+	if r.filter.KnownAt == 0 || r.filter.KnownAt >= current.LatestUndo {
 		prefix = prefix.flag(false) // no undone figure can count
 	}
 	var best ranking.BestFigures

@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"iter"
+	"strings"
 
 	"gdprank/node/gdp"
 	"gdprank/node/ranking"
@@ -62,7 +63,7 @@ func packHistory(board string, row ranking.CountryRow) index.Entry {
 	key = packOrder(packYears(key, row.Figures), row.Provenance)
 
 	const room = 768 // for a row of eighty years
-	value := make(packer, 0, room).date(row.Stamp).count(int(row.UndoneAt)).text(row.Source)
+	value := make(packer, 0, room).date(row.Stamp).count(int(row.UndoneAt)).text(row.Source).text(row.Title).text(row.Unit)
 	value = packPositions(value, row.Figures)
 	for _, figure := range row.Figures {
 		value = value.float(figure.Value)
@@ -153,14 +154,14 @@ func unpackHistory(entry index.Entry) (e historyEntry) {
 
 	value := unpacker{entry.Value}
 	e.Stamp, e.UndoneAt, e.Source = value.date(), gdp.Date(value.count()), value.text()
-	e.positions = value.text()
+	e.Title, e.Unit, e.positions = value.text(), value.text(), value.text()
 	e.key, e.values = entry.Key, value.rest
 	return e
 }
 
 // row reads all the figures.
 func (e *historyEntry) row() ranking.CountryRow {
-	row := ranking.CountryRow{Provenance: new(e.Provenance), Figures: make(ranking.Figures, 0, len(e.values)/valueSize)}
+	row := ranking.CountryRow{Provenance: e.provenance(), Figures: make(ranking.Figures, 0, len(e.values)/valueSize)}
 	for first, last := range e.group.stretches() {
 		for year := first; year <= last; year++ {
 			row.Figures = append(row.Figures, e.figure(row.Provenance, len(row.Figures), year))
@@ -169,10 +170,17 @@ func (e *historyEntry) row() ranking.CountryRow {
 	return row
 }
 
+// provenance returns a copy that shares no memory with the index's block, which it would keep from being freed.
+func (e *historyEntry) provenance() *ranking.Provenance {
+	p := e.Provenance
+	p.ID, p.Source, p.Title, p.Unit = strings.Clone(p.ID), strings.Clone(p.Source), strings.Clone(p.Title), strings.Clone(p.Unit)
+	return &p
+}
+
 // at reads the figure of one of the entry's years.
 func (e *historyEntry) at(year gdp.Year) ranking.Figure {
 	i, _ := e.group.search(year)
-	return e.figure(new(e.Provenance), i, year)
+	return e.figure(e.provenance(), i, year)
 }
 
 func (e *historyEntry) figure(provenance *ranking.Provenance, i int, year gdp.Year) ranking.Figure {

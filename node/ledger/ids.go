@@ -94,12 +94,16 @@ func (s *Snapshot) Withdrawal(id string, register event.Register) (event.Accepta
 	return new(unpacker{value}).acceptance(), true
 }
 
-// withdrawals returns the stamp of each withdrawal under an id.
-func (s *Snapshot) withdrawals(id string) map[event.Register]gdp.Date {
+// withdrawals returns the stamp of each withdrawal under an id, for all countries if only is nil.
+func (s *Snapshot) withdrawals(id string, only *gdp.Country) map[event.Register]gdp.Date {
 	stamps := map[event.Register]gdp.Date{}
-	prefix := string(newKey(keyWithdrawal).name(id))
-	for entry := range s.view.All(prefix) {
-		key, value := unpacker{entry.Key[len(prefix):]}, unpacker{entry.Value}
+	prefix := newKey(keyWithdrawal).name(id)
+	idEnd := len(prefix)
+	if only != nil {
+		prefix = prefix.uint16(uint16(*only))
+	}
+	for entry := range s.view.All(string(prefix)) {
+		key, value := unpacker{entry.Key[idEnd:]}, unpacker{entry.Value}
 		stamps[event.Register{Country: gdp.Country(key.uint16()), Year: gdp.Year(key.uint16())}] = value.acceptance().Stamp
 	}
 	return stamps

@@ -14,22 +14,29 @@ import (
 
 // An ingestionState is all that is known of one ingestion. The index's entries for the ingestion are a function of it,
 // so a retry, a retraction and a withdrawal all work alike: they change this state, and the entries follow.
+//
+// It may be narrowed to one country, which is all that a withdrawal can change. It then has only that country's rows.
 type ingestionState struct {
 	ingestion   *event.Ingestion // its copies, merged
 	copies      []crdt.Dot
 	retractedAt gdp.Date // or 0
 	withdrawnAt map[event.Register]gdp.Date
+
+	only    *gdp.Country // or nil
+	inTable bool         // if it is narrowed, since one country's rows do not show that
 }
 
 // unlogged holds the ingestions of a draft, whose records are not yet in the log, in order of number.
 type unlogged map[crdt.Origin][]*event.Ingestion
 
-// ingestionState reads an ingestion's records. If they cannot be read, the snapshot has an error.
-func (s *Snapshot) ingestionState(id string, held Held, v Variant) (state ingestionState, ok bool) {
+// ingestionState reads an ingestion's records, for all countries if only is nil. If they cannot be read, the snapshot
+// has an error.
+func (s *Snapshot) ingestionState(id string, held Held, v Variant, only *gdp.Country) (state ingestionState, ok bool) {
 	summary, ok := s.Summary(id, v)
 	if !ok {
 		return state, false
 	}
+	state.only, state.inTable = only, summary.First.Class.Is(ranking.InTable)
 	for _, dot := range summary.Copies {
 		in, err := s.ingestionAt(dot)
 		if err != nil {
@@ -37,10 +44,23 @@ func (s *Snapshot) ingestionState(id string, held Held, v Variant) (state ingest
 			return state, false
 		}
 		state.addCopy(in)
-		s.work += 5 + in.Len()/5
+		s.work += 5 + in.Len()/200
+		if only == nil {
+			s.work += in.Len() / 5
+		}
 	}
 	state.setUndos(s, held)
 	return state, true
+}
+
+// ingestionStates reads all the ingestions under an id.
+func (s *Snapshot) ingestionStates(id string, held Held, only *gdp.Country) (states []ingestionState) {
+	for _, variant := range held.Variants {
+		if state, ok := s.ingestionState(id, held, variant, only); ok {
+			states = append(states, state)
+		}
+	}
+	return states
 }
 
 func (s *Snapshot) ingestionAt(dot crdt.Dot) (*event.Ingestion, error) {
@@ -48,7 +68,10 @@ func (s *Snapshot) ingestionAt(dot crdt.Dot) (*event.Ingestion, error) {
 	if place, found := slices.BinarySearchFunc(s.unlogged[dot.Origin], dot, byNumber); found {
 		return s.unlogged[dot.Origin][place], nil
 	}
-	records, err := s.log.Read(dot, dot.Number, 0)
+	if last := s.ledger.lastRead.Load(); last != nil && last.Dot == dot {
+		return last, nil
+	}
+	records, err := s.ledger.log.Read(dot, dot.Number, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -56,6 +79,7 @@ func (s *Snapshot) ingestionAt(dot crdt.Dot) (*event.Ingestion, error) {
 	if !ok {
 		return nil, fmt.Errorf("%w: it names a record that is no ingestion", index.ErrDamaged)
 	}
+	s.ledger.lastRead.Store(in)
 	return in, nil
 }
 
@@ -72,7 +96,7 @@ func (state *ingestionState) setUndos(s *Snapshot, held Held) {
 		state.retractedAt = undoneAt(retraction.Stamp)
 	}
 	if held.Withdrawals > 0 {
-		state.withdrawnAt = s.withdrawals(state.ingestion.ID)
+		state.withdrawnAt = s.withdrawals(state.ingestion.ID, state.only)
 	}
 }
 
@@ -81,7 +105,13 @@ func undoneAt(stamp gdp.Date) gdp.Date { return max(stamp, 1) }
 
 // rows returns the ingestion's rows, with UndoneAt set on those that are undone. A withdrawn figure is a row of its own.
 func (state *ingestionState) rows() (rows []ranking.CountryRow) {
-	for _, row := range ranking.Split(state.ingestion) {
+	var sent []ranking.CountryRow
+	if state.only == nil {
+		sent = ranking.Split(state.ingestion)
+	} else {
+		sent = ranking.SplitCountry(state.ingestion, *state.only, state.inTable)
+	}
+	for _, row := range sent {
 		row.UndoneAt = state.retractedAt
 		kept := row.Figures[:0]
 		for _, figure := range row.Figures {
@@ -104,16 +134,21 @@ func (state *ingestionState) rows() (rows []ranking.CountryRow) {
 // entries gives all that the index holds for the ingestion, but for its id. The caller passes state.rows(), which it has at hand.
 func (state *ingestionState) entries(rows []ranking.CountryRow, put func(index.Entry)) {
 	in := state.ingestion
-	summary := summaryOf(in, state.copies, rows)
-	put(summary.entry())
 	for _, row := range rows {
 		for piece := range pieces(row) {
 			put(packHistory(in.Board.ID, piece))
 		}
 	}
-	if IsRelease(in, rows) {
-		ReleaseOf(in).entries(state.retractedAt != 0, put)
+	if state.only != nil { // the rest are of the whole ingestion
+		return
 	}
+	summary := summaryOf(in, state.copies, rows)
+	if rows[0].Class.Is(ranking.InTable) && in.Dated() {
+		release := ReleaseOf(in)
+		release.entries(state.retractedAt != 0, put)
+		summary.Digest = release.Digest
+	}
+	put(summary.entry())
 	if state.retractedAt != 0 {
 		return
 	}
@@ -129,11 +164,23 @@ func (state *ingestionState) entries(rows []ranking.CountryRow, put func(index.E
 
 // Rows returns the figures of an ingestion that Lookup gave, undone ones included, in order of country.
 func (s *Snapshot) Rows(id string, held Held, v Variant) []ranking.CountryRow {
-	state, ok := s.ingestionState(id, held, v)
+	state, ok := s.ingestionState(id, held, v, nil)
 	if !ok {
 		return nil
 	}
 	return state.rows()
+}
+
+// FiguresOf returns the figures for one country and year of all the ingestions under an id, undone ones included.
+func (s *Snapshot) FiguresOf(id string, held Held, register event.Register) (figures []ranking.Figure) {
+	for _, state := range s.ingestionStates(id, held, &register.Country) {
+		for _, row := range state.rows() {
+			if figure := row.Figures.At(register.Year); figure.Exists() {
+				figures = append(figures, figure)
+			}
+		}
+	}
+	return figures
 }
 
 // Withdrawn counts the withdrawn figures of an ingestion that Lookup gave. A withdrawal that came before its
@@ -142,7 +189,7 @@ func (s *Snapshot) Withdrawn(id string, held Held, v Variant) int {
 	if held.Withdrawals == 0 {
 		return 0
 	}
-	state, ok := s.ingestionState(id, held, v)
+	state, ok := s.ingestionState(id, held, v, nil)
 	if !ok {
 		return 0
 	}
@@ -154,7 +201,7 @@ func (s *Snapshot) WithdrawnOf(in *event.Ingestion, held Held) int {
 	if held.Withdrawals == 0 {
 		return 0
 	}
-	return countWithdrawn(in, s.withdrawals(in.ID))
+	return countWithdrawn(in, s.withdrawals(in.ID, nil))
 }
 
 func countWithdrawn(in *event.Ingestion, withdrawnAt map[event.Register]gdp.Date) (count int) {
@@ -182,7 +229,7 @@ func (s *Snapshot) Unwithdrawn(id string, held Held, rows []ranking.CountryRow) 
 	if held.Withdrawals == 0 {
 		return rows
 	}
-	withdrawnAt := s.withdrawals(id)
+	withdrawnAt := s.withdrawals(id, nil)
 	for _, row := range rows {
 		row.Figures = slices.DeleteFunc(slices.Clone(row.Figures), func(figure ranking.Figure) bool {
 			_, withdrawn := withdrawnAt[event.Register{Country: figure.Country, Year: figure.Year}]

@@ -17,6 +17,7 @@ const indexVersion = 5
 // The first byte of each kind of key. An identity is an id, a zero byte and a hash, which sorts as rule 1 breaks ties.
 const (
 	keyTotals     = 'a' // → version, counts, last stamp, fingerprint, sketch
+	keyBoard      = 'b' // board → its extent, and a hash of its countries, at the last checkpoint
 	keyCovered    = 'c' // origin → the number of its last record that is applied
 	keyHistory    = 'h' // group, as_of, time, identity → one country's figures; see history.go
 	keyListing    = 'l' // stamp, identity → a Summary

@@ -1,6 +1,6 @@
 // Package ledger is the state that a node works out from its log: who wins now, and all that happened before.
 //
-// Memory holds each country's best figures, and nothing that grows with the number of writes. The rest is in an index,
+// Memory holds the best figures of the boards in use, and nothing that grows with the number of writes. The rest is in an index,
 // which keys.go lays out. Both can be made again from the log, so neither has a frozen format.
 //
 // One goroutine changes a ledger: it applies events to a [Draft], and commits that once their records are on disk.
@@ -8,13 +8,16 @@
 package ledger
 
 import (
+	"context"
 	"errors"
 	"sync"
 	"sync/atomic"
 
+	lru "github.com/hashicorp/golang-lru/v2"
+
 	"gdprank/crdt"
+	"gdprank/node/event"
 	"gdprank/node/gdp"
-	"gdprank/node/ranking"
 	"gdprank/store/index"
 )
 
@@ -33,7 +36,8 @@ type Counts struct{ Ingestions, Observations, Retractions, Withdrawals, Unapplie
 
 // A state is the part of a ledger that is always in memory. Once it is committed, nothing in it changes.
 type state struct {
-	boards    map[string]ranking.Board
+	saved     map[string]savedBoard   // by id, as of the last checkpoint
+	changed   map[string]changedBoard // since then
 	counts    Counts
 	lastStamp gdp.Date
 }
@@ -43,6 +47,10 @@ type Ledger struct {
 	log     Log
 	index   *index.Index
 	version atomic.Uint64
+	boards  *lru.Cache[boardVersion, loadedBoard]
+	// lastRead is the ingestion that was last read from the log. Withdrawals come by the thousand for one table, and
+	// each would take twice as long if it had to decode that again.
+	lastRead atomic.Pointer[event.Ingestion]
 
 	mu      sync.Mutex // held for moments, so that a snapshot's state and index are of one commit
 	state   state
@@ -52,14 +60,16 @@ type Ledger struct {
 	sketch   crdt.Sketch
 
 	// Only the goroutine that commits uses these.
-	covered crdt.Vector             // the records that are applied
-	moved   crdt.Vector             // the entries of covered that have changed since the last checkpoint
-	saved   map[string]savedCountry // by key, as of the last checkpoint
+	covered crdt.Vector // the records that are applied
+	moved   crdt.Vector // the entries of covered that have changed since the last checkpoint
 }
 
 // New returns a ledger over a log and the disk of its index. Call [Ledger.Load] or [Ledger.Reset], and then
 // [Ledger.Replay].
-func New(log Log, disk index.Disk) *Ledger { return &Ledger{log: log, index: index.New(disk)} }
+func New(log Log, disk index.Disk) *Ledger {
+	boards, _ := lru.New[boardVersion, loadedBoard](cachedBoards) // it fails only for a size of 0
+	return &Ledger{log: log, index: index.New(disk), boards: boards}
+}
 
 // Version grows whenever the ledger changes.
 func (l *Ledger) Version() uint64 { return l.version.Load() }
@@ -74,10 +84,11 @@ func (l *Ledger) Counts() Counts {
 // A Snapshot is a ledger at one moment, for one goroutine.
 type Snapshot struct {
 	state
-	view *index.View
-	log  Log
-	err  error
-	work int // see Draft.Work
+	view   *index.View
+	ledger *Ledger
+	ctx    context.Context // nil, unless StopWith has set it
+	err    error
+	work   int // see Draft.Work
 	// unlogged are the events of a draft, whose records are not yet in the log.
 	unlogged unlogged
 }
@@ -90,11 +101,22 @@ func (l *Ledger) Read(read func(*Snapshot)) error {
 		l.mu.Unlock()
 		return ErrBehind
 	}
-	snapshot := &Snapshot{state: l.state, view: l.index.View(), log: l.log}
+	snapshot := &Snapshot{state: l.state, view: l.index.View(), ledger: l}
 	l.mu.Unlock()
 	defer snapshot.view.Close()
 	read(snapshot)
 	return snapshot.Err()
+}
+
+// StopWith makes long reads of history give up once ctx ends. Its error is then the snapshot's.
+func (s *Snapshot) StopWith(ctx context.Context) { s.ctx = ctx }
+
+// stopped reports whether there is no use in reading on.
+func (s *Snapshot) stopped() bool {
+	if s.ctx != nil && s.ctx.Err() != nil {
+		s.fail(s.ctx.Err())
+	}
+	return s.Err() != nil
 }
 
 // Err returns the first fault in reading the index or the log. What was read from the snapshot is then not to be used.

@@ -176,17 +176,18 @@ func (h history) deliver(r *rand.Rand) *node {
 
 // everything prints all that a ledger shows beside its rankings.
 func everything(n *node) string {
-	shown := fmt.Sprintln(n.Counts(), n.DistinctFigures())
+	shown := fmt.Sprintln(n.Counts(), n.DistinctFigures(), n.Figures())
 	must(0, n.Read(func(s *Snapshot) {
 		for summary := range must(s.Newest("")) {
 			shown += fmt.Sprintln(summary.Cursor(), summary.Board, len(summary.Copies), summary.Figures, s.Lookup(summary.ID))
-			if release, is := s.ReleaseAt(summary.ID, s.Lookup(summary.ID), summary.Variant); is {
-				shown += fmt.Sprintln(s.Twins(release), s.IsNewest(release))
+			for _, twin := range s.Twins(summary.Digest) {
+				shown += fmt.Sprintln(twin, s.IsNewest(twin))
 			}
 		}
 		for _, board := range naive.Boards {
 			f := Filter{Board: board}
 			shown += fmt.Sprintln(s.LastStamp(), slices.Collect(s.Sources(board)))
+			shown += fmt.Sprintln(s.Extent(board))
 			shown += fmt.Sprintln(s.Board(f).Years(), naive.Rows(s.Board(f).Export()))
 			for _, country := range s.Board(f) {
 				shown += fmt.Sprintln(country.Code, country.LatestTime, country.MaxRaise)

@@ -120,7 +120,7 @@ func (r revisionStage) mayBeIn(g group) bool {
 func (r revisionStage) queueBefore(prefix, bound string) (queue, bool) {
 	entry, found := r.snapshot.before(prefix, bound)
 	if found {
-		entry, found = r.lastThatPasses(entry, r.snapshot.boards[r.filter.Board].Country(r.Country).MaxRaise, r.lists)
+		entry, found = r.lastThatPasses(entry, r.snapshot.board(r.filter.Board).Country(r.Country).MaxRaise, r.lists)
 	}
 	if !found {
 		return queue{}, false

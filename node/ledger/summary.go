@@ -19,6 +19,7 @@ type Summary struct {
 	Variant
 	Copies              []crdt.Dot // its records, in order of arrival
 	Board, Note         string
+	Digest              Digest // of a release; zero for any other
 	Figures             int
 	FirstYear, LastYear gdp.Year       // of the figures that have a year
 	First               ranking.Figure // its first figure, with no time
@@ -52,6 +53,9 @@ func (sum *Summary) entry() index.Entry {
 	value := newValue().text(sum.Board).text(sum.Note).count(sum.Figures).uint16(uint16(sum.FirstYear)).uint16(uint16(sum.LastYear))
 	value = value.uint16(uint16(first.Country)).byte(byte(first.Class)).text(first.Source).count(int(first.AsOf))
 	value = value.float(first.Value).uint16(uint16(first.Year))
+	if value = value.flag(sum.Digest != Digest{}); sum.Digest != (Digest{}) {
+		value = value.digest(sum.Digest)
+	}
 	for _, dot := range sum.Copies {
 		value = value.dot(dot)
 	}
@@ -68,6 +72,9 @@ func unpackSummary(entry index.Entry) (sum Summary) {
 		ID: sum.ID, Hash: sum.Hash, Stamp: sum.Stamp,
 	}
 	sum.First.Value, sum.First.Year = u.float(), gdp.Year(u.uint16())
+	if u.flag() {
+		sum.Digest = u.digest()
+	}
 	for u.more() {
 		sum.Copies = append(sum.Copies, u.dot())
 	}

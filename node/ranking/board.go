@@ -14,6 +14,7 @@ type Country struct {
 	Code       gdp.Country
 	LatestTime gdp.Date // the greatest time in any record, whether or not it counts
 	MaxRaise   gdp.Date // the most by which a time was raised above its stamp
+	LatestUndo gdp.Date // no figure was undone later than this
 
 	// SetBest sets these.
 	Best               BestFigures
@@ -181,6 +182,26 @@ func (b Board) Export() (winners []Figure) {
 		winners = append(winners, slices.DeleteFunc(country.Best.Winners(), country.Best.Hides)...)
 	}
 	return winners
+}
+
+// An Extent is how much a board holds.
+type Extent struct {
+	Countries, Registers int      // that have a winner
+	FirstYear, LastYear  gdp.Year // gdp.NoYear if no figure has a year
+}
+
+// Extent returns how much the board holds.
+func (b Board) Extent() (e Extent) {
+	for _, country := range b {
+		if registers := country.years.len(); registers > 0 {
+			e.Countries++
+			e.Registers += registers
+		}
+	}
+	if years := b.Years(); len(years) > 0 {
+		e.FirstYear, e.LastYear = years[0], years[len(years)-1]
+	}
+	return e
 }
 
 // Years returns the years that have a figure, in order.

@@ -39,6 +39,8 @@ type Provenance struct {
 	AsOf    gdp.Date
 	Time    gdp.Date // by rules 2 and 3
 
+	Title, Unit string // of the series, as the ingestion gave them for a board that is not built in
+
 	ID       string
 	Hash     event.Hash
 	Stamp    gdp.Date

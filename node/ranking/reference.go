@@ -89,6 +89,13 @@ func (set *yearSet) join(other yearSet) {
 	}
 }
 
+func (set *yearSet) len() (count int) {
+	for _, word := range set {
+		count += bits.OnesCount64(word)
+	}
+	return count
+}
+
 func (set yearSet) withoutYearless() yearSet {
 	set[0] &^= 1
 	return set

@@ -20,7 +20,11 @@ type CountryRow struct {
 
 // Split cuts an ingestion into its rows, in order of country.
 func Split(in *event.Ingestion) []CountryRow {
-	rows := gather(in)
+	all := make([]uint32, in.Len())
+	for i := range all {
+		all[i] = uint32(i)
+	}
+	rows := gather(in, all)
 	slices.SortStableFunc(rows, func(a, b CountryRow) int { return cmp.Compare(a.Country, b.Country) })
 	countries := 0
 	for i, row := range rows {
@@ -29,12 +33,26 @@ func Split(in *event.Ingestion) []CountryRow {
 		}
 	}
 	for i := range rows {
-		rows[i].Figures = inOrder(rows[i].Figures)
-		if countries >= TableSize {
-			rows[i].Class |= InTable
-		}
+		rows[i].finish(countries >= TableSize)
 	}
 	return rows
+}
+
+// SplitCountry returns the rows that Split gives for one country. The caller knows whether the ingestion is a table.
+func SplitCountry(in *event.Ingestion, country gdp.Country, inTable bool) []CountryRow {
+	rows := gather(in, in.PositionsOf(country))
+	for i := range rows {
+		rows[i].finish(inTable)
+	}
+	return rows
+}
+
+// finish makes a gathered row ready for use.
+func (row *CountryRow) finish(inTable bool) {
+	row.Figures = inOrder(row.Figures)
+	if inTable {
+		row.Class |= InTable
+	}
 }
 
 // A rowKey tells the rows of one ingestion apart.
@@ -44,10 +62,13 @@ type rowKey struct {
 	label   uint32
 }
 
-// gather puts each figure in its row. It takes the body a stretch at a time, since a row's figures mostly
+// gather puts the figures at some positions in their rows. It takes the body a stretch at a time, since a row's figures mostly
 // follow one another.
-func gather(in *event.Ingestion) (rows []CountryRow) {
-	figures := make(Figures, in.Len())
+func gather(in *event.Ingestion, positions []uint32) (rows []CountryRow) {
+	if len(positions) == 0 {
+		return nil
+	}
+	figures := make(Figures, len(positions))
 	places := map[rowKey]int{}
 	accepted := in.Stamp.Year()
 	var key rowKey
@@ -64,15 +85,15 @@ func gather(in *event.Ingestion) (rows []CountryRow) {
 		}
 		rows = append(rows, CountryRow{provenanceOf(in, key), stretch})
 	}
-	for i := range figures {
-		figure := in.Figure(i)
+	for i, position := range positions {
+		figure := in.Figure(int(position))
 		next := rowKey{figure.Country, classOf(figure, in.Labels[figure.Label].AsOf, accepted), figure.Label}
 		if i > 0 && next != key {
 			endStretch(i)
 			start = i
 		}
 		key = next
-		figures[i] = Figure{Value: figure.Value, Position: uint32(i), Year: figure.Year}
+		figures[i] = Figure{Value: figure.Value, Position: position, Year: figure.Year}
 	}
 	endStretch(len(figures))
 	for _, row := range rows {
@@ -97,7 +118,7 @@ func provenanceOf(in *event.Ingestion, key rowKey) *Provenance {
 	label := in.Labels[key.label]
 	return &Provenance{
 		Country: key.country, Class: key.class, Source: label.Source, AsOf: label.AsOf, Time: in.TimeOf(key.country),
-		ID: in.ID, Hash: in.Hash, Stamp: in.Stamp,
+		Title: in.Board.Title, Unit: in.Board.Unit, ID: in.ID, Hash: in.Hash, Stamp: in.Stamp,
 	}
 }
 

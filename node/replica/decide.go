@@ -6,6 +6,7 @@ import (
 	"gdprank/crdt"
 	"gdprank/node/door"
 	"gdprank/node/event"
+	"gdprank/node/gdp"
 	"gdprank/node/ledger"
 	"gdprank/node/ranking"
 )
@@ -49,6 +50,11 @@ func (c *Ingest) decide(s *ledger.Snapshot, next event.Acceptance) decision {
 	boardID := c.Content.Board.ID
 	board := s.Board(ledger.Filter{Board: boardID})
 	in := &event.Ingestion{ID: c.ID, Acceptance: next, Content: c.Content, Note: c.Note}
+	if boardID != gdp.DefaultBoard && in.Board.Title == "" { // figures sent by themselves are in the board's present unit
+		if described, found := s.Description(boardID); found {
+			in.Board = described
+		}
+	}
 	rows := ranking.Split(in)
 	board.Time(in, rows)
 	var known *Outcome
@@ -95,7 +101,7 @@ func (c *Ingest) knownRelease(s *ledger.Snapshot, in *event.Ingestion) *Outcome 
 	sent := ledger.ReleaseOf(in)
 	var retracted *RetractedError
 	anyCounts := false
-	for _, twin := range s.Twins(sent) {
+	for _, twin := range s.Twins(sent.Digest) {
 		held := s.Lookup(twin.ID)
 		if retraction, isRetracted := held.Retraction.Get(); isRetracted {
 			retracted = &RetractedError{twin.ID, retraction.Stamp}
@@ -139,9 +145,7 @@ func (c *Withdraw) decide(s *ledger.Snapshot, next event.Acceptance) decision {
 		d.Repeated, d.Dot = true, earlier.Dot
 		return d
 	}
-	hasFigure := func(row ranking.CountryRow) bool { return row.Country == c.Country && row.Figures.At(c.Year).Exists() }
-	inVariant := func(v ledger.Variant) bool { return slices.ContainsFunc(s.Rows(c.ID, held, v), hasFigure) }
-	if !d.Unseen && !slices.ContainsFunc(held.Variants, inVariant) {
+	if !d.Unseen && s.FiguresOf(c.ID, held, c.Register) == nil {
 		return refusal(ErrNoFigure)
 	}
 	for _, twin := range twinsOf(s, c.ID, held) {
@@ -175,12 +179,8 @@ func twinsOf(s *ledger.Snapshot, id string, held ledger.Held) (ids []string) {
 	if held.Retracted() {
 		return nil
 	}
-	for _, variant := range held.Variants {
-		release, isRelease := s.ReleaseAt(id, held, variant)
-		if !isRelease {
-			continue
-		}
-		for _, twin := range s.Twins(release) {
+	for _, summary := range s.Summaries(id, held) {
+		for _, twin := range s.Twins(summary.Digest) {
 			if other := s.Lookup(twin.ID); twin.ID != id && !other.Retracted() && len(other.Variants) == 1 {
 				ids = append(ids, twin.ID)
 			}

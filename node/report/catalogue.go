@@ -18,7 +18,8 @@ func Describe(s *ledger.Snapshot, b board.Board) (board.Board, bool) {
 	if description, found := s.Description(b.ID); found {
 		b.Title, b.Unit = description.Title, description.Unit
 	}
-	return b, len(s.Board(ledger.Filter{Board: b.ID})) > 0
+	_, known := s.Extent(b.ID)
+	return b, known
 }
 
 // Boards lists the boards that are built in, and then the others that have a figure.
@@ -39,17 +40,11 @@ func Boards(s *ledger.Snapshot) (reply wire.Boards) {
 }
 
 func boardOf(s *ledger.Snapshot, b board.Board) wire.Board {
-	listed := wire.Board{ID: b.ID, Title: b.Title, Unit: b.Unit, Sums: b.Sums}
-	standings := s.Board(ledger.Filter{Board: b.ID})
-	if years := standings.Years(); len(years) > 0 {
-		listed.FirstYear, listed.LastYear = Year(years[0]), Year(years[len(years)-1])
+	extent, _ := s.Extent(b.ID)
+	return wire.Board{
+		ID: b.ID, Title: b.Title, Unit: b.Unit, Sums: b.Sums,
+		FirstYear: Year(extent.FirstYear), LastYear: Year(extent.LastYear), Countries: extent.Countries,
 	}
-	for _, country := range standings {
-		if !country.Best.Empty() {
-			listed.Countries++
-		}
-	}
-	return listed
 }
 
 // maxListed is the most sources in a list.
