@@ -115,6 +115,7 @@ func weightOf(change feed.Change) int {
 }
 
 func (s *Server) getChanges(w http.ResponseWriter, r *http.Request) error {
+	w.Header()["Vary"] = varyAccept
 	if prefers(r, "text/event-stream") {
 		return s.streamChanges(w, r)
 	}
@@ -172,7 +173,8 @@ func (s *Server) awaitPage(ctx context.Context, c *consumer, wait time.Duration)
 	}
 }
 
-// streamChanges sends each event with the cursor after it as its id. An id alone tells of records that were passed over.
+// streamChanges sends the events a page at a time. A cursor can be long, so only a page's last event has one as its id.
+// An id alone tells of records that were passed over.
 func (s *Server) streamChanges(w http.ResponseWriter, r *http.Request) error {
 	q := parseQuery(r, "after", "limit", "partition", "board")
 	c, err := s.newConsumer(w, r, &q)
@@ -190,15 +192,18 @@ func (s *Server) streamChanges(w http.ResponseWriter, r *http.Request) error {
 	startStream(w)
 	out := bufio.NewWriter(w)
 	for err == nil && r.Method != http.MethodHead && !s.isStopping() {
+		c.passed = page.next
+		id := "id: " + feed.FormatCursor(c.passed) + "\n"
 		for i, e := range page.events {
-			c.passed.Raise(e.Accepted().Dot) // all before it of its origin are sent, or not wanted
-			_, _ = fmt.Fprintf(out, "id: %s\ndata: ", feed.FormatCursor(c.passed))
+			if i == len(page.events)-1 {
+				_, _ = out.WriteString(id)
+			}
+			_, _ = out.WriteString("data: ")
 			report.WriteEvent(out, page.heads[i], e, c.Partition)
 			_, _ = out.WriteString("\n\n")
 		}
-		c.passed = page.next
 		if len(page.events) == 0 {
-			_, _ = fmt.Fprintf(out, "id: %s\n\n", feed.FormatCursor(c.passed))
+			_, _ = out.WriteString(id + "\n")
 		}
 		if out.Flush() != nil || http.NewResponseController(w).Flush() != nil {
 			break

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"gdprank/crdt"
+	"gdprank/node/feed"
 	"gdprank/node/wire"
 )
 
@@ -93,11 +95,19 @@ func TestTheFeedsStreamResumesFromItsLastEvent(t *testing.T) {
 		}
 	}
 	p.expect(201, "PUT /v1/ingestions/before", figure("KEN", 1))
-	id, e := first("after=now", "", func() {
+	id, e := first("after=now&limit=1", "", func() {
 		p.batch("", `{"id":"one","body":`+figure("KEN", 2)+`}`, `{"id":"two","body":`+figure("KEN", 3)+`}`)
 	})
 	p.equal([]any{e.ID, e.Figures[0].Value}, "[one 2]")
 	_, e = first("after=now", id, func() {})
 	p.equal(e.ID, "two")
+
+	long := crdt.Vector{}
+	for origin := range crdt.Origin(6000) {
+		long[origin] = 1
+	}
+	id, e = first("after="+feed.FormatCursor(long), feed.FormatCursor(long), func() {})
+	p.equal([]any{id, e.ID}, "[ before]") // only the last event of a burst has an id
+	p.equal(p.expect(200, "GET /v1/changes", "").Header.Values("Vary"), "[Accept]")
 	answered.Store("streamChanges", true)
 }

@@ -17,7 +17,7 @@ func (s *Server) getCountry(w http.ResponseWriter, r *http.Request) error {
 	}
 	q := parseQuery(r, withFilter("year", "limit", "next")...)
 	asked, limit, year := q.Filter(), q.Limit(), readOption(&q, "year", gdp.NoYear, parseYearOrNone)
-	return answer(s, w, &q, func(snapshot *ledger.Snapshot) (reply wire.Country, err error) {
+	return answer(s, w, r, &q, func(snapshot *ledger.Snapshot) (reply wire.Country, err error) {
 		if !asked.Countries.Has(country) {
 			return reply, problem(http.StatusNotFound, "%s is not among the countries of the group or the list that is asked for", country.Name())
 		}
@@ -30,7 +30,8 @@ func (s *Server) getCountry(w http.ResponseWriter, r *http.Request) error {
 			return reply, nil
 		}
 		page, next, err := snapshot.Revisions(filter, event.Register{Country: country, Year: year}, q.Text("next"), limit)
-		reply.Revisions, reply.Next = report.Revisions(snapshot, b.ID, page), next
+		b.Unit = reply.Unit
+		reply.Revisions, reply.Next = report.Revisions(snapshot, b, page), next
 		return reply, q.BadCursor(err)
 	})
 }

@@ -25,7 +25,7 @@ func (s *Server) getExport(w http.ResponseWriter, r *http.Request) error {
 	defer s.limits.Downloads.Release(1)
 	var b board.Board
 	var figures []ranking.Figure
-	err := s.read(func(snapshot *ledger.Snapshot) (err error) {
+	err := s.readInTurn(r.Context(), func(snapshot *ledger.Snapshot) (err error) {
 		var filter ledger.Filter
 		filter, b, err = resolve(snapshot, asked)
 		figures = snapshot.Board(filter).Export()

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"slices"
@@ -131,13 +132,30 @@ func (s *Server) read(read func(*ledger.Snapshot) error) (err error) {
 	return err
 }
 
+// readInTurn is read for work that no cache bounds. Only so much of it runs at once, which leaves the writer its share
+// of the cores, and it stops when the reader hangs up.
+func (s *Server) readInTurn(ctx context.Context, read func(*ledger.Snapshot) error) error {
+	if err := s.limits.QueuedReads.Take(ctx, 1); err != nil {
+		return err
+	}
+	defer s.limits.QueuedReads.Release(1)
+	if err := s.limits.Reads.Take(ctx, 1); err != nil {
+		return err
+	}
+	defer s.limits.Reads.Release(1)
+	return s.read(func(snapshot *ledger.Snapshot) error {
+		snapshot.StopWith(ctx)
+		return read(snapshot)
+	})
+}
+
 // answer replies with what a function finds in a snapshot, once the query has proved sound.
-func answer[T any](s *Server, w http.ResponseWriter, q *query, find func(*ledger.Snapshot) (T, error)) error {
+func answer[T any](s *Server, w http.ResponseWriter, r *http.Request, q *query, find func(*ledger.Snapshot) (T, error)) error {
 	if err := q.Err(); err != nil {
 		return err
 	}
 	var reply T
-	err := s.read(func(snapshot *ledger.Snapshot) (err error) {
+	err := s.readInTurn(r.Context(), func(snapshot *ledger.Snapshot) (err error) {
 		reply, err = find(snapshot)
 		return err
 	})

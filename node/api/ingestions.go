@@ -13,7 +13,7 @@ import (
 func (s *Server) listIngestions(w http.ResponseWriter, r *http.Request) error {
 	q := parseQuery(r, "board", "limit", "next")
 	board, limit := q.Board(), q.Limit()
-	return answer(s, w, &q, func(snapshot *ledger.Snapshot) (wire.Ingestions, error) {
+	return answer(s, w, r, &q, func(snapshot *ledger.Snapshot) (wire.Ingestions, error) {
 		page, err := report.Ingestions(snapshot, board, q.Text("next"), limit)
 		return page, q.BadCursor(err)
 	})
@@ -26,7 +26,7 @@ func (s *Server) getIngestion(w http.ResponseWriter, r *http.Request) error {
 	}
 	q := parseQuery(r, "board")
 	board := q.Board()
-	return answer(s, w, &q, func(snapshot *ledger.Snapshot) (wire.Ingestion, error) {
+	return answer(s, w, r, &q, func(snapshot *ledger.Snapshot) (wire.Ingestion, error) {
 		held := snapshot.Lookup(id)
 		summaries := snapshot.Summaries(id, held)
 		if len(summaries) == 0 && held.Retracted() {
@@ -44,7 +44,7 @@ func (s *Server) getDiff(w http.ResponseWriter, r *http.Request) error {
 	q := parseQuery(r, "against", "board", "year", "limit", "next")
 	other, board, year := readOption(&q, "against", "", parseID), q.Board(), q.Year()
 	limit, offset := q.LimitOf(wire.MaxDiffPage), q.Number("next", 0, 0, math.MaxInt32) // what was sent never changes, so a count will do
-	return answer(s, w, &q, func(snapshot *ledger.Snapshot) (wire.Diff, error) {
+	return answer(s, w, r, &q, func(snapshot *ledger.Snapshot) (wire.Diff, error) {
 		release, err := findRelease(snapshot, id, board)
 		var against *report.Release
 		if err == nil && other != "" {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"gdprank/node/gdp"
 	"gdprank/node/ledger"
 	"gdprank/node/wire"
 )
@@ -37,14 +38,14 @@ func (s *Server) getRanking(w http.ResponseWriter, r *http.Request) error {
 			return err
 		}
 	}
-	reply, err := s.render(s.rankings.of(v), s.node.Version())
+	reply, err := s.render(r.Context(), s.rankings.of(v), s.node.Version())
 	if err != nil {
 		return err
 	}
 	header := w.Header()
 	header["Etag"], header["Vary"], header["Cache-Control"] = reply.etag, varyAccept, noCache
-	if reply.knownAt != nil {
-		header[wire.KnownAtHeader] = reply.knownAt
+	if reply.knownAt != 0 { // never a time that is still to come, whatever a peer's clock says: later writes would count in it
+		header[wire.KnownAtHeader] = []string{min(reply.knownAt, gdp.DateOf(s.node.Now())).Time().Format(time.RFC3339Nano)}
 	}
 	if known := strings.Join(r.Header["If-None-Match"], ","); known == "*" || strings.Contains(known, reply.etag[0]) {
 		w.WriteHeader(http.StatusNotModified)

@@ -55,7 +55,7 @@ func (s *Server) streamRanking(w http.ResponseWriter, r *http.Request) error {
 	}
 	defer s.limits.Streams.Release(1)
 	renderer, changed := s.rankings.of(v), s.node.Changed()
-	reply, err := s.render(renderer, s.node.Version())
+	reply, err := s.render(r.Context(), renderer, s.node.Version())
 	if err != nil {
 		return err
 	}
@@ -72,7 +72,7 @@ func (s *Server) streamRanking(w http.ResponseWriter, r *http.Request) error {
 		sent, changed = reply.etag[0], s.node.Changed()
 		version := s.node.Version()
 		err = s.pacers.of(v).do(r.Context(), func() (err error) {
-			reply, err = s.render(renderer, version)
+			reply, err = s.render(r.Context(), renderer, version)
 			return err
 		})
 	}

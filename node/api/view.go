@@ -2,6 +2,8 @@ package api
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -9,7 +11,6 @@ import (
 	"math"
 	"strconv"
 	"sync"
-	"time"
 
 	"gdprank/node/gdp"
 	"gdprank/node/ledger"
@@ -75,16 +76,13 @@ func parseTop(text string) (int, error) {
 	return n, nil
 }
 
-const (
-	maxCached = 256
-	// citableAhead is how far ahead of the clock the latest stamp may be. A time that has not passed cites nothing.
-	citableAhead = time.Minute
-)
+const maxCached = 256
 
-// A rendering is a view's reply, with its headers ready to use.
+// A rendering is a view's reply.
 type rendering struct {
-	body          []byte
-	etag, knownAt []string
+	body    []byte
+	etag    []string
+	knownAt gdp.Date // the latest stamp that it takes into account, or 0
 }
 
 // A renderer keeps a view's rendering until the ledger changes. Readers that miss at once share one rendering.
@@ -118,7 +116,7 @@ func (all *renderers) of(v view) *renderer {
 }
 
 // render returns a rendering of the ledger at a version, or at a later one.
-func (s *Server) render(r *renderer, asked uint64) (*rendering, error) {
+func (s *Server) render(ctx context.Context, r *renderer, asked uint64) (*rendering, error) {
 	if err := s.readable(); err != nil { // not even from the cache
 		return nil, err
 	}
@@ -129,10 +127,16 @@ func (s *Server) render(r *renderer, asked uint64) (*rendering, error) {
 	}
 	version := s.node.Version()
 	var fresh *rendering
-	err := s.read(func(snapshot *ledger.Snapshot) (err error) {
-		fresh, err = r.render(snapshot, s.node.Now())
+	render := func(snapshot *ledger.Snapshot) (err error) {
+		fresh, err = r.render(snapshot)
 		return err
-	})
+	}
+	var err error
+	if r.view.Filter.NeedsHistory() {
+		err = s.readInTurn(ctx, render)
+	} else {
+		err = s.read(render)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -140,7 +144,7 @@ func (s *Server) render(r *renderer, asked uint64) (*rendering, error) {
 	return fresh, nil
 }
 
-func (r *renderer) render(snapshot *ledger.Snapshot, now time.Time) (*rendering, error) {
+func (r *renderer) render(snapshot *ledger.Snapshot) (*rendering, error) {
 	filter, b, err := resolve(snapshot, r.view.Filter)
 	if err != nil {
 		return nil, err
@@ -154,14 +158,6 @@ func (r *renderer) render(snapshot *ledger.Snapshot, now time.Time) (*rendering,
 		_ = json.NewEncoder(&body).Encode(reply) // it holds nothing that cannot be encoded
 	}
 	sum := sha256.Sum256(body.Bytes())
-	fresh := &rendering{body: body.Bytes(), etag: []string{fmt.Sprintf(`"%x"`, sum[:12])}}
-
-	knownAt := snapshot.LastStamp()
-	if filter.KnownAt != 0 {
-		knownAt = min(knownAt, filter.KnownAt)
-	}
-	if knownAt != 0 && knownAt.Time().Before(now.Add(citableAhead)) {
-		fresh.knownAt = []string{knownAt.Time().Format(time.RFC3339Nano)}
-	}
-	return fresh, nil
+	knownAt := min(snapshot.LastStamp(), cmp.Or(filter.KnownAt, gdp.Forever))
+	return &rendering{body.Bytes(), []string{fmt.Sprintf(`"%x"`, sum[:12])}, knownAt}, nil
 }

@@ -3,8 +3,11 @@ package api
 import (
 	"fmt"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
+	"gdprank/node"
 	"gdprank/node/wire"
 )
 
@@ -236,4 +239,49 @@ func TestTheDefaultRankingIsOfOneYearWhateverCountriesAreAskedFor(t *testing.T) 
 	p.equal(p.ranking("year=2014&group=EU").MembersAsOf != "" && p.ranking("as_of=2020-01&group=EU").MembersAsOf != "", "true")
 	stale := as[wire.Country](p.expect(200, "GET /v1/countries/VEN?group=south+america", ""))
 	p.equal([]any{stale.Current, len(stale.Years)}, "[<nil> 1]")
+}
+
+func TestAViewHasTheUnitOfItsOwnFiguresAndSaysIfTheyDiffer(t *testing.T) {
+	t.Parallel()
+	const board = "board=EN.ATM.CO2E.KT"
+	p := start(t)
+	release := func(line, unit, rows string) {
+		series := ",CO2 emissions (" + unit + "),EN.ATM.CO2E.KT,"
+		p.expect(201, line+"&"+board, "Country Code,Indicator Name,Indicator Code,2019,2020\n"+strings.ReplaceAll(rows, " ", series))
+	}
+	release("PUT /v1/ingestions/old?as_of=2022-07", "kt", "USA 11000,12000\nKEN 18,19\n")
+	p.expect(201, "POST /v1/ingestions?year=2021&"+board, `{"country": "PER", "value": 50}`)
+	cited := p.expect(200, "GET /v1/ranking?"+board, "").Header.Get(wire.KnownAtHeader)
+	release("PUT /v1/ingestions/new?as_of=2024-07&force=true", "Mt", "USA ,12\nCHN ,11\n")
+	for query, want := range map[string]string{
+		"known_at=" + cited: "kt []", "ingestion=old": "kt []", "as_of=2023-01": "kt []", "year=2019": "kt []", "year=2021": "kt []",
+		"ingestion=new": "Mt []", "": "Mt [Mt kt]", "countries=USA,CHN": "Mt []", "countries=USA&since=2019": "Mt [Mt kt]",
+	} {
+		r := p.ranking(board + "&" + query)
+		p.equal(fmt.Sprint(query, ": ", r.Unit, " ", r.Units), query+": "+want)
+	}
+	p.equal(p.ranking(board+"&known_at="+cited).Title, "CO2 emissions (kt)")
+	p.equal(as[wire.Country](p.expect(200, "GET /v1/countries/USA?"+board, "")).Units, "[Mt kt]")
+	for _, path := range []string{"/v1/export?", "/v1/ranking?format=csv&"} {
+		if csv := p.expect(200, "GET "+path+board, "").body; !strings.Contains(csv, "2020,19,kt,") || !strings.Contains(csv, "2020,12,Mt,") {
+			t.Errorf("%s gives\n%s", path, csv)
+		}
+	}
+}
+
+func TestACitationIsNeverAheadOfTheNodesClock(t *testing.T) {
+	t.Parallel()
+	for _, lead := range []time.Duration{30 * time.Second, 10 * 365 * 24 * time.Hour} {
+		var ahead atomic.Int64
+		p := start(t, func(config *node.Config, _ *Config) {
+			config.Clock = func() time.Time { return time.Now().Add(time.Duration(ahead.Load())) }
+		})
+		p.expect(201, "POST /v1/ingestions", figure("USA", 1))
+		ahead.Store(int64(lead))
+		p.expect(201, "POST /v1/ingestions", figure("CHN", 2))
+		ahead.Store(0)
+		cited := p.expect(200, "GET /v1/ranking", "").Header.Get(wire.KnownAtHeader)
+		p.expect(201, "POST /v1/ingestions", figure("USA", 3))
+		p.ranks("known_at="+cited, "USA 1")
+	}
 }

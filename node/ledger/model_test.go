@@ -1,6 +1,7 @@
 package ledger_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -422,5 +423,90 @@ func TestAPastRankingAnUndoAndADeepPageReadNoMoreOfALongHistory(t *testing.T) {
 	}
 	if short, long := seeks(300), seeks(9000); long > short+short/2 {
 		t.Errorf("they read %d blocks of a short history, and %d of a long one", short, long)
+	}
+}
+
+// table commits a dated table of 20 countries and 50 years on a board, as the origin's next record.
+func (n *node) table(id, board string, value float64) {
+	var body []gdp.Observation
+	for i := range 1000 {
+		body = append(body, gdp.Observation{Country: gdp.Country(i / 50), Year: gdp.Year(1970 + i%50), Value: value, AsOf: naive.Day(2024, 1, 1)})
+	}
+	n.commit(n.ingestion(id, event.Board{ID: board}, body, n.next()).Record())
+}
+
+func (n *node) next() event.Acceptance {
+	number := n.log.Held[1] + 1
+	return event.Acceptance{Dot: crdt.Dot{Origin: 1, Number: number}, Stamp: naive.Day(2025, 1, 1) + gdp.Date(number)}
+}
+
+func TestOnlyTheBoardsInUseAreInMemoryAndTheOthersLoadWhole(t *testing.T) {
+	const boards = 100
+	n := newNode()
+	for i := range boards {
+		n.table(fmt.Sprint(i), fmt.Sprint("B.", i), float64(i+1))
+	}
+	n.save()
+	n.disk.Seeks = 0
+	if n.board(Filter{Board: "B.0"}); n.Figures() != 1000*boards || n.disk.Seeks > 20 {
+		t.Errorf("it counts %d figures, having read %d blocks", n.Figures(), n.disk.Seeks)
+	}
+	for round := range 2 {
+		n.disk.Seeks = 0
+		for i := range boards {
+			if got := n.board(Filter{Board: fmt.Sprint("B.", i)}).Export(); len(got) != 1000 || got[0].Value != float64(i+1) {
+				t.Fatalf("board %d has %d figures", i, len(got))
+			}
+		}
+		if n.disk.Seeks < boards/2 {
+			t.Errorf("in round %d it read only %d blocks, so it keeps most boards in memory", round, n.disk.Seeks)
+		}
+	}
+	n.commit(event.Retraction{ID: "0", Acceptance: n.next()}.Record())
+	n.save()
+	if n.restart(); n.Figures() != 1000*(boards-1) || n.board(Filter{Board: "B.0"}).Export() != nil {
+		t.Errorf("after an undo on a board that was not in memory, it counts %d figures", n.Figures())
+	}
+}
+
+func TestAWithdrawalTouchesOnlyItsCountry(t *testing.T) {
+	n := newNode()
+	n.table("table", gdp.DefaultBoard, 1)
+	draft := n.Draft()
+	defer draft.Close()
+	draft.Apply(event.Withdrawal{ID: "table", Acceptance: n.next(), Register: event.Register{Country: 3, Year: 2000}})
+	if left := len(draft.Board(gdpBoard).Export()); left != 999 || draft.Work() > 40 {
+		t.Errorf("it leaves %d figures, for %d of work", left, draft.Work())
+	}
+}
+
+func TestACitationReadsNoneOfTheTablesRetractedBeforeIt(t *testing.T) {
+	n := newNode()
+	for i := range 100 {
+		n.table(fmt.Sprint(i), gdp.DefaultBoard, float64(i+1))
+		if i > 0 {
+			n.commit(event.Retraction{ID: fmt.Sprint(i), Acceptance: n.next()}.Record())
+		}
+	}
+	n.save()
+	n.disk.Seeks = 0
+	if cited := n.board(Filter{Board: gdp.DefaultBoard, KnownAt: n.next().Stamp}).Rank(ranking.Latest); cited[0].Value != 1 || n.disk.Seeks > 60 {
+		t.Errorf("it shows %v, having read %d blocks", cited[0].Value, n.disk.Seeks)
+	}
+}
+
+func TestAReadOfHistoryStopsOnceItsReaderHasGone(t *testing.T) {
+	n := newNode()
+	n.table("table", gdp.DefaultBoard, 1)
+	n.save()
+	n.disk.Seeks = 0
+	ctx, hangUp := context.WithCancel(t.Context())
+	hangUp()
+	err := n.Read(func(s *Snapshot) {
+		s.StopWith(ctx)
+		s.Board(Filter{Board: gdp.DefaultBoard, Publisher: gdp.IMF})
+	})
+	if !errors.Is(err, context.Canceled) || n.disk.Seeks > 0 {
+		t.Errorf("it gave %v, having read %d blocks", err, n.disk.Seeks)
 	}
 }

@@ -50,10 +50,9 @@ func (c *Ingest) decide(s *ledger.Snapshot, next event.Acceptance) decision {
 	boardID := c.Content.Board.ID
 	board := s.Board(ledger.Filter{Board: boardID})
 	in := &event.Ingestion{ID: c.ID, Acceptance: next, Content: c.Content, Note: c.Note}
-	if boardID != gdp.DefaultBoard && in.Board.Title == "" { // figures sent by themselves are in the board's present unit
-		if described, found := s.Description(boardID); found {
-			in.Board = described
-		}
+	if boardID != gdp.DefaultBoard && in.Board.Title == "" { // a write that does not describe its board is in the present unit
+		described, _ := s.Description(boardID)
+		in.Board.Unit = described.Unit
 	}
 	rows := ranking.Split(in)
 	board.Time(in, rows)

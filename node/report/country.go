@@ -12,16 +12,19 @@ import (
 // Country returns a country's winner of each year with its rank there, and its row in the default ranking.
 // Ranks are among some of the board's countries. A hidden figure has the rank that it would have.
 func Country(b board.Board, all ranking.Board, among gdp.Set, code gdp.Country) wire.Country {
-	reply := wire.Country{Board: b.ID, Title: b.Title, Unit: b.Unit, Country: code.String(), Name: code.Name(), Years: []wire.Row{}}
 	countries, country, byDefault := all.Only(among), all.Country(code), all.Reference(b.ID).Pick
+	winners := country.Best.Winners()
+	b = describedBy(describedBy(b, all.Rank(ranking.Latest)), winners)
+	reply := wire.Country{Board: b.ID, Title: b.Title, Unit: b.Unit, Country: code.String(), Name: code.Name(), Years: []wire.Row{}}
 	rowOf := func(f ranking.Figure, pick ranking.Pick) wire.Row {
 		rank, of := countries.Place(f, pick)
-		return wire.Row{Rank: rank, Of: of, Figure: Figure(b.ID, f)}
+		row := wire.Row{Rank: rank, Of: of, Figure: Figure(b.ID, f)}
+		row.Unit = otherUnit(b, f)
+		return row
 	}
 	if current := byDefault(country); current.Exists() {
 		reply.Current = new(rowOf(current, byDefault))
 	}
-	winners := country.Best.Winners()
 	for i, winner := range winners {
 		pick := ranking.InYear(winner.Year)
 		if winner.Year == gdp.NoYear {
@@ -31,14 +34,16 @@ func Country(b board.Board, all ranking.Board, among gdp.Set, code gdp.Country) 
 		row.Hidden, row.Spliced = country.Best.Hides(winner), i > 0 && spliced(winners[i-1], winner)
 		reply.Years = append(reply.Years, row)
 	}
+	reply.Units = mixedUnits(b, reply.Years)
 	return reply
 }
 
 // Revisions returns a page of the figures of one register.
-func Revisions(s *ledger.Snapshot, board string, page []ranking.Figure) []wire.Revision {
+func Revisions(s *ledger.Snapshot, b board.Board, page []ranking.Figure) []wire.Revision {
 	revisions := make([]wire.Revision, len(page))
 	for i, m := range page {
-		revisions[i] = wire.Revision{Figure: Figure(board, m), Stamp: m.Stamp.Time(), Retracted: m.UndoneAt != 0}
+		revisions[i] = wire.Revision{Figure: Figure(b.ID, m), Stamp: m.Stamp.Time(), Retracted: m.UndoneAt != 0}
+		revisions[i].Unit = otherUnit(b, m)
 		if m.UndoneAt != 0 {
 			withdrawal, found := s.Withdrawal(m.ID, event.Register{Country: m.Country, Year: m.Year})
 			revisions[i].Withdrawn = found && withdrawal.Stamp <= m.UndoneAt

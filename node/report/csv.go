@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"encoding/csv"
 	"io"
 	"slices"
@@ -22,7 +23,7 @@ type column struct {
 }
 
 func figureColumns(b board.Board) []column {
-	valueHeader, unit := "value", gdp.Defuse(b.Unit)
+	valueHeader, unit := "value", b.Unit
 	if b.ID == gdp.DefaultBoard {
 		valueHeader, unit = "gdp", "dollars"
 	}
@@ -31,7 +32,7 @@ func figureColumns(b board.Board) []column {
 		{"name", func(r wire.Row) string { return r.Name }},
 		{"year", func(r wire.Row) string { return cellOf(r.Year, strconv.Itoa, "none") }},
 		{valueHeader, func(r wire.Row) string { return number(r.Value) }},
-		{"unit", func(wire.Row) string { return unit }},
+		{"unit", func(r wire.Row) string { return gdp.Defuse(cmp.Or(r.Unit, unit)) }},
 		{"projected", func(r wire.Row) string { return strconv.FormatBool(r.Projected) }},
 		{"source", func(r wire.Row) string { return cellOf(r.Source, gdp.Defuse, "") }},
 		{"as_of", func(r wire.Row) string {
@@ -68,11 +69,13 @@ var previousColumns = []column{
 
 // WriteExport writes figures as CSV.
 func WriteExport(to io.Writer, b board.Board, figures []ranking.Figure) {
-	writeCSV(to, slices.Concat(figureColumns(b), boardColumns(b)), Rows(b.ID, figures, len(figures)))
+	b = describedBy(b, figures)
+	writeCSV(to, slices.Concat(figureColumns(b), boardColumns(b)), rowsOn(b, figures))
 }
 
 // WriteRanking writes a ranking as CSV.
 func WriteRanking(to io.Writer, b board.Board, reply wire.Ranking) {
+	b.Title, b.Unit = reply.Title, reply.Unit
 	columns := slices.Concat(
 		[]column{{"rank", func(r wire.Row) string { return strconv.Itoa(r.Rank) }}},
 		figureColumns(b),

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"time"
 
+	"gdprank/node/board"
 	"gdprank/node/gdp"
 	"gdprank/node/ranking"
 	"gdprank/node/wire"
@@ -27,6 +28,15 @@ func Rows(board string, ranked []ranking.Figure, top int) []wire.Row {
 	rows := make([]wire.Row, min(top, len(ranked)))
 	for i := range rows {
 		rows[i] = wire.Row{Rank: i + 1, Figure: Figure(board, ranked[i])}
+	}
+	return rows
+}
+
+// rowsOn returns all the rows of a ranking, each with its unit if that is not the board's.
+func rowsOn(b board.Board, ranked []ranking.Figure) []wire.Row {
+	rows := Rows(b.ID, ranked, len(ranked))
+	for i := range rows {
+		rows[i].Unit = otherUnit(b, ranked[i])
 	}
 	return rows
 }

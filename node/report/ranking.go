@@ -33,7 +33,7 @@ type Question struct {
 
 // Ranking answers a question for some of a board's countries. All of them decide the reference year.
 func Ranking(b board.Board, q Question, all ranking.Board, among gdp.Set) wire.Ranking {
-	reply := wire.Ranking{Board: b.ID, Title: b.Title, Unit: b.Unit, Year: Year(q.Year), Since: Year(q.Since)}
+	reply := wire.Ranking{Board: b.ID, Year: Year(q.Year), Since: Year(q.Since)}
 	countries, reference := all.Only(among), all.Reference(b.ID)
 	var ranked []ranking.Figure
 	switch {
@@ -49,15 +49,19 @@ func Ranking(b board.Board, q Question, all ranking.Board, among gdp.Set) wire.R
 			reply.Stale = append(reply.Stale, wire.Stale{Country: f.Country.String(), Name: f.Country.Name(), Year: int(f.Year)})
 		}
 	}
-	reply.Countries, reply.Ranking = len(ranked), Rows(b.ID, ranked, len(ranked))
+	if b.Coded { // if no ranked figure describes the board, the view's latest ones do
+		b = describedBy(describedBy(b, all.Rank(ranking.Latest)), ranked)
+	}
+	reply.Title, reply.Unit, reply.Countries, reply.Ranking = b.Title, b.Unit, len(ranked), rowsOn(b, ranked)
 	addBasis(&reply.Basis, ranked)
 	addWholes(reply.Ranking, ranked)
 	if b.Sums {
 		reply.Total = new(addShares(reply.Ranking))
 	}
 	if q.Since != gdp.NoYear {
-		reply.Compared = new(addPrevious(reply.Ranking, ranked, countries.Rank(ranking.InYear(q.Since))))
+		reply.Compared = new(addPrevious(b, reply.Ranking, ranked, countries.Rank(ranking.InYear(q.Since))))
 	}
+	reply.Units = mixedUnits(b, reply.Ranking)
 	if q.Order != ByRank {
 		sortByMoves(reply.Ranking, q.Order)
 	}
@@ -155,7 +159,7 @@ func addShares(rows []wire.Row) (total float64) {
 
 // addPrevious returns the number of countries that have both figures. A move counts places among those alone, or a
 // country would seem to fall whenever another joins the list above it.
-func addPrevious(rows []wire.Row, ranked, earlier []ranking.Figure) (compared int) {
+func addPrevious(b board.Board, rows []wire.Row, ranked, earlier []ranking.Figure) (compared int) {
 	for i, then := range earlier {
 		now := placeOf(ranked, then.Country)
 		if now < 0 || !precedes(then, ranked[now]) {
@@ -164,7 +168,7 @@ func addPrevious(rows []wire.Row, ranked, earlier []ranking.Figure) (compared in
 		compared++
 		rows[now].Previous = &wire.Previous{
 			Year: int(then.Year), Rank: i + 1, Of: len(earlier), Move: compared, Value: then.Value, Projected: then.Projected(),
-			Source: orNull(then.Source), Spliced: spliced(then, ranked[now]),
+			Unit: otherUnit(b, then), Source: orNull(then.Source), Spliced: spliced(then, ranked[now]),
 		}
 	}
 	placeNow := 0

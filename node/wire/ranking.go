@@ -16,6 +16,8 @@ type Ranking struct {
 	Board string `json:"board"`
 	Title string `json:"title"`
 	Unit  string `json:"unit"`
+	// Units is set if figures are in other units too, and so cannot be compared. Each such figure has its Unit.
+	Units []string `json:"units,omitempty"`
 	// Group and Source are the options of those names, as the node spells them.
 	Group  string `json:"group,omitzero"`
 	Source string `json:"source,omitzero"`
@@ -81,6 +83,7 @@ type Previous struct {
 	Of        int     `json:"of"`   // how many countries were ranked
 	Move      int     `json:"move"` // the places gained since, among the countries that have both figures
 	Value     float64 `json:"value"`
+	Unit      string  `json:"unit,omitzero"` // if it is not that of the reply
 	Projected bool    `json:"projected"`
 	Source    *string `json:"source"`
 	Spliced   bool    `json:"spliced"` // its publisher is not that of the row
@@ -92,6 +95,7 @@ type Figure struct {
 	Name      string     `json:"name"`
 	GDP       float64    `json:"gdp,omitzero"` // the value again, on the default board
 	Value     float64    `json:"value"`
+	Unit      string     `json:"unit,omitzero"` // in a ranking or a country, if it is not that of the reply
 	Year      *int       `json:"year"`
 	Projected bool       `json:"projected"`
 	Source    *string    `json:"source"`
@@ -107,7 +111,8 @@ type Country struct {
 	Board     string     `json:"board"`
 	Title     string     `json:"title"`
 	Unit      string     `json:"unit"`
-	Current   *Row       `json:"current"` // its row in the default ranking, if it has one
+	Units     []string   `json:"units,omitempty"` // as in a ranking
+	Current   *Row       `json:"current"`         // its row in the default ranking, if it has one
 	Years     []Row      `json:"years"`
 	Revisions []Revision `json:"revisions,omitzero"`
 	Next      string     `json:"next,omitzero"`

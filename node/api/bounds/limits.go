@@ -15,6 +15,7 @@ import (
 const (
 	MaxWrites       = 4096 // under way
 	maxWaitingReads = 4096
+	maxQueuedReads  = 128  // uncached reads that run or wait for their turn
 	maxStreams      = 1024 // open event streams
 	maxDownloads    = 8    // exports under way
 	maxBackups      = 8
@@ -28,7 +29,7 @@ const (
 
 // Limits bound what requests can hold at once, so that overload gives 503 and memory stays flat.
 type Limits struct {
-	Writes, WaitingReads, Streams, Downloads, Backups, Bodies, Parsers Limit
+	Writes, Reads, QueuedReads, WaitingReads, Streams, Downloads, Backups, Bodies, Parsers Limit
 
 	shortLines, longLines Limit
 
@@ -42,6 +43,8 @@ type Limits struct {
 func NewLimits() *Limits {
 	return &Limits{
 		Writes:       Limit{semaphore.NewWeighted(MaxWrites), 0, "writes", writeClaim},
+		Reads:        Limit{semaphore.NewWeighted(int64(max(runtime.GOMAXPROCS(0)-1, 1))), queueTime, "reads", readClaim},
+		QueuedReads:  Limit{semaphore.NewWeighted(maxQueuedReads), 0, "reads", readClaim},
 		WaitingReads: Limit{semaphore.NewWeighted(maxWaitingReads), 0, "reads that wait", readClaim},
 		Streams:      Limit{semaphore.NewWeighted(maxStreams), 0, "open streams", readClaim},
 		Downloads:    Limit{semaphore.NewWeighted(maxDownloads), queueTime, "downloads", readClaim},

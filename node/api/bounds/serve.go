@@ -29,7 +29,7 @@ func Serve(ctx context.Context, listener net.Listener, handler http.Handler, sec
 		Handler:        handler,
 		ReadTimeout:    requestTime, // a large body gets longer
 		IdleTimeout:    idleTime,
-		MaxHeaderBytes: 32 << 10,
+		MaxHeaderBytes: 256 << 10, // a browser resumes the feed with a cursor in its URL and another in a header
 		ErrorLog:       slog.NewLogLogger(logger.Handler(), slog.LevelDebug),
 		BaseContext:    func(net.Listener) context.Context { return requests },
 		ConnContext:    conns.admit,
