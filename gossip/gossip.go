@@ -89,7 +89,7 @@ func Start(config Config) (_ *Gossip, err error) {
 		staleRuns: make(chan memberlist.Node, maxGone),
 	}
 	g.machine = protocol.New(protocol.Config{
-		Self: g.self, Directory: config.Directory, Log: config.Log, Held: config.Held,
+		Self: g.self, Directory: config.Directory, Log: config.Log, Held: config.Held, Healing: config.Remembered.Healing,
 		Rand: rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64())), Clock: config.Clock, Arrived: config.Arrived,
 	})
 	g.config.Held = nil // the machine has its own copy

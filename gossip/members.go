@@ -250,6 +250,8 @@ func (g *Gossip) Members() []Member {
 
 // Memory is what a data directory keeps of its cluster from one run to the next. The first release keeps only Peers.
 type Memory struct {
+	// Healing is that of [protocol.Config], until the node has caught up.
+	Healing int `json:"healing,omitzero"`
 	// Peers are worth trying until they answer. Those that leave along with this node are among them,
 	// or a cluster that is stopped all at once would forget itself.
 	Peers []Member `json:"peers"`
@@ -306,6 +308,9 @@ func (g *Gossip) save() {
 	remember := func() {
 		memory := g.members.memory()
 		memory.Joining = !wasMember && g.machine.Stage() != protocol.CaughtUp
+		if g.Healing() != nil {
+			memory.Healing = g.config.Remembered.Healing
+		}
 		g.config.Remember(memory)
 	}
 	caughtUp := g.machine.CaughtUp()
@@ -315,7 +320,7 @@ func (g *Gossip) save() {
 			remember()
 		case <-caughtUp:
 			caughtUp = nil
-			if !wasMember && !g.members.alone() {
+			if !wasMember && !g.members.alone() || g.config.Remembered.Healing > 0 {
 				remember()
 			}
 			g.saved.Store(true)

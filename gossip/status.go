@@ -1,6 +1,7 @@
 package gossip
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -19,9 +20,17 @@ func (g *Gossip) Stranded() error {
 	return fmt.Errorf("this node has never joined its cluster, and cannot reach a seed: %s", strings.Join(g.joiner.seedFailures(), "; "))
 }
 
+// Healing is not nil while a node whose log has lost records has yet to get them back.
+func (g *Gossip) Healing() error {
+	if g.config.Remembered.Healing == 0 || g.machine.Stage() == protocol.CaughtUp {
+		return nil
+	}
+	return errors.New("this node's store was damaged, and it serves no reads until it has caught up with its peers")
+}
+
 // CatchingUp says why the node may lack what its cluster holds. Once it is nil, it stays so.
 func (g *Gossip) CatchingUp() error {
-	if err := g.Stranded(); err != nil {
+	if err := cmp.Or(g.Healing(), g.Stranded()); err != nil {
 		return err
 	}
 	// A node that has once been ready must be ready if it restarts alone, so its directory is told first.

@@ -25,12 +25,13 @@ const (
 var ErrClock = errors.New("this node's clock is wrong")
 
 func (n *Node) gossipConfig(held crdt.Vector) gossip.Config {
+	saved := n.directory.saved()
 	return gossip.Config{
-		Name: n.directory.Name, Directory: n.directory.ID, Cluster: n.config.Cluster, Keys: n.config.Keys, Version: n.config.Version,
+		Name: saved.Name, Directory: saved.ID, Cluster: n.config.Cluster, Keys: n.config.Keys, Version: n.config.Version,
 		Bind: n.config.Bind, Advertise: n.config.Advertise, Transport: n.config.Transport,
-		Seeds: n.config.Seeds, Remembered: n.directory.Memory,
+		Seeds: n.config.Seeds, Remembered: saved.Memory,
 		Remember: func(memory gossip.Memory) {
-			if err := n.directory.remember(memory); err != nil {
+			if err := n.directory.update(func(id *identity) { id.Memory = memory }); err != nil {
 				n.config.Logger.Warn("cannot save the list of peers, so a restart may need --seed", "error", err)
 			}
 		},

@@ -11,6 +11,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -33,13 +35,16 @@ type identity struct {
 	Name    string `json:"name"`
 	Cluster string `json:"cluster"`
 	gossip.Memory
+	Damages []damage `json:"damages,omitempty"`
 }
 
 // A directory is a data directory that this process has locked.
 type directory struct {
-	identity
 	path string
 	lock *flock.Flock
+
+	updating sync.Mutex
+	identity atomic.Pointer[identity] // as it is on disk
 }
 
 func lockDirectory(path string) (*directory, error) {
@@ -60,40 +65,41 @@ func lockDirectory(path string) (*directory, error) {
 func (d *directory) close() error { return d.lock.Unlock() }
 
 // openDirectory locks a data directory, and makes whatever a new or a restored one lacks.
-func openDirectory(path, name, cluster string) (*directory, error) {
-	d, err := lockDirectory(path)
+func openDirectory(config Config) (*directory, error) {
+	d, err := lockDirectory(config.Dir)
 	if err != nil {
 		return nil, err
 	}
-	if err := d.prepare(name, cluster); err != nil {
+	if err := d.prepare(config.Name, config.Cluster); err != nil {
 		return nil, errors.Join(err, d.close())
 	}
 	return d, nil
 }
 
-func (d *directory) prepare(name, cluster string) (err error) {
-	if d.identity, err = readIdentity(d.path); err != nil {
+func (d *directory) storePath() string { return filepath.Join(d.path, store.FileName) }
+
+func (d *directory) prepare(name, cluster string) error {
+	old, err := readIdentity(d.path)
+	if err != nil {
 		return err
 	}
-	if d.ID != "" && d.Cluster != cluster {
+	d.identity.Store(&old)
+	if old.ID != "" && old.Cluster != cluster {
 		return fmt.Errorf("%s belongs to the cluster %q, not %q: start with --cluster %[2]q, or give this node another --data; "+
-			"to bring its figures into %[3]q, delete its %s", d.path, d.Cluster, cluster, identityFile)
+			"to bring its figures into %[3]q, delete its %s", d.path, old.Cluster, cluster, identityFile)
 	}
-	storePath := filepath.Join(d.path, store.FileName)
-	if _, err := os.Stat(storePath); errors.Is(err, fs.ErrNotExist) {
-		if d.ID != "" { // the store is made first
-			return &store.DamageError{Path: storePath, Err: errors.New("it is missing")}
-		}
+	if old.ID == "" && !exists(d.storePath()) { // the store is made first, so that a missing one always means damage
 		if err := errors.Join(store.Create(d.path), durable.SyncDir(filepath.Join(d.path, ".."))); err != nil {
 			return fmt.Errorf("make the store: %w", err)
 		}
 	}
-	if d.ID != "" && (name == "" || name == d.Name) {
+	if old.ID != "" && (name == "" || name == old.Name) {
 		return nil // nothing to write, so a node starts on a full disk
 	}
-	id := cmp.Or(d.ID, strings.ToLower(rand.Text()[:16]))
-	d.identity = identity{Format: 1, ID: id, Name: cmp.Or(name, "node-"+id[:4]), Cluster: cluster, Memory: d.Memory}
-	return d.remember(d.Memory)
+	return d.update(func(id *identity) {
+		id.ID = cmp.Or(old.ID, strings.ToLower(rand.Text()[:16]))
+		id.Format, id.Name, id.Cluster = 1, cmp.Or(name, "node-"+id.ID[:4]), cluster
+	})
 }
 
 // readIdentity returns the zero identity for a directory that has none.
@@ -115,14 +121,24 @@ func readIdentity(dir string) (id identity, err error) {
 	return id, nil
 }
 
-func (d *directory) remember(memory gossip.Memory) error {
-	saved := d.identity
-	saved.Memory = memory
-	return durable.WriteFile(filepath.Join(d.path, identityFile), func(file *os.File) error {
+// saved returns the identity, whose slices and maps must not be changed.
+func (d *directory) saved() identity { return *d.identity.Load() }
+
+// update changes the identity, on disk first.
+func (d *directory) update(change func(*identity)) error {
+	d.updating.Lock()
+	defer d.updating.Unlock()
+	changed := d.saved()
+	change(&changed)
+	err := durable.WriteFile(filepath.Join(d.path, identityFile), func(file *os.File) error {
 		encoder := json.NewEncoder(file)
 		encoder.SetIndent("", "  ")
-		return encoder.Encode(saved)
+		return encoder.Encode(changed)
 	})
+	if err == nil {
+		d.identity.Store(&changed)
+	}
+	return err
 }
 
 // lockForReading keeps nodes out of a directory without writing to it, since it may be on a read-only disk.

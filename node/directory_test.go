@@ -53,7 +53,7 @@ func TestADirectoryKeepsWhatItKnowsOfItsCluster(t *testing.T) {
 		Joining:      true,
 	}
 	must(0, store.Create(dir))
-	must(0, must(openDirectory(dir, "renamed", "c")).close()) // which writes the file anew
+	must(0, must(openDirectory(Config{Dir: dir, Name: "renamed", Cluster: "c"})).close()) // which writes the file anew
 	if got := must(readIdentity(dir)); got.Name != "renamed" || !reflect.DeepEqual(got.Memory, want) {
 		t.Errorf("it now says %+v", got)
 	}

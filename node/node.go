@@ -40,6 +40,7 @@ type Config struct {
 	Logger    *slog.Logger
 	Clock     func() time.Time     // if nil, time.Now
 	Transport memberlist.Transport // if not nil, replaces the sockets at Bind
+	Damage    error                // what ended the last run, if [Node.MayHeal] said so
 
 	stopTimeout time.Duration // if not zero, a test's shorter one
 }
@@ -84,19 +85,17 @@ func start(config Config, file indexFile) (_ *Node, err error) {
 	}
 	n := &Node{config: config, indexFile: file, fatal: make(chan error, 1), metrics: newMetrics()}
 	n.queue = newQueue(n.logHang)
-	if n.directory, err = openDirectory(config.Dir, config.Name, config.Cluster); err != nil {
+	if n.directory, err = openDirectory(config); err != nil {
 		return nil, err
 	}
-	var held crdt.Vector
-	if n.store, held, err = store.Open(config.Dir); err != nil {
+	held, err := n.openStore()
+	if err != nil {
 		return nil, errors.Join(err, n.directory.close())
 	}
-	n.checks = newChecks(n.store.Size())
-	atStart := maps.Clone(held)
-	if err = n.checks.run(func(ctx context.Context) error { return n.store.Check(ctx, atStart) }, n.fail); err == nil {
-		n.gossip, err = gossip.Start(n.gossipConfig(held))
+	for _, warning := range n.directory.damageWarnings() {
+		config.Logger.Warn(warning)
 	}
-	if err != nil {
+	if n.gossip, err = gossip.Start(n.gossipConfig(held)); err != nil {
 		n.checks.stop()
 		return nil, errors.Join(err, n.store.Close(), n.directory.close())
 	}
@@ -104,6 +103,20 @@ func start(config Config, file indexFile) (_ *Node, err error) {
 	_ = n.indexer.Wait(startPatience)
 	close(n.checks.started)
 	return n, nil
+}
+
+// openSoundStore leaves the store open, unless it fails.
+func (n *Node) openSoundStore() (held crdt.Vector, err error) {
+	if n.store, held, err = store.Open(n.config.Dir); err != nil {
+		return nil, err
+	}
+	n.checks = newChecks(n.store.Size())
+	atStart := maps.Clone(held)
+	if err = n.checks.run(func(ctx context.Context) error { return n.store.Check(ctx, atStart) }, n.fail); err != nil {
+		n.checks.stop()
+		return nil, errors.Join(err, n.store.Close())
+	}
+	return held, nil
 }
 
 func (n *Node) startWriter() {
@@ -129,7 +142,7 @@ func (n *Node) logHang(hung bool) {
 	}
 }
 
-// Fatal yields the error of a failed fsync or a damaged store. The process must then stop.
+// Fatal yields the error of a failed fsync or a damaged store. The node must then stop; see [Node.MayHeal].
 func (n *Node) Fatal() <-chan error { return n.fatal }
 
 // Failed reports whether Fatal has yielded an error, or has one waiting.
@@ -178,7 +191,7 @@ func (n *Node) stop() error {
 }
 
 // Name returns the node's label.
-func (n *Node) Name() string { return n.directory.Name }
+func (n *Node) Name() string { return n.directory.saved().Name }
 
 // Cluster returns the cluster's name.
 func (n *Node) Cluster() string { return n.config.Cluster }
@@ -240,12 +253,12 @@ func (n *Node) View(read func(*ledger.Snapshot)) error {
 	return n.withIndex(func() error { return n.ledger.Read(read) })
 }
 
-// Unreadable says why reads should go to another node: this one is empty, and has never reached its cluster.
+// Unreadable says why reads should go to another node: this one is healing, or is empty and has never reached its cluster.
 func (n *Node) Unreadable() error {
 	if err := n.gossip.Stranded(); err != nil && n.Vector().Beyond(nil) == 0 {
 		return err
 	}
-	return nil
+	return n.gossip.Healing()
 }
 
 // Vector names the records that are on disk, and can be read.

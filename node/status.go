@@ -41,6 +41,7 @@ func (n *Node) Status() Status {
 	if s.Unapplied > 0 {
 		s.Warnings = append(s.Warnings, UnappliedWarning)
 	}
+	s.Warnings = append(s.Warnings, n.directory.damageWarnings()...)
 	s.Warnings = append(s.Warnings, n.gossip.Warnings()...)
 	return s
 }
@@ -100,6 +101,7 @@ func (n *Node) Collect(to chan<- prometheus.Metric) {
 	put("unapplied_records", "Records that only a newer release can read.", float64(counts.Unapplied), nil)
 	put("ready", "1 if the node has caught up and can write.", one(n.Ready() == nil), nil)
 	put("disk_full", "1 while the disk has no room for a commit.", one(n.writer.full.Load()), nil)
+	put("damaged_files", "Damaged stores that the node has healed from, and still keeps.", float64(len(n.directory.damageWarnings())), nil)
 	n.collectCluster(put)
 }
 

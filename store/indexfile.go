@@ -27,38 +27,11 @@ type IndexFile struct {
 	path string
 
 	mu     sync.Mutex
-	handle *indexHandle // nil until the file is needed
-}
-
-// An indexHandle is the file, opened by bbolt.
-//
-// bbolt reads the meta pages with its locks held, and does not release them if that panics, as it does once the file's
-// head is lost. Whatever then needs those locks waits for ever: to begin, to commit, to end a read, to close. So a
-// handle that has panicked is abandoned. No transaction begins on it, and nobody waits for a call that may need a lock.
-type indexHandle struct {
-	db        *bolt.DB
-	file      *os.File // bbolt's own
-	abandoned context.Context
-	abandon   context.CancelFunc
-}
-
-// abandonAsDamaged is for [recoverFault].
-func (h *indexHandle) abandonAsDamaged(cause error) error {
-	h.abandon()
-	return damagedIndex(cause)
-}
-
-// begin must not be called twice at once, or the second call could wait for the lock with which the first panics.
-func (h *indexHandle) begin(writable bool) (_ *bolt.Tx, err error) {
-	defer recoverFault(&err, h.abandonAsDamaged, debug.SetPanicOnFault(true))
-	if h.abandoned.Err() != nil {
-		return nil, damagedIndex(errChanged)
-	}
-	return h.db.Begin(writable)
+	handle *handle // nil until the file is needed
 }
 
 // apply makes a transaction's changes, or rolls it back.
-func (h *indexHandle) apply(tx *bolt.Tx, change func(index.Writer) error) (err error) {
+func (h *handle) apply(tx *bolt.Tx, change func(index.Writer) error) (err error) {
 	defer recoverFault(&err, h.abandonAsDamaged, debug.SetPanicOnFault(true))
 	b, err := tx.CreateBucketIfNotExists(indexBucket)
 	if err == nil {
@@ -72,7 +45,7 @@ func (h *indexHandle) apply(tx *bolt.Tx, change func(index.Writer) error) (err e
 }
 
 // commit gives up waiting if the handle is abandoned meanwhile.
-func (h *indexHandle) commit(tx *bolt.Tx) error {
+func (h *handle) commit(tx *bolt.Tx) error {
 	outcome := make(chan error, 1)
 	go func() {
 		var err error
@@ -92,7 +65,7 @@ func (h *indexHandle) commit(tx *bolt.Tx) error {
 func NewIndexFile(dir string) *IndexFile { return &IndexFile{path: filepath.Join(dir, IndexName)} }
 
 // begin starts a transaction, and opens the file if need be. To read a file that does not exist, it returns nil.
-func (f *IndexFile) begin(writable bool) (*indexHandle, *bolt.Tx, error) {
+func (f *IndexFile) begin(writable bool) (*handle, *bolt.Tx, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if f.handle == nil {
@@ -115,17 +88,12 @@ func (f *IndexFile) open(create bool) (err error) {
 	case err != nil && !missing:
 		return err
 	}
-	h := &indexHandle{}
-	h.db, err = bolt.Open(f.path, 0o600, &bolt.Options{
-		Timeout: lockWait, InitialMmapSize: mapSize(), FreelistType: bolt.FreelistMapType, OpenFile: captureFile(&h.file),
-	})
+	f.handle, err = openHandle(f.path, bolt.Options{InitialMmapSize: mapSize(), FreelistType: bolt.FreelistMapType}, damagedIndex)
 	if err != nil {
 		_ = os.Remove(f.path) // it may be half made
 		return err
 	}
-	h.db.AllocSize = 4 << 20
-	h.abandoned, h.abandon = context.WithCancel(context.Background())
-	f.handle = h
+	f.handle.db.AllocSize = allocSize
 	return nil
 }
 
@@ -197,9 +165,9 @@ func (f *IndexFile) Close() error {
 	case h == nil:
 		return nil
 	case h.abandoned.Err() != nil:
-		return errors.Join(h.file.Truncate(0), h.file.Close())
+		return errors.Join(h.file.Truncate(0), h.Close())
 	}
-	return h.db.Close()
+	return h.Close()
 }
 
 // An indexTx is a transaction. Its zero value reads a file that does not exist.
@@ -234,6 +202,6 @@ func (t *indexTx) Delete(key string) error { return t.bucket.Delete([]byte(key))
 
 func (t *indexTx) Close() {
 	if t.tx != nil {
-		go func() { _ = t.tx.Rollback() }() // it never returns if the handle is abandoned just now
+		endRead(t.tx)
 	}
 }

@@ -55,10 +55,9 @@ func (e *DamageError) Error() string {
 
 // A Store is an open log.
 type Store struct {
-	db      *bolt.DB
+	*handle
 	path    string
 	checked time.Time // when the file was last seen at path
-	file    *os.File  // bbolt's own
 	padded  int64     // the file has blocks up to here
 }
 
@@ -67,48 +66,50 @@ func Create(dir string) error { return build(dir, func(*Store) error { return ni
 
 func build(dir string, fill func(*Store) error) error {
 	return durable.WriteFile(filepath.Join(dir, FileName), func(file *os.File) error {
-		db, err := bolt.Open(file.Name(), 0o600, &bolt.Options{NoFreelistSync: true})
+		s, err := openStore(file.Name(), bolt.Options{NoFreelistSync: true})
 		if err != nil {
 			return err
 		}
-		err = db.Update(func(tx *bolt.Tx) error {
+		err = s.db.Update(func(tx *bolt.Tx) error {
 			_, err := tx.CreateBucket(bucket)
 			return err
 		})
 		if err == nil {
-			err = fill(&Store{db: db, file: file, path: file.Name()})
+			err = fill(s)
 		}
-		return errors.Join(err, db.Close())
+		return errors.Join(err, s.Close())
 	})
+}
+
+func openStore(path string, options bolt.Options) (*Store, error) {
+	h, err := openHandle(path, options, func(cause error) error { return &DamageError{path, cause} })
+	return &Store{handle: h, path: path}, err
 }
 
 // Open checks the structure of the store in dir, and returns it with the vector of what it holds. It leaves the
 // records' own checksums, and the leaves of a large store, to [Store.Read], so that a start need not read them all.
 func Open(dir string) (*Store, crdt.Vector, error) {
 	path := filepath.Join(dir, FileName)
+	if _, err := os.Stat(path); errors.Is(err, os.ErrNotExist) {
+		return nil, nil, &DamageError{path, errors.New("it is missing")}
+	}
 	held, err := inspect(path, nil)
 	if err != nil {
 		return nil, nil, err
 	}
-	s := &Store{path: path}
-	options := &bolt.Options{NoFreelistSync: true, Timeout: lockWait, InitialMmapSize: mapSize(), OpenFile: captureFile(&s.file)}
-	if s.db, err = bolt.Open(path, 0o600, options); err != nil {
+	s, err := openStore(path, bolt.Options{NoFreelistSync: true, InitialMmapSize: mapSize()})
+	if err != nil {
 		return nil, nil, openError(path, err)
 	}
-	s.db.AllocSize = 4 << 20
+	s.db.AllocSize = allocSize
 	if err := s.resyncLastCommit(); err != nil && !noRoom(err) {
 		return nil, nil, errors.Join(fmt.Errorf("flush %s: %w", path, err), s.db.Close())
 	}
 	return s, held, nil
 }
 
-// captureFile returns an OpenFile for bbolt that also stores the file in a variable.
-func captureFile(file **os.File) func(string, int, os.FileMode) (*os.File, error) {
-	return func(name string, flag int, mode os.FileMode) (_ *os.File, err error) {
-		*file, err = os.OpenFile(name, flag, mode)
-		return *file, err
-	}
-}
+// allocSize is the step by which a file that is in use grows.
+const allocSize = 4 << 20
 
 // mapSize is how much of a file bbolt maps at first. Growing the map would wait for every reader, and a large one costs
 // only address space.
@@ -165,13 +166,10 @@ func recoverFault(err *error, damaged func(error) error, panicOnFault bool) {
 	}
 }
 
-func (s *Store) damaged(cause error) error { return &DamageError{s.path, cause} }
-
 // Read returns verified copies of one origin's records, from first to number last, all of which must be held.
 // It stops before the record that would take it over budget bytes, but returns at least one.
 func (s *Store) Read(first crdt.Dot, last uint64, budget int) (records []crdt.Record, err error) {
-	defer recoverFault(&err, s.damaged, debug.SetPanicOnFault(true))
-	err = s.db.View(func(tx *bolt.Tx) error {
+	err = s.view(func(tx *bolt.Tx) error {
 		cursor := tx.Bucket(bucket).Cursor()
 		key, value := cursor.Seek(first.Append(nil))
 		for want := first; want.Number <= last; want.Number++ {
@@ -244,15 +242,12 @@ func prefetch(ctx context.Context, file *os.File) {
 
 // Size returns the bytes of the file that are in use.
 func (s *Store) Size() (size int64) {
-	_ = s.db.View(func(tx *bolt.Tx) error { // it fails only once the store is closed
+	_ = s.view(func(tx *bolt.Tx) error { // the next read meets the same fault
 		size = tx.Size()
 		return nil
 	})
 	return size
 }
-
-// Close releases the file.
-func (s *Store) Close() error { return s.db.Close() }
 
 // largeStore is the size from which each commit also lists the free pages. That costs it one more page, and spares
 // the next start reading all the others, which takes about a second a gigabyte.
@@ -261,8 +256,8 @@ var largeStore int64 = 256 << 20
 // Append commits records in one transaction and returns after the fsync. Each must follow the last of its origin.
 // Any error but [ErrFull] leaves it unknown what the disk holds, and the process must stop.
 func (s *Store) Append(records []crdt.Record) (err error) {
-	defer recoverFault(&err, s.damaged, debug.SetPanicOnFault(true))
-	tx, err := s.db.Begin(true) // not Update, which would answer a panic by walking the damaged tree
+	defer recoverFault(&err, s.abandonAsDamaged, debug.SetPanicOnFault(true))
+	tx, err := s.begin(true) // not Update, which would answer a panic by walking the damaged tree
 	if err != nil {
 		return err
 	}
@@ -326,7 +321,7 @@ func (s *Store) pad(used int64) {
 }
 
 func (s *Store) count() (count uint64) {
-	_ = s.db.View(func(tx *bolt.Tx) error {
+	_ = s.view(func(tx *bolt.Tx) error {
 		count = tx.Bucket(bucket).Sequence()
 		return nil
 	})

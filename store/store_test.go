@@ -284,3 +284,17 @@ func TestAStartFlushesTheLastCommitAgain(t *testing.T) {
 		t.Error("the start wrote nothing, or changed a byte")
 	}
 }
+
+func TestAStoreThatLosesItsHeadBlocksNobody(t *testing.T) {
+	for _, options := range []bolt.Options{{ReadOnly: true}, {}} { // as it is checked, and as it is used
+		dir, _ := filled(t, 10)
+		s := must(openStore(filepath.Join(dir, FileName), options))
+		must(0, os.Truncate(s.path, 0))
+		for range 2 {
+			if _, err := s.Read(crdt.Dot{Origin: 1, Number: 1}, 1, 0); !errors.As(err, new(*DamageError)) {
+				t.Errorf("a read gave %v", err)
+			}
+		}
+		must(0, s.Close())
+	}
+}

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"strconv"
 	"strings"
 
@@ -28,11 +27,11 @@ func inspect(path string, load func(crdt.Record)) (_ crdt.Vector, err error) {
 	if info, err := os.Stat(path); err == nil && info.Size() == 0 {
 		return nil, &DamageError{path, errors.New("it is empty")} // bbolt would make a new store of it
 	}
-	db, err := bolt.Open(path, 0, &bolt.Options{ReadOnly: true, Timeout: lockWait})
+	s, err := openStore(path, bolt.Options{ReadOnly: true})
 	if err != nil {
 		return nil, openError(path, err)
 	}
-	defer func() { _ = db.Close() }()
+	defer func() { _ = s.Close() }()
 	keys := keyCheck{held: crdt.Vector{}}
 	visit := keys.add
 	if load == nil && listsFreePages(path) {
@@ -42,8 +41,7 @@ func inspect(path string, load func(crdt.Record)) (_ crdt.Vector, err error) {
 	if err := checkPages(path, visit, originSize); err != nil {
 		return nil, &DamageError{path, err}
 	}
-	defer recoverFault(&err, func(error) error { return &DamageError{path, errors.New("a page is malformed")} }, debug.SetPanicOnFault(true))
-	err = db.View(func(tx *bolt.Tx) error {
+	err = s.view(func(tx *bolt.Tx) error {
 		name, _ := tx.Cursor().First()
 		if version, _ := strconv.Atoi(strings.TrimPrefix(string(name), bucketPrefix)); version > 1 {
 			return fmt.Errorf("%s has format version %d, which only a newer gdprank reads: upgrade this node", path, version)

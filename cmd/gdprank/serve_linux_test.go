@@ -1,9 +1,11 @@
 package main
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -91,4 +93,38 @@ func TestDamageUnderARunningNodeStopsItWithOneLine(t *testing.T) {
 			t.Errorf("after %s: exit %d, %.500s", c.path, p.cmd.ProcessState.ExitCode(), said)
 		}
 	}
+}
+
+func TestAMemberHealsFromDamageThatItMeetsWhileItRuns(t *testing.T) {
+	t.Parallel()
+	peer := newProcess(t).start()
+	p := newProcess(t, "--seed", peer.Gossip).start()
+	p.awaitReady()
+	p.expect(201, "POST /v1/ingestions?replicas=2", wideTable())
+	p.check(os.Truncate(filepath.Join(p.data, store.FileName), 0))
+	p.request(p.URL+"/v1/backup", "GET", "")
+	p.logged("to end this warning")
+	p.awaitReady()
+	if converged(peer, p); !strings.Contains(p.expect(200, "GET /metrics", ""), "gdprank_damaged_files 1") {
+		t.Error("no metric tells of the kept file")
+	}
+}
+
+func TestAMemberWithNoRoomToHealStopsAndKeepsItsStore(t *testing.T) {
+	t.Parallel()
+	peer := newProcess(t).start()
+	p := newProcess(t, "--seed", peer.Gossip).start()
+	p.awaitReady()
+	p.expect(201, "POST /v1/ingestions?replicas=2", wideTable())
+	p.kill()
+	path := filepath.Join(p.data, store.FileName)
+	damaged, err := os.ReadFile(path)
+	p.check(err)
+	damaged[40]++ // in a meta page
+	p.check(os.WriteFile(path, damaged, 0o600))
+	said, _ := exec.Command("sh", append([]string{"-c", `ulimit -f 16; exec "$@"`, "sh"}, p.command().Args...)...).CombinedOutput()
+	if left, _ := os.ReadFile(path); !strings.Contains(string(said), "cannot heal itself") || !bytes.Equal(left, damaged) {
+		t.Errorf("it changed the file, or said %s", said)
+	}
+	converged(peer, p.start())
 }

@@ -43,9 +43,12 @@ type Config struct {
 	Directory string // the id of the node's data directory
 	Log       Log
 	Held      crdt.Vector // what the log holds at the start
-	Rand      *rand.Rand
-	Clock     func() time.Time // to compare clocks and to time links, never for a deadline
-	Arrived   func()           // Take has records to commit
+	// Healing is set for a log that has lost records, to the number of peers that the node had. It then catches up
+	// only from a peer that has caught up, or from as many others.
+	Healing int
+	Rand    *rand.Rand
+	Clock   func() time.Time // to compare clocks and to time links, never for a deadline
+	Arrived func()           // Take has records to commit
 }
 
 // A Machine is one node's side of the protocol.

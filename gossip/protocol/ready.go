@@ -3,6 +3,8 @@ package protocol
 import (
 	"slices"
 	"sync/atomic"
+
+	"gdprank/crdt"
 )
 
 // A Stage says how far a node is from holding what its cluster holds. Every message carries its sender's.
@@ -103,6 +105,15 @@ func (m *Machine) currentStage() Stage {
 	}
 	// If no peer has caught up, as when a whole cluster starts, every peer must have been heard from or have failed.
 	if !search.Done || anyPeer(func(p *peer) bool { return !m.reachedGoal(p) && !p.agreement.Mute }) {
+		return CatchingUp
+	}
+	var matched crdt.Set[string]
+	for _, p := range m.peers {
+		if m.reachedGoal(p) {
+			matched.Add(p.Directory)
+		}
+	}
+	if len(matched) < m.config.Healing {
 		return CatchingUp
 	}
 	return CaughtUp

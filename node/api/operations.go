@@ -2,6 +2,7 @@ package api
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	_ "embed"
 	"encoding/hex"
@@ -65,7 +66,7 @@ func (s *Server) getReadiness(w http.ResponseWriter, _ *http.Request) error {
 }
 
 func (s *Server) getBackup(w http.ResponseWriter, r *http.Request) error {
-	if err := refuseQuery(r); err != nil {
+	if err := cmp.Or(refuseQuery(r), s.readable()); err != nil {
 		return err
 	}
 	if err := s.limits.Backups.Take(r.Context(), 1); err != nil {

@@ -169,6 +169,9 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.mux.Serve
 // SetTokens replaces the tokens, and ends the streams and downloads of those that are gone. It refuses to leave none.
 func (s *Server) SetTokens(tokens access.Tokens) error { return s.guard.SetTokens(tokens) }
 
+// Tokens returns those that are in force.
+func (s *Server) Tokens() access.Tokens { return s.guard.Tokens() }
+
 // Serve serves until ctx ends, and then finishes the requests under way.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	forget := context.AfterFunc(ctx, func() { close(s.stopping) })

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"gdprank/crdt"
+	"gdprank/gossip/protocol"
 	"gdprank/store/index"
 )
 
@@ -92,7 +93,7 @@ func (w *world) fault() {
 			w.after(w.upTo(time.Second), h.start)
 		}
 	}
-	switch w.IntN(10) {
+	switch w.IntN(11) {
 	case 0, 1: // a crash drops whatever was not flushed, and perhaps the index
 		h.process = nil
 		if w.chance(0.2) {
@@ -121,6 +122,14 @@ func (w *world) fault() {
 		w.cut[link{h, w.anyHost()}] = true
 	case 9:
 		clear(w.cut)
+	case 10: // damage takes the end of each origin, and the node heals
+		var sound crdt.Vector
+		for _, last := range h.disk.held.Dots() {
+			sound.Raise(crdt.Dot{Origin: last.Origin, Number: w.Uint64N(last.Number + 1)})
+		}
+		if replace(sound, h.disk.directory); h.process == nil {
+			h.disk.healing = 1
+		}
 	}
 }
 
@@ -147,7 +156,7 @@ func (w *world) heal() {
 		survived.Join(h.disk.held)
 	}
 	apart := func(h *host) bool {
-		return h.process.writing || h.process.machine.Held().Digest() != w.hosts[0].process.machine.Held().Digest()
+		return h.process.writing || h.process.machine.Stage() != protocol.CaughtUp || h.process.machine.Held().Digest() != w.hosts[0].process.machine.Held().Digest()
 	}
 	for slices.ContainsFunc(w.hosts, apart) {
 		w.require(w.now < stormTime+healTime, "the nodes stay apart")

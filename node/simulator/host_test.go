@@ -22,6 +22,7 @@ type disk struct {
 	directory string
 	held      crdt.Vector
 	index     *index.MemoryDisk
+	healing   int           // as in protocol.Config, until it has caught up
 	lostAt    time.Duration // 0 while it exists
 }
 

@@ -18,7 +18,7 @@ type membership struct {
 func (p *process) join() membership {
 	id := protocol.ID(p.w.Uint64())
 	machine := protocol.New(protocol.Config{
-		Self: id, Directory: p.disk.directory, Log: p.disk, Held: p.disk.held,
+		Self: id, Directory: p.disk.directory, Log: p.disk, Held: p.disk.held, Healing: p.disk.healing,
 		Rand: p.w.Rand, Clock: p.clock, Arrived: p.write,
 	})
 	return membership{id: id, machine: machine, peers: map[protocol.ID]*process{}}
@@ -27,6 +27,10 @@ func (p *process) join() membership {
 // tick also plays memberlist, which notices within a second or so who can be reached, and is sometimes wrong.
 func (p *process) tick() {
 	p.machine.Tick()
+	if p.disk.healing > 0 && p.machine.Stage() == protocol.CaughtUp {
+		p.w.require(len(p.peers) > 0, "%s has healed with no peer", p.address)
+		p.disk.healing = 0
+	}
 	reachable := func(other *process) bool {
 		return other != nil && other != p && other.process == other && !p.w.cut[link{p.host, other.host}] && !p.w.cut[link{other.host, p.host}]
 	}

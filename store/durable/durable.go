@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 )
 
 // WriteFile makes or replaces a file for its owner alone, durably, and so that it is never seen half written.
@@ -27,6 +28,17 @@ func WriteFile(path string, write func(*os.File) error) error {
 		return err
 	}
 	return SyncDir(filepath.Dir(path))
+}
+
+// RemoveUnfinished removes what killed processes left of their [WriteFile] to a path.
+func RemoveUnfinished(path string) {
+	dir := filepath.Dir(path)
+	entries, _ := os.ReadDir(dir) // what stays only takes room
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), "."+filepath.Base(path)+"-") {
+			_ = os.Remove(filepath.Join(dir, entry.Name()))
+		}
+	}
 }
 
 // MakeDir makes a directory for its owner alone, and syncs the parent of each level that it adds.

@@ -52,6 +52,9 @@ type tokenSet struct {
 
 func newTokenSet(tokens Tokens) *tokenSet { return &tokenSet{tokens, make(chan struct{})} }
 
+// Tokens returns those that are in force.
+func (g *Guard) Tokens() Tokens { return g.tokens.Load().Tokens }
+
 // SetTokens replaces the tokens. It refuses to leave none, since that would open the node.
 func (g *Guard) SetTokens(tokens Tokens) error {
 	if tokens.None() {

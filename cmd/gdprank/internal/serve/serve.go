@@ -104,17 +104,31 @@ func (f *Flags) Serve(ctx context.Context, version string, warnings []string) er
 		return err
 	}
 	defer runtime.KeepAlive(tuneRuntime())
-	running, err := StartNode(address, nodeConfig, apiConfig)
-	if err != nil {
-		return err
-	}
-	logger.Info("serving", "url", running.URL, "gossip", running.Node.Address(), "name", running.Node.Name(), "cluster", f.Cluster, "data", f.Data)
-	go func() {
-		for range hangups {
-			f.reload(running.api, logger)
+	for {
+		running, err := StartNode(address, nodeConfig, apiConfig)
+		if err != nil {
+			return err
 		}
-	}()
-	return running.Serve(ctx)
+		logger.Info("serving", "url", running.URL, "gossip", running.Node.Address(), "name", running.Node.Name(), "cluster", f.Cluster, "data", f.Data)
+		err = f.serveAndReload(ctx, running, hangups, logger)
+		if ctx.Err() != nil || !running.Node.MayHeal(err) {
+			return err
+		}
+		nodeConfig.Damage, address, apiConfig.Tokens = err, running.address, running.api.Tokens()
+	}
+}
+
+func (f *Flags) serveAndReload(ctx context.Context, running *Server, hangups <-chan os.Signal, logger *slog.Logger) error {
+	served := make(chan error)
+	go func() { served <- running.Serve(ctx) }()
+	for {
+		select {
+		case <-hangups:
+			f.reload(running.api, logger)
+		case err := <-served:
+			return err
+		}
+	}
 }
 
 // tuneRuntime changes two defaults, unless the environment sets them.
@@ -206,6 +220,7 @@ type Server struct {
 	Node     *node.Node
 	api      *api.Server
 	listener net.Listener
+	address  netip.AddrPort
 	URL      string
 }
 
@@ -227,17 +242,26 @@ func StartNode(address netip.AddrPort, nodeConfig node.Config, apiConfig api.Con
 		scheme = "https://"
 	}
 	bound := netip.AddrPortFrom(address.Addr(), listener.Addr().(*net.TCPAddr).AddrPort().Port())
-	return &Server{n, api.New(n, apiConfig), listener, scheme + bound.String()}, nil
+	return &Server{n, api.New(n, apiConfig), listener, bound, scheme + bound.String()}, nil
 }
 
-// Serve runs until ctx ends and the node has left, or until the node can no longer trust its disk.
+// Serve runs until ctx ends and the node has left, or until the node can no longer trust its disk. In that case it
+// closes the node only if that may heal. If not, the process must exit.
 func (s *Server) Serve(ctx context.Context) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
 	served := make(chan error, 1)
 	go func() { served <- s.api.Serve(ctx, s.listener) }()
 	select {
 	case err := <-served:
 		return errors.Join(err, s.Node.Close())
 	case err := <-s.Node.Fatal():
+		if s.Node.MayHeal(err) {
+			stop()
+			if stopErr := errors.Join(<-served, s.Node.Close()); stopErr != nil {
+				return fmt.Errorf("%s; the next start heals it, but this run cannot end: %w", err.Error(), stopErr)
+			}
+		}
 		return err
 	}
 }
