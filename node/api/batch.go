@@ -7,7 +7,6 @@ import (
 	"errors"
 	"net/http"
 	"strconv"
-	"sync"
 	"time"
 
 	"gdprank/node/gdp"
@@ -20,8 +19,6 @@ import (
 const maxBadRows = wire.MaxBatch
 
 var linesType = []string{"application/x-ndjson"}
-
-var spareReplies = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 // A line is one write of a batch, and what has come of it so far.
 type line struct {
@@ -62,9 +59,7 @@ func (s *Server) postBatch(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	spread := s.replicate(ctx, result, asked)
-	reply := spareReplies.Get().(*bytes.Buffer)
-	defer spareReplies.Put(reply)
-	reply.Reset()
+	reply := new(bytes.Buffer)
 	s.answerBatch(reply, lines, spread)
 	w.Header()["Content-Type"] = linesType
 	w.Header().Set("Content-Length", strconv.Itoa(reply.Len()))
