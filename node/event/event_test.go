@@ -13,7 +13,6 @@ import (
 	. "gdprank/node/event"
 	"gdprank/node/gdp"
 	"gdprank/node/ledger"
-	"gdprank/node/ledger/ledgertest"
 	"gdprank/node/ledger/naive"
 	"gdprank/store/index"
 )
@@ -90,7 +89,7 @@ func FuzzDecode(f *testing.F) {
 		record := crdt.Seal(accepted.Dot, crdt.Kind(kind), payload)
 		var event Event
 		packtest.Frugal(t, payload, func() { event = Decode(record) })
-		draft := ledger.New(new(ledgertest.Log), new(index.MemoryDisk)).Draft()
+		draft := ledger.New(new(naive.Log), new(index.MemoryDisk)).Draft()
 		draft.Apply(event)
 		in, ok := event.(*Ingestion)
 		if !ok {

@@ -9,7 +9,7 @@ import (
 	"gdprank/crdt"
 	"gdprank/node/event"
 	"gdprank/node/gdp"
-	"gdprank/node/ledger/ledgertest"
+	"gdprank/node/ledger/naive"
 )
 
 func TestACursorReadsBackAndAnyChangeToItIsRefused(t *testing.T) {
@@ -61,7 +61,7 @@ func TestAnUndoGoesToEveryBoard(t *testing.T) {
 }
 
 func TestOriginsAreMergedByStampAndEachKeepsItsOrder(t *testing.T) {
-	var log ledgertest.Log
+	var log naive.Log
 	for origin, stamps := range map[crdt.Origin][]gdp.Date{1: {10, 40, 20}, 2: {10, 30}, 3: {50}} { // the first one's clock goes back
 		for i, stamp := range stamps {
 			log.Append(event.Retraction{Acceptance: event.Acceptance{Dot: crdt.Dot{Origin: origin, Number: uint64(i + 1)}, Stamp: stamp}}.Record())

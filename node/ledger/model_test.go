@@ -14,7 +14,6 @@ import (
 	"gdprank/node/event"
 	"gdprank/node/gdp"
 	. "gdprank/node/ledger"
-	"gdprank/node/ledger/ledgertest"
 	"gdprank/node/ledger/naive"
 	"gdprank/node/ranking"
 	"gdprank/store/index"
@@ -32,7 +31,7 @@ var gdpBoard = Filter{Board: gdp.DefaultBoard}
 // A node is a ledger with its log and its index's disk.
 type node struct {
 	*Ledger
-	log  ledgertest.Log
+	log  naive.Log
 	disk *index.MemoryDisk
 }
 

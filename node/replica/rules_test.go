@@ -12,7 +12,6 @@ import (
 	"gdprank/node/event"
 	"gdprank/node/gdp"
 	"gdprank/node/ledger"
-	"gdprank/node/ledger/ledgertest"
 	"gdprank/node/ledger/naive"
 	"gdprank/node/ranking"
 	"gdprank/store/index"
@@ -30,7 +29,7 @@ func must[T any](value T, err error) T {
 // A node is a replica with a log in memory and a clock that stands still.
 type node struct {
 	*Replica
-	log ledgertest.Log
+	log naive.Log
 	now time.Time
 }
 

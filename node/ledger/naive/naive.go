@@ -1,5 +1,6 @@
 // Package naive is the model's rules, written as plainly as they can be, for tests to hold the real ledger to.
 // It keeps no index and shares no logic with the product: every answer, and every time, is worked out from all the writes.
+// It also draws requests at random, and has a log in memory.
 package naive
 
 import (

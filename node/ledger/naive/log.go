@@ -1,5 +1,4 @@
-// Package ledgertest has a log in memory, for tests of what stands on one.
-package ledgertest
+package naive
 
 import (
 	"fmt"
