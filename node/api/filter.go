@@ -46,7 +46,7 @@ func parseGroup(name string) (gdp.Set, error) {
 	if group, found := gdp.FindGroup(name); found {
 		return group.Members, nil
 	}
-	groups, _ := gdp.Groups()
+	groups := gdp.Groups()
 	names := make([]string, len(groups))
 	for i, group := range groups {
 		names[i] = group.Name

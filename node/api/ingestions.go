@@ -11,10 +11,14 @@ import (
 )
 
 func (s *Server) listIngestions(w http.ResponseWriter, r *http.Request) error {
-	q := parseQuery(r, "board", "limit", "next")
-	board, limit := q.Board(), q.Limit()
+	q := parseQuery(r, "board", "source", "since", "until", "limit", "next")
+	filter, since, limit := q.Filter(), q.Period("since").First, q.Limit()
+	filter.KnownAt = q.Period("until").Last
+	if q.Has("source") && q.Text("source") == "" { // all would be listed, perhaps to be undone
+		q.faults = append(q.faults, "source is empty")
+	}
 	return answer(s, w, r, &q, func(snapshot *ledger.Snapshot) (wire.Ingestions, error) {
-		page, err := report.Ingestions(snapshot, board, q.Text("next"), limit)
+		page, err := report.Ingestions(snapshot, filter, since, q.Text("next"), limit)
 		return page, q.BadCursor(err)
 	})
 }

@@ -40,6 +40,7 @@ func parseQuery(r *http.Request, known ...string) query {
 	if q.values, err = url.ParseQuery(r.URL.RawQuery); err != nil {
 		q.faults = append(q.faults, fmt.Sprintf("the query is malformed (%s)", clip(err.Error())))
 	}
+	q.values.Del("_") // some tools add it, to get past caches
 	q.allow(known)
 	return q
 }
@@ -80,7 +81,7 @@ func readOption[T any](q *query, name string, fallback T, parse func(string) (T,
 	}
 	value, err := parse(q.values.Get(name))
 	if err != nil {
-		q.faults = append(q.faults, name+": "+clipTo(err.Error(), 300))
+		q.faults = append(q.faults, name+": "+clipTo(err.Error(), 500))
 	}
 	return value
 }
@@ -107,6 +108,20 @@ func (q *query) Number(name string, fallback, least, most int) int {
 			return 0, fmt.Errorf("%q is not a whole number from %d to %d", text, least, most)
 		}
 		return n, nil
+	})
+}
+
+// Format reads the option of that name, which is json or one of some others. Without it, the Accept header may ask for CSV.
+func (q *query) Format(r *http.Request, others ...string) string {
+	fallback := "json"
+	if prefers(r, "text/csv") {
+		fallback = "csv"
+	}
+	return readOption(q, "format", fallback, func(text string) (string, error) {
+		if text != "json" && !slices.Contains(others, text) {
+			return "", fmt.Errorf("%q is not json or %s", text, strings.Join(others, " or "))
+		}
+		return text, nil
 	})
 }
 

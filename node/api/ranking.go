@@ -3,7 +3,6 @@ package api
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"strconv"
 	"strings"
@@ -24,12 +23,7 @@ var rankingOptions = append([]string{"after", "after_undo", "wait", "format"}, v
 func (s *Server) getRanking(w http.ResponseWriter, r *http.Request) error {
 	q := parseQuery(r, rankingOptions...)
 	v, after, afterUndo, wait := q.View(), readOption(&q, "after", "", parseID), readOption(&q, "after_undo", "", parseID), q.Wait()
-	v.CSV = readOption(&q, "format", prefers(r, "text/csv"), func(text string) (bool, error) {
-		if text != "csv" && text != "json" {
-			return false, fmt.Errorf("%q is not json or csv", text)
-		}
-		return text == "csv", nil
-	})
+	v.Format = q.Format(r, "csv", "svg")
 	if err := q.Err(); err != nil {
 		return err
 	}
@@ -51,9 +45,15 @@ func (s *Server) getRanking(w http.ResponseWriter, r *http.Request) error {
 		w.WriteHeader(http.StatusNotModified)
 		return nil
 	}
-	header["Content-Type"] = jsonType
-	if v.CSV {
+	switch v.Format {
+	case "csv":
 		header["Content-Type"] = csvType
+	case "svg":
+		header.Set("Content-Type", "image/svg+xml")
+		header.Set("Content-Security-Policy", "default-src 'none'; sandbox")
+		header.Set("X-Content-Type-Options", "nosniff")
+	default:
+		header["Content-Type"] = jsonType
 	}
 	if len(reply.body) >= autoLength {
 		header.Set("Content-Length", strconv.Itoa(len(reply.body)))

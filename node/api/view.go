@@ -9,11 +9,13 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"net/http"
 	"strconv"
 	"sync"
 
 	"gdprank/node/gdp"
 	"gdprank/node/ledger"
+	"gdprank/node/ranking"
 	"gdprank/node/report"
 )
 
@@ -21,22 +23,20 @@ import (
 const defaultTop = 10
 
 // viewOptions say what a ranking shows.
-var viewOptions = withFilter("top", "year", "since", "sort")
+var viewOptions = withFilter("top", "year", "since", "sort", "reverse", "min_population")
 
 // A view is one way to ask for the ranking.
 type view struct {
 	Filter ledger.Filter
-	Group  string // as the node spells it
 	report.Question
-	CSV bool
+	Format string
 }
 
 // View reads the options of a ranking, but for its format.
 func (q *query) View() view {
-	v := view{Filter: q.Filter()}
-	if group, found := gdp.FindGroup(q.Text("group")); found {
-		v.Group = group.Name
-	}
+	v := view{Filter: q.Filter(), Format: "json"}
+	v.Group, _ = gdp.FindGroup(q.Text("group"))
+	v.Reverse, v.MinPopulation = q.Flag("reverse"), q.Number("min_population", 0, 0, math.MaxInt32)
 	if v.Latest = q.Text("year") == "latest"; !v.Latest {
 		v.Year = readOption(q, "year", gdp.NoYear, func(text string) (gdp.Year, error) {
 			year, err := gdp.ParseYear(text)
@@ -54,16 +54,16 @@ func (q *query) View() view {
 		order, known := orders[text]
 		switch {
 		case !known:
-			return order, fmt.Errorf("%q is not rank, rise or fall", text)
+			return order, fmt.Errorf("%q is not rank, rise, fall or change", text)
 		case order != report.ByRank && !q.values.Has("since"):
-			return order, errors.New("a rise or a fall needs a year to start from, in the form since=2013")
+			return order, errors.New("a rise, a fall or a change needs a year to start from, in the form since=2013")
 		}
 		return order, nil
 	})
 	return v
 }
 
-var orders = map[string]report.Order{"rank": report.ByRank, "rise": report.ByRise, "fall": report.ByFall}
+var orders = map[string]report.Order{"rank": report.ByRank, "rise": report.ByRise, "fall": report.ByFall, "change": report.ByChange}
 
 func parseTop(text string) (int, error) {
 	if text == "all" {
@@ -89,10 +89,10 @@ type rendering struct {
 type renderer struct {
 	view view
 
-	mu      sync.Mutex
-	board   ledger.BoardCache
-	version uint64
-	last    *rendering
+	mu                sync.Mutex
+	board, population ledger.BoardCache
+	version           uint64
+	last              *rendering
 }
 
 // renderers are those of the views that were asked for lately.
@@ -128,7 +128,7 @@ func (s *Server) render(ctx context.Context, r *renderer, asked uint64) (*render
 	version := s.node.Version()
 	var fresh *rendering
 	render := func(snapshot *ledger.Snapshot) (err error) {
-		fresh, err = r.render(snapshot)
+		fresh, err = r.render(snapshot, gdp.DateOf(s.node.Now()))
 		return err
 	}
 	var err error
@@ -144,20 +144,31 @@ func (s *Server) render(ctx context.Context, r *renderer, asked uint64) (*render
 	return fresh, nil
 }
 
-func (r *renderer) render(snapshot *ledger.Snapshot) (*rendering, error) {
+func (r *renderer) render(snapshot *ledger.Snapshot, now gdp.Date) (*rendering, error) {
 	filter, b, err := resolve(snapshot, r.view.Filter)
 	if err != nil {
 		return nil, err
 	}
-	reply := report.Ranking(b, r.view.Question, r.board.Board(snapshot, filter.Everywhere()), filter.Countries)
+	var population ranking.Board
+	if r.view.MinPopulation > 0 {
+		population = r.population.Board(snapshot, ledger.Filter{Board: "population", KnownAt: filter.KnownAt})
+		if population.Extent().Countries == 0 {
+			return nil, problem(http.StatusUnprocessableEntity, "min_population needs figures on the board population, and this view has none: "+
+				"get them with \"gdprank pull worldbank --board population\", or send a table to that board")
+		}
+	}
+	knownAt := min(snapshot.LastStamp(), cmp.Or(filter.KnownAt, gdp.Forever))
+	reply := report.Ranking(b, r.view.Question, r.board.Board(snapshot, filter.Everywhere()), filter.Countries, population)
 	report.Spell(&reply, filter, r.view.Group)
 	var body bytes.Buffer
-	if r.view.CSV {
+	switch r.view.Format {
+	case "csv":
 		report.WriteRanking(&body, b, reply)
-	} else {
+	case "svg":
+		report.WritePicture(&body, b, r.view.Question, filter, reply, min(knownAt, now))
+	default:
 		_ = json.NewEncoder(&body).Encode(reply) // it holds nothing that cannot be encoded
 	}
 	sum := sha256.Sum256(body.Bytes())
-	knownAt := min(snapshot.LastStamp(), cmp.Or(filter.KnownAt, gdp.Forever))
 	return &rendering{body.Bytes(), []string{fmt.Sprintf(`"%x"`, sum[:12])}, knownAt}, nil
 }

@@ -75,7 +75,7 @@ func TestFiltersCombineOnEveryView(t *testing.T) {
 
 	sources := as[wire.Sources](p.expect(200, "GET /v1/sources", ""))
 	p.equal([]any{sources.Publishers, len(sources.Sources), sources.Sources[1].AsOf.Year()}, "[[IMF World Bank] 3 2024]")
-	p.equal(as[wire.Groups](p.expect(200, "GET /v1/groups", "")).Groups[0], "{G7 [CAN DEU FRA GBR ITA JPN USA]}")
+	p.equal(as[wire.Groups](p.expect(200, "GET /v1/groups", "")).Groups[0], "{G7 2026-01-01 [CAN DEU FRA GBR ITA JPN USA]}")
 	first := as[wire.Boards](p.expect(200, "GET /v1/boards", "")).Boards[0]
 	p.equal([]any{first.ID, *first.FirstYear, *first.LastYear, first.Countries, p.status().Figures}, "[gdp 2012 2024 5 10]")
 	for query, status := range map[string]int{
@@ -111,8 +111,8 @@ func TestARankingSaysWhatItRestsOnAndWhoMoved(t *testing.T) {
 	p.equal([]any{r.Mixed, r.Ranking[0].Country, r.Ranking[0].Rank, r.Ranking[0].Previous.Rank, r.Ranking[0].Previous.Spliced}, "[false IND 3 4 false]")
 	p.billions("since=2013&source=World+Bank&sort=fall&top=1", "JPN 42")
 	lines := strings.Split(p.expect(200, "GET /v1/ranking?since=2013&countries=IND,ARE&format=csv", "").body, "\n")
-	if !strings.HasSuffix(lines[0], ",ingestion,share,previous_year,previous_rank,previous_value,spliced,previous_of,previous_projected,move,part_of") ||
-		!strings.HasSuffix(lines[1], ",2013,1,18000000000,true,1,false,0,") || !strings.HasSuffix(lines[2], ",,,,,,") {
+	if !strings.HasSuffix(lines[0], ",ingestion,share,previous_year,previous_rank,previous_value,spliced,previous_of,previous_projected,move,part_of,change_percent") ||
+		!strings.HasSuffix(lines[1], ",2013,1,18000000000,true,1,false,0,,122.22222222222223") || !strings.HasSuffix(lines[2], ",,,,,,") {
 		t.Errorf("the CSV is %q", lines)
 	}
 

@@ -45,14 +45,21 @@ func codesIn(text string) (countries []Country) {
 	return countries
 }
 
-// A Group is a club of countries, or a continent.
+// A Group is a club of countries, a continent, a region or a class of income.
 type Group struct {
-	Name    string
-	Members Set
+	Name     string
+	Members  Set
+	Date     string // the day for which the members are given
+	byIncome bool
+}
+
+// MayHave reports whether it is unknown if a country belongs: the group is by income, and the country is in none such.
+func (g Group) MayHave(country Country) bool {
+	return g.byIncome && !slices.ContainsFunc(Groups(), func(other Group) bool { return other.byIncome && other.Members.Has(country) })
 }
 
 type groupTable struct {
-	date   string
+	date   string // of the lines that are being read
 	groups []Group
 	byName map[string]Group      // by nameKey
 	wholes map[Country][]Country // by part, the largest first
@@ -65,14 +72,14 @@ var groups = sync.OnceValue(func() *groupTable {
 		switch section {
 		case "[date]":
 			t.date = line
-		case "[groups]":
-			t.add(left, codesIn(right))
+		case "[groups]", "[incomes]":
+			t.add(left, codesIn(strings.Replace(right, "+", "", 1)), section == "[incomes]")
 		case "[unions]":
 			var members []Country
 			for name := range strings.SplitSeq(right, "; ") {
 				members = append(members, t.byName[nameKey(name)].Members.Countries()...)
 			}
-			t.add(left, members)
+			t.add(left, members, false)
 		case "[wholes]":
 			for _, part := range codesIn(right) {
 				t.wholes[part] = append(t.wholes[part], Code(left))
@@ -99,17 +106,17 @@ func sectionLines(file string) func(yield func(section, line string) bool) {
 	}
 }
 
-func (t *groupTable) add(names string, members []Country) {
+func (t *groupTable) add(names string, members []Country, byIncome bool) {
 	all := strings.Split(names, "; ")
-	group := Group{all[0], SetOf(members...)}
+	group := Group{all[0], SetOf(members...), t.date, byIncome}
 	t.groups = append(t.groups, group)
 	for _, name := range all {
 		t.byName[nameKey(name)] = group
 	}
 }
 
-// Groups returns every group, and the day for which their members are given.
-func Groups() (all []Group, date string) { return groups().groups, groups().date }
+// Groups returns every group.
+func Groups() []Group { return groups().groups }
 
 // FindGroup returns the group with a name. Case, spaces and punctuation do not count.
 func FindGroup(name string) (Group, bool) {

@@ -3,13 +3,12 @@ package gdp
 import "testing"
 
 func TestGroupsHaveTheirMembersAndNoCountryIsOnTwoContinents(t *testing.T) {
-	for name, size := range map[string]int{"g7": 7, "G-20": 19, "European Union": 27, "euro-area": 21, "oecd": 38, "BRICS": 10, "south_america": 14} {
+	for name, size := range map[string]int{"g7": 7, "G-20": 19, "European Union": 27, "euro-area": 21, "oecd": 38, "BRICS": 10, "asean": 11, "low-income": 26, "south_america": 14} {
 		if group, _ := FindGroup(name); len(group.Members.Countries()) != size {
 			t.Errorf("%s has %d members, want %d", name, len(group.Members.Countries()), size)
 		}
 	}
-	all, _ := Groups()
-	for _, group := range all {
+	for _, group := range Groups() {
 		for _, member := range group.Members.Countries() {
 			if FindPlace(member.String()) != (Place{IsCountry, member}) {
 				t.Errorf("%s has the unknown member %s", group.Name, member)
@@ -21,14 +20,19 @@ func TestGroupsHaveTheirMembersAndNoCountryIsOnTwoContinents(t *testing.T) {
 		if FindPlace(country.String()) != (Place{IsCountry, country}) || unpeopled.Has(country) {
 			continue
 		}
-		on := 0
-		for _, name := range []string{"Africa", "Americas", "Asia", "Europe", "Oceania"} {
-			if continent, _ := FindGroup(name); continent.Members.Has(country) {
-				on++
+		for _, names := range [][]string{
+			{"Africa", "Americas", "Asia", "Europe", "Oceania"},
+			{"East Asia and Pacific", "Europe & Central Asia", "Latin America & the Caribbean", "MENA", "North America (World Bank)", "South Asia", "Sub-Saharan Africa"},
+		} {
+			on := 0
+			for _, name := range names {
+				if part, _ := FindGroup(name); part.Members.Has(country) {
+					on++
+				}
 			}
-		}
-		if on != 1 {
-			t.Errorf("%s is on %d continents", country, on)
+			if on != 1 {
+				t.Errorf("%s is in %d of %v", country, on, names)
+			}
 		}
 	}
 }

@@ -55,6 +55,11 @@ func (f Filter) publisher() (gdp.Publisher, bool) {
 	return f.Publisher, f.Publisher != gdp.NoSource
 }
 
+// HasSource reports whether the filter counts figures from a source.
+func (f Filter) HasSource(source string) bool {
+	return (f.Source == "" || source == f.Source) && (f.Publisher == gdp.NoSource || gdp.PublisherOf(source) == f.Publisher)
+}
+
 // Board returns the countries with the figures that a filter counts.
 func (s *Snapshot) Board(f Filter) ranking.Board { return new(BoardCache).Board(s, f) }
 

@@ -178,7 +178,7 @@ func (h history) deliver(r *rand.Rand) *node {
 func everything(n *node) string {
 	shown := fmt.Sprintln(n.Counts(), n.DistinctFigures(), n.Figures())
 	must(0, n.Read(func(s *Snapshot) {
-		for summary := range must(s.Newest("")) {
+		for summary := range must(s.Newest("", gdp.Forever)) {
 			shown += fmt.Sprintln(summary.Cursor(), summary.Board, len(summary.Copies), summary.Figures, s.Lookup(summary.ID))
 			for _, twin := range s.Twins(summary.Digest) {
 				shown += fmt.Sprintln(twin, s.IsNewest(twin))

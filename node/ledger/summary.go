@@ -114,15 +114,16 @@ func (sum *Summary) Cursor() string {
 }
 
 // Newest yields the ingestions, latest stamp first, starting after a cursor or, if that is empty, at the top.
-func (s *Snapshot) Newest(cursor string) (iter.Seq[Summary], error) {
+// It yields none with a stamp after until.
+func (s *Snapshot) Newest(cursor string, until gdp.Date) (iter.Seq[Summary], error) {
 	const prefix = string(keyListing)
-	bound := index.End(prefix)
+	bound := string(newKey(keyListing).uint64(uint64(until) + 1))
 	if cursor != "" {
 		key, err := cursorEncoding.DecodeString(cursor)
 		if err != nil || len(key) <= len(event.Hash{}) || key[0] != keyListing {
 			return nil, ErrCursor
 		}
-		bound = string(key)
+		bound = min(bound, string(key))
 	}
 	return func(yield func(Summary) bool) {
 		for entry := range s.view.Descend(prefix, bound) {

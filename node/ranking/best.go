@@ -187,3 +187,17 @@ func (b *BestFigures) Winners() (winners []Figure) {
 func (b *BestFigures) Hides(winner Figure) bool {
 	return winner.Year == gdp.NoYear && b.Latest() != winner
 }
+
+// Nearest returns the winner of the year nearest to one, or of the earlier of two as near. It returns the latest figure
+// for gdp.NoYear, or if no figure has a year.
+func (b *BestFigures) Nearest(year gdp.Year) Figure {
+	years, _ := b.yearSets()
+	for distance := gdp.Year(0); year != gdp.NoYear && distance <= gdp.LastYear-gdp.FirstYear; distance++ {
+		for _, near := range [...]gdp.Year{year - distance, year + distance} {
+			if near >= gdp.FirstYear && near <= gdp.LastYear && years.has(near) {
+				return b.Winner(near)
+			}
+		}
+	}
+	return b.Latest()
+}

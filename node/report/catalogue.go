@@ -71,10 +71,9 @@ func Sources(s *ledger.Snapshot, board string) wire.Sources {
 
 // Groups lists the groups of countries.
 func Groups() (reply wire.Groups) {
-	groups, date := gdp.Groups()
-	reply.AsOf = date
-	for _, group := range groups {
-		listed := wire.Group{Name: group.Name}
+	for _, group := range gdp.Groups() {
+		reply.AsOf = max(reply.AsOf, group.Date)
+		listed := wire.Group{Name: group.Name, AsOf: group.Date}
 		for _, country := range group.Members.Countries() {
 			listed.Countries = append(listed.Countries, country.String())
 		}

@@ -1,6 +1,8 @@
 package report
 
 import (
+	"slices"
+
 	"gdprank/node/board"
 	"gdprank/node/event"
 	"gdprank/node/gdp"
@@ -20,6 +22,9 @@ func Country(b board.Board, all ranking.Board, among gdp.Set, code gdp.Country) 
 		rank, of := countries.Place(f, pick)
 		row := wire.Row{Rank: rank, Of: of, Figure: Figure(b.ID, f)}
 		row.Unit = otherUnit(b, f)
+		if b.Sums && pick(country) == f {
+			row.Share = f.Value / total(countries, pick)
+		}
 		return row
 	}
 	if current := byDefault(country); current.Exists() {
@@ -35,6 +40,50 @@ func Country(b board.Board, all ranking.Board, among gdp.Set, code gdp.Country) 
 		reply.Years = append(reply.Years, row)
 	}
 	reply.Units = mixedUnits(b, reply.Years)
+	return reply
+}
+
+// total adds up the picked figures. It counts no territory twice: a part of a state that has a figure adds nothing.
+func total(countries ranking.Board, pick ranking.Pick) (sum float64) {
+	for _, c := range countries {
+		if !isCovered(countries, pick, c.Code) {
+			sum += pick(c).Value
+		}
+	}
+	return sum
+}
+
+func isCovered(countries ranking.Board, pick ranking.Pick, part gdp.Country) bool {
+	return slices.ContainsFunc(part.Wholes(), func(whole gdp.Country) bool { return pick(countries.Country(whole)).Exists() })
+}
+
+// Group returns the sum of a group's members in each year, on a board that sums. Shares are of the countries given.
+func Group(b board.Board, countries ranking.Board, group gdp.Group) wire.Country {
+	members, present := countries.Only(group.Members), slices.DeleteFunc(group.Members.Countries(), gdp.Country.Former)
+	reply := wire.Country{
+		Board: b.ID, Title: b.Title, Unit: b.Unit, Country: group.Name, Name: group.Name, Years: []wire.Row{},
+		Members: len(present), MembersAsOf: group.Date,
+	}
+	before := map[gdp.Country]ranking.Figure{}
+	for _, year := range members.Years() {
+		pick := ranking.InYear(year)
+		figures := members.Rank(pick)
+		sum := figures[0] // which has the provenance of the largest member
+		sum.Value = total(members, pick)
+		row := wire.Row{Figure: Figure(b.ID, sum), Share: sum.Value / total(countries, pick)}
+		row.Country, row.Name = group.Name, group.Name
+		for _, f := range figures {
+			row.Projected, row.Mixed = row.Projected || f.Projected(), row.Mixed || spliced(sum, f)
+			row.Spliced = row.Spliced || before[f.Country].Exists() && spliced(before[f.Country], f)
+			before[f.Country] = f
+		}
+		for _, code := range present {
+			if pick(members.Country(code)).Exists() || isCovered(members, pick, code) {
+				row.Members++
+			}
+		}
+		reply.Years = append(reply.Years, row)
+	}
 	return reply
 }
 

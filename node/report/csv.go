@@ -89,7 +89,31 @@ func WriteRanking(to io.Writer, b board.Board, reply wire.Ranking) {
 		columns = append(columns, previousColumns...)
 	}
 	columns = append(columns, column{"part_of", func(r wire.Row) string { return r.PartOf }})
+	if reply.Since != nil {
+		columns = append(columns, previousColumn("change_"+reply.ChangeIn, func(p wire.Previous) string { return cellOf(p.Change, number, "") }))
+	}
 	writeCSV(to, columns, reply.Ranking)
+}
+
+// WriteCountry writes the years of a country or a group as CSV. Like an export, it leaves out a hidden figure.
+func WriteCountry(to io.Writer, b board.Board, reply wire.Country) {
+	b.Title, b.Unit = reply.Title, reply.Unit
+	columns := slices.Concat(figureColumns(b), boardColumns(b))
+	if reply.Members == 0 {
+		columns = append(columns, column{"rank", func(r wire.Row) string { return strconv.Itoa(r.Rank) }})
+	} else {
+		columns = append(columns,
+			column{"members", func(r wire.Row) string { return strconv.Itoa(r.Members) }},
+			column{"of_members", func(wire.Row) string { return strconv.Itoa(reply.Members) }},
+			column{"mixed", func(r wire.Row) string { return strconv.FormatBool(r.Mixed) }})
+	}
+	columns = append(columns, column{"spliced", func(r wire.Row) string { return strconv.FormatBool(r.Spliced) }})
+	if b.Sums {
+		columns = append(columns,
+			column{"share", func(r wire.Row) string { return number(r.Share) }},
+			column{"share_of", func(wire.Row) string { return "countries ranked" }})
+	}
+	writeCSV(to, columns, slices.DeleteFunc(slices.Clone(reply.Years), func(r wire.Row) bool { return r.Hidden }))
 }
 
 // writeCSV fails only if the client is gone, and then says nothing.

@@ -31,21 +31,25 @@ func Ingestion(s *ledger.Snapshot, id string, held ledger.Held, summaries ...led
 // maxScanned bounds the ingestions that one page looks at, so that a board that is seldom written costs no long scan.
 const maxScanned = 20_000
 
-// Ingestions returns a page of ingestions, newest first: those of one board, or of all if that is empty.
-func Ingestions(s *ledger.Snapshot, board, cursor string, limit int) (wire.Ingestions, error) {
+// Ingestions returns a page of ingestions, newest first: those accepted from since until the filter's KnownAt, of its
+// board and its source if it names any. An ingestion's source is that of its first figure.
+func Ingestions(s *ledger.Snapshot, f ledger.Filter, since gdp.Date, cursor string, limit int) (wire.Ingestions, error) {
 	page := wire.Ingestions{Ingestions: []wire.Ingestion{}}
-	newest, err := s.Newest(cursor)
+	newest, err := s.Newest(cursor, cmp.Or(f.KnownAt, gdp.Forever))
 	if err != nil {
 		return page, err
 	}
 	var last ledger.Summary
 	scanned := 0
 	for summary := range newest {
+		if summary.Stamp < since {
+			break
+		}
 		if len(page.Ingestions) == limit || scanned == maxScanned {
 			page.Next = last.Cursor()
 			break
 		}
-		if board == "" || summary.Board == board {
+		if (f.Board == "" || summary.Board == f.Board) && f.HasSource(summary.First.Source) {
 			page.Ingestions = append(page.Ingestions, Ingestion(s, summary.ID, s.Lookup(summary.ID), summary))
 		}
 		last = summary

@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strconv"
 
@@ -15,36 +16,46 @@ import (
 // An Order is how the rows of a ranking are sorted.
 type Order uint8
 
-// The orders. The last two are by places gained or lost since a year, and put the countries with no move last.
+// The orders. All but the first go by what has happened since a year: places gained, places lost, or the change in value.
 const (
 	ByRank Order = iota
 	ByRise
 	ByFall
+	ByChange
 )
 
 // A Question is what is asked of a ranking, beside which figures count.
 type Question struct {
-	Year   gdp.Year // or gdp.NoYear, for the default ranking
-	Latest bool     // with no year: rank each country's last known figure instead
-	Since  gdp.Year // or gdp.NoYear
-	Order  Order
-	Top    int
+	Year    gdp.Year // or gdp.NoYear, for the default ranking
+	Latest  bool     // with no year: rank each country's last known figure instead
+	Since   gdp.Year // or gdp.NoYear
+	Order   Order
+	Reverse bool
+	Top     int
+
+	Group         gdp.Group // or zero; the filter has its members
+	MinPopulation int       // or 0
 }
 
 // Ranking answers a question for some of a board's countries. All of them decide the reference year.
-func Ranking(b board.Board, q Question, all ranking.Board, among gdp.Set) wire.Ranking {
+// The board of population is needed only for q.MinPopulation.
+func Ranking(b board.Board, q Question, all ranking.Board, among gdp.Set, population ranking.Board) wire.Ranking {
 	reply := wire.Ranking{Board: b.ID, Year: Year(q.Year), Since: Year(q.Since)}
-	countries, reference := all.Only(among), all.Reference(b.ID)
-	var ranked []ranking.Figure
-	switch {
-	case q.Year != gdp.NoYear:
-		ranked = countries.Rank(ranking.InYear(q.Year))
+	reference := all.Reference(b.ID)
+	pick := reference.Pick
+	if q.Year != gdp.NoYear {
+		pick = ranking.InYear(q.Year)
+	} else if q.Latest {
+		pick = ranking.Latest
+	}
+	countries, unplaced := q.admit(all, among, population, pick)
+	ranked := countries.Rank(pick)
+	reply.Unplaced = unplaced
+	if q.Year != gdp.NoYear {
 		byDefault := countries.Rank(reference.Pick)
 		reply.Absent, reply.Sparse = absent(ranked, byDefault), 2*len(ranked) < len(byDefault)
-	case q.Latest:
-		ranked = countries.Rank(ranking.Latest)
-	default:
-		ranked, reply.ReferenceYear = countries.Rank(reference.Pick), Year(reference.Year)
+	} else if !q.Latest {
+		reply.ReferenceYear = Year(reference.Year)
 		for _, f := range countries.Rank(reference.Stale) {
 			reply.Stale = append(reply.Stale, wire.Stale{Country: f.Country.String(), Name: f.Country.Name(), Year: int(f.Year)})
 		}
@@ -60,24 +71,26 @@ func Ranking(b board.Board, q Question, all ranking.Board, among gdp.Set) wire.R
 	}
 	if q.Since != gdp.NoYear {
 		reply.Compared = new(addPrevious(b, reply.Ranking, ranked, countries.Rank(ranking.InYear(q.Since))))
+		reply.ChangeIn = "percent"
+		if b.Notation().Rate {
+			reply.ChangeIn = "points"
+		}
 	}
 	reply.Units = mixedUnits(b, reply.Ranking)
-	if q.Order != ByRank {
-		sortByMoves(reply.Ranking, q.Order)
-	}
+	sortRows(reply.Ranking, q.Order, q.Reverse)
 	reply.Ranking = reply.Ranking[:min(q.Top, len(ranked))]
 	return reply
 }
 
 // Spell adds to a ranking its source and its group, which may be empty, as the node spells them.
-func Spell(reply *wire.Ranking, f ledger.Filter, group string) {
-	reply.Source, reply.Group = cmp.Or(f.Publisher.String(), f.Source), group
+func Spell(reply *wire.Ranking, f ledger.Filter, group gdp.Group) {
+	reply.Source, reply.Group = cmp.Or(f.Publisher.String(), f.Source), group.Name
 	year := reply.Year
 	if year == nil && f.AsOf != gdp.Undated {
 		year = reply.ReferenceYear
 	}
-	if _, listed := gdp.Groups(); group != "" && year != nil && strconv.Itoa(*year) < listed[:len("2006")] {
-		reply.MembersAsOf = listed
+	if group.Name != "" && year != nil && strconv.Itoa(*year) < group.Date[:len("2006")] {
+		reply.MembersAsOf = group.Date
 	}
 }
 
@@ -139,7 +152,7 @@ func wholeOf(ranked []ranking.Figure, country gdp.Country) (gdp.Country, bool) {
 func addWholes(rows []wire.Row, ranked []ranking.Figure) {
 	for i, f := range ranked {
 		if whole, covered := wholeOf(ranked, f.Country); covered {
-			rows[i].PartOf = whole.String()
+			rows[i].PartOf, rows[i].PartOfName = whole.String(), whole.Name()
 		}
 	}
 }
@@ -160,6 +173,7 @@ func addShares(rows []wire.Row) (total float64) {
 // addPrevious returns the number of countries that have both figures. A move counts places among those alone, or a
 // country would seem to fall whenever another joins the list above it.
 func addPrevious(b board.Board, rows []wire.Row, ranked, earlier []ranking.Figure) (compared int) {
+	notation := b.Notation()
 	for i, then := range earlier {
 		now := placeOf(ranked, then.Country)
 		if now < 0 || !precedes(then, ranked[now]) {
@@ -169,6 +183,7 @@ func addPrevious(b board.Board, rows []wire.Row, ranked, earlier []ranking.Figur
 		rows[now].Previous = &wire.Previous{
 			Year: int(then.Year), Rank: i + 1, Of: len(earlier), Move: compared, Value: then.Value, Projected: then.Projected(),
 			Unit: otherUnit(b, then), Source: orNull(then.Source), Spliced: spliced(then, ranked[now]),
+			Change: notation.Step(then.Value, ranked[now].Value),
 		}
 	}
 	placeNow := 0
@@ -190,18 +205,56 @@ func precedes(then, now ranking.Figure) bool {
 	return then.Year < now.Year
 }
 
-func sortByMoves(rows []wire.Row, order Order) {
-	slices.SortStableFunc(rows, func(a, b wire.Row) int {
+// sortRows puts the greatest of some measure first, or with reverse the least. Rows that lack it come last either way.
+func sortRows(rows []wire.Row, order Order, reverse bool) {
+	if reverse {
+		slices.Reverse(rows)
+	}
+	if order == ByRank {
+		return
+	}
+	place := func(row wire.Row) float64 {
+		var measure float64
 		switch {
-		case a.Previous == nil && b.Previous == nil:
-			return 0
-		case a.Previous == nil:
-			return 1
-		case b.Previous == nil:
-			return -1
+		case row.Previous == nil, order == ByChange && row.Previous.Change == nil:
+			return math.Inf(1)
+		case order == ByChange:
+			measure = *row.Previous.Change
+		case order == ByRise:
+			measure = float64(row.Previous.Move)
 		case order == ByFall:
-			a, b = b, a
+			measure = -float64(row.Previous.Move)
 		}
-		return cmp.Compare(b.Previous.Move, a.Previous.Move)
-	})
+		if reverse {
+			return measure
+		}
+		return -measure
+	}
+	slices.SortStableFunc(rows, func(a, b wire.Row) int { return cmp.Compare(place(a), place(b)) })
+}
+
+// admit returns the countries that a question is about. It also names those that pick would rank, and that are left out
+// because their income group or their population is not known.
+func (q Question) admit(all ranking.Board, among gdp.Set, population ranking.Board, pick ranking.Pick) (admitted ranking.Board, unplaced []string) {
+	var unknown ranking.Board
+	for _, c := range all {
+		switch {
+		case q.Group.MayHave(c.Code):
+			unknown = append(unknown, c)
+		case !among.Has(c.Code):
+		case q.MinPopulation == 0:
+			admitted = append(admitted, c)
+		default:
+			people := population.Country(c.Code).Best.Nearest(cmp.Or(q.Year, pick(c).Year, c.Latest.Year))
+			if !people.Exists() {
+				unknown = append(unknown, c)
+			} else if people.Value >= float64(q.MinPopulation) {
+				admitted = append(admitted, c)
+			}
+		}
+	}
+	for _, f := range unknown.Rank(pick) {
+		unplaced = append(unplaced, f.Country.Name())
+	}
+	return admitted, unplaced
 }

@@ -29,7 +29,7 @@ func figures(list string) (b ranking.Board) {
 
 func ask(id string, q Question, list string) wire.Ranking {
 	q.Top = math.MaxInt
-	return Ranking(board.Held(id), q, figures(list), gdp.Set{})
+	return Ranking(board.Held(id), q, figures(list), gdp.Set{}, nil)
 }
 
 func TestAMoveCountsOnlyTheCountriesThatHaveBothFigures(t *testing.T) {

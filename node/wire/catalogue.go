@@ -40,12 +40,13 @@ type Source struct {
 
 // Groups lists what the group option can pick.
 type Groups struct {
-	AsOf   string  `json:"as_of"` // the day for which the members are given
+	AsOf   string  `json:"as_of"` // the latest of the groups' own
 	Groups []Group `json:"groups"`
 }
 
-// A Group is a club of countries, or a continent.
+// A Group is a club of countries, a continent, a region or a class of income.
 type Group struct {
 	Name      string   `json:"name"`
+	AsOf      string   `json:"as_of"` // the day for which the members are given
 	Countries []string `json:"countries"`
 }

@@ -22,10 +22,13 @@ type Ranking struct {
 	Group  string `json:"group,omitzero"`
 	Source string `json:"source,omitzero"`
 	// MembersAsOf is set for a group in a year before the one of this day, for which its members are listed.
-	MembersAsOf string   `json:"members_as_of,omitzero"`
-	Since       *int     `json:"since,omitzero"`
-	Compared    *int     `json:"compared,omitzero"` // with since: how many rows have a Previous, whatever top is
-	Total       *float64 `json:"total,omitzero"`    // of the countries ranked, on a board that sums
+	MembersAsOf string `json:"members_as_of,omitzero"`
+	// Unplaced names the countries that are left out because their population, or their income group, is not known.
+	Unplaced []string `json:"unplaced,omitempty"`
+	ChangeIn string   `json:"change_in,omitzero"` // with since: "percent", or for a rate "points"
+	Since    *int     `json:"since,omitzero"`
+	Compared *int     `json:"compared,omitzero"` // with since: how many rows have a Previous, whatever top is
+	Total    *float64 `json:"total,omitzero"`    // of the countries ranked, on a board that sums
 	Basis
 }
 
@@ -62,31 +65,37 @@ type YearCount struct {
 
 // A Row is a figure and its rank.
 type Row struct {
-	Rank int `json:"rank"`
+	Rank int `json:"rank,omitzero"` // a group has none
 	Figure
+	Share float64 `json:"share,omitzero"` // of the countries ranked, not of the world; on a board that sums
 
 	// In a ranking.
-	Share    float64   `json:"share,omitzero"`    // of the total
-	PartOf   string    `json:"part_of,omitzero"`  // the ranked state whose figure covers this one, which the total leaves out
-	Previous *Previous `json:"previous,omitzero"` // with since, if the country has a figure for that year, and the row is of a later one
+	PartOf     string    `json:"part_of,omitzero"` // the ranked state whose figure covers this one, which the total leaves out
+	PartOfName string    `json:"part_of_name,omitzero"`
+	Previous   *Previous `json:"previous,omitzero"` // with since, if the country has a figure for that year, and the row is of a later one
 
 	// Among a country's years.
 	Of      int  `json:"of,omitzero"`      // how many countries are ranked with it
 	Hidden  bool `json:"hidden,omitzero"`  // a yearless figure that the ranking does not show
 	Spliced bool `json:"spliced,omitzero"` // its publisher is not that of the row before
+
+	// Among a group's years.
+	Members int  `json:"members,omitzero"` // how many the sum covers
+	Mixed   bool `json:"mixed,omitzero"`   // the sum is of several publishers' figures
 }
 
 // Previous is a country's place in an earlier year.
 type Previous struct {
-	Year      int     `json:"year"`
-	Rank      int     `json:"rank"`
-	Of        int     `json:"of"`   // how many countries were ranked
-	Move      int     `json:"move"` // the places gained since, among the countries that have both figures
-	Value     float64 `json:"value"`
-	Unit      string  `json:"unit,omitzero"` // if it is not that of the reply
-	Projected bool    `json:"projected"`
-	Source    *string `json:"source"`
-	Spliced   bool    `json:"spliced"` // its publisher is not that of the row
+	Year      int      `json:"year"`
+	Rank      int      `json:"rank"`
+	Of        int      `json:"of"`   // how many countries were ranked
+	Move      int      `json:"move"` // the places gained since, among the countries that have both figures
+	Value     float64  `json:"value"`
+	Change    *float64 `json:"change,omitzero"` // since then, in the ranking's ChangeIn; nil where a percentage has no meaning
+	Unit      string   `json:"unit,omitzero"`   // if it is not that of the reply
+	Projected bool     `json:"projected"`
+	Source    *string  `json:"source"`
+	Spliced   bool     `json:"spliced"` // its publisher is not that of the row
 }
 
 // A Figure is a stored observation.
@@ -104,18 +113,20 @@ type Figure struct {
 	Ingestion string     `json:"ingestion"`
 }
 
-// A Country is one country over the years, with the revisions of one year if that was asked for.
+// A Country is one country or the sum of a group over the years, with the revisions of one year if that was asked for.
 type Country struct {
-	Country   string     `json:"country"`
-	Name      string     `json:"name"`
-	Board     string     `json:"board"`
-	Title     string     `json:"title"`
-	Unit      string     `json:"unit"`
-	Units     []string   `json:"units,omitempty"` // as in a ranking
-	Current   *Row       `json:"current"`         // its row in the default ranking, if it has one
-	Years     []Row      `json:"years"`
-	Revisions []Revision `json:"revisions,omitzero"`
-	Next      string     `json:"next,omitzero"`
+	Country     string     `json:"country"`
+	Name        string     `json:"name"`
+	Board       string     `json:"board"`
+	Title       string     `json:"title"`
+	Unit        string     `json:"unit"`
+	Units       []string   `json:"units,omitempty"` // as in a ranking
+	Current     *Row       `json:"current"`         // its row in the default ranking, if it has one
+	Years       []Row      `json:"years"`
+	Members     int        `json:"members,omitzero"` // of a group, less its former states
+	MembersAsOf string     `json:"members_as_of,omitzero"`
+	Revisions   []Revision `json:"revisions,omitzero"`
+	Next        string     `json:"next,omitzero"`
 }
 
 // A Revision is one of the figures of a country and year.

@@ -3,8 +3,6 @@ package render
 import (
 	"cmp"
 	"fmt"
-	"math"
-	"math/big"
 	"regexp"
 	"slices"
 	"strconv"
@@ -16,17 +14,8 @@ import (
 	"gdprank/node/wire"
 )
 
-// grouped puts commas between the thousands of a number that has no sign.
-func grouped(number string) string {
-	whole, _, _ := strings.Cut(number, ".")
-	for i := len(whole) - 3; i > 0; i -= 3 {
-		number = number[:i] + "," + number[i:]
-	}
-	return number
-}
-
 // Number spells a count with commas.
-func Number(n int) string { return grouped(strconv.Itoa(n)) }
+func Number(n int) string { return board.Grouped(strconv.Itoa(n)) }
 
 // Count gives "1 figure" or "2,000 figures", for a noun whose plural ends in s.
 func Count(n int, noun string) string {
@@ -134,101 +123,21 @@ func List(items []string, most int) string {
 	return strings.Join(items, ", ")
 }
 
-// A Unit spells the values of one board.
-type Unit struct {
-	Header  string // the title of a column of such values
-	symbol  string // of the currency, if it is one
-	percent bool
-}
-
 // BoardID returns the id of the board that a flag names, which may be by a code, in capitals, or not at all.
 func BoardID(flag string) string {
 	b, _ := board.Find(cmp.Or(flag, gdp.DefaultBoard))
 	return cmp.Or(b.ID, flag)
 }
 
-// UnitOf returns the unit of a board, or of the default one if the id is empty. A board that is not built in has bare numbers.
-func UnitOf(id string) Unit {
+// A Unit spells the values of one board.
+type Unit = board.Notation
+
+// UnitOf returns the unit of a board, or of the default one if the id is empty.
+func UnitOf(id string) Unit { return board.Held(BoardID(id)).Notation() }
+
+// unitIn is [UnitOf] for a reply, whose title and unit say whether a board that is not built in holds rates.
+func unitIn(id, title, unit string) Unit {
 	b := board.Held(BoardID(id))
-	u := Unit{Header: "VALUE"}
-	switch {
-	case strings.HasSuffix(b.Unit, "international dollars"):
-		u.symbol = "Int$"
-	case strings.HasSuffix(b.Unit, "dollars"):
-		u.symbol = "$"
-	case strings.HasSuffix(b.Unit, "percent"):
-		u.percent = true
-	}
-	if b.ID == gdp.DefaultBoard {
-		u.Header = "GDP"
-	}
-	return u
-}
-
-// Short rounds to two decimals of the largest scale that fits: $27.36 T, 1.43 B or -3.20%.
-func (u Unit) Short(value float64) string {
-	size := math.Abs(value)
-	if u.percent {
-		return u.spell(value, hundredths(size, 1))
-	}
-	for i, scale := range []int64{1e12, 1e9, 1e6} {
-		if size >= float64(scale)*0.999995 { // what would round to 1000.00 of the next scale down
-			return u.spell(value, fmt.Sprintf("%s %c", hundredths(size, scale), "TBM"[i]))
-		}
-	}
-	if size < 0.01 {
-		return u.spell(value, fmt.Sprintf("%.2g", size))
-	}
-	return u.spell(value, strings.TrimSuffix(grouped(hundredths(size, 1)), ".00"))
-}
-
-// decimal returns a finite number in the digits that were published. Its FloatString rounds a half up, as the dashboard
-// and spreadsheets do. The float nearest to 77.065 is below it, and would round down.
-func decimal(value float64) *big.Rat {
-	exact, _ := new(big.Rat).SetString(strconv.FormatFloat(value, 'e', -1, 64))
-	return exact
-}
-
-// hundredths spells a number in a scale, with two decimals.
-func hundredths(size float64, scale int64) string {
-	return new(big.Rat).Quo(decimal(size), big.NewRat(scale, 1)).FloatString(2)
-}
-
-// Exact keeps every digit, for figures that may differ by little.
-func (u Unit) Exact(value float64) string {
-	return u.spell(value, grouped(strconv.FormatFloat(math.Abs(value), 'f', -1, 64)))
-}
-
-func (u Unit) spell(value float64, digits string) string {
-	return textIf(value < 0, "-") + u.symbol + digits + textIf(u.percent, "%")
-}
-
-// Apart spells two figures so that they can be told apart.
-func (u Unit) Apart(a, b float64) (string, string) {
-	if a != b && u.Short(a) == u.Short(b) {
-		return u.Exact(a), u.Exact(b)
-	}
-	return u.Short(a), u.Short(b)
-}
-
-// Change spells the step from one figure to another: in points for percentages, and otherwise in percent of the first.
-// It gives nothing where that would mislead.
-func (u Unit) Change(from, to float64) string {
-	step := new(big.Rat).Sub(decimal(to), decimal(from))
-	step.Abs(step)
-	var sign string
-	if to < from {
-		sign = "-"
-	} else if to > from || u.percent {
-		sign = "+"
-	}
-	switch {
-	case u.percent:
-		return sign + step.FloatString(2) + " pt"
-	case from <= 0 || to < 0:
-		return ""
-	}
-	step.Quo(step, decimal(from))
-	step.Mul(step, big.NewRat(100, 1))
-	return sign + grouped(step.FloatString(1)) + "%"
+	b.Title, b.Unit = title, unit
+	return b.Notation()
 }
