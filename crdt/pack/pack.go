@@ -96,7 +96,7 @@ func (r *Reader) Bytes() []byte {
 	declared, err := r.decoder.DecodeBytesLen()
 	r.Fail(err)
 	n := r.fitting(declared, 1)
-	rest := r.input[len(r.input)-r.rest.Len():]
+	rest := r.Rest()
 	r.rest.Reset(rest[n:])
 	return rest[:n:n]
 }
@@ -120,6 +120,9 @@ func (r *Reader) Uint(most uint64) uint64 {
 	}
 	return n
 }
+
+// Rest returns the input that is still unread.
+func (r *Reader) Rest() []byte { return r.input[len(r.input)-r.rest.Len():] }
 
 // End fails if any input is left.
 func (r *Reader) End() {

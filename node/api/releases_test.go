@@ -25,6 +25,7 @@ func TestANewDateOrOrderAloneIsNoNewRelease(t *testing.T) {
 	p.expect(201, "POST /v1/ingestions?year=2023", figure("USA", 28e12))
 	for line, body := range map[string]string{
 		"POST /v1/ingestions?as_of=2025-01":        again,
+		"POST /v1/ingestions?as_of=2024-09":        again,
 		"POST /v1/ingestions?as_of=2024-10":        table(1, "2023", "2022"),
 		"PUT /v1/ingestions/release?as_of=2025-01": again, // as the client does, after the 409 below
 	} {
@@ -59,6 +60,17 @@ func TestARetractedReleaseStaysOutUntilItIsForced(t *testing.T) {
 	p.equal([]any{retried.Twins, retried.Detail}, "[[] the ingestion is undone; but forced now stands in its place, with no difference in value]")
 	p.expect(200, "DELETE /v1/ingestions/release/figures/USA/2023", "")
 	p.ranks("top=1&year=2023", "USA 2.7e+13")
+}
+
+func TestARetractedUndatedTableStaysOutUnlessItWasOnlyCancelled(t *testing.T) {
+	t.Parallel()
+	p, undated := start(t), table(1, "2023")
+	p.expect(201, "PUT /v1/ingestions/late", undated)
+	p.expect(200, "DELETE /v1/ingestions/late?cancel=true", "")
+	p.expect(201, "PUT /v1/ingestions/bad", undated)
+	p.expect(200, "DELETE /v1/ingestions/bad", "")
+	p.equal(as[wire.Problem](p.expect(422, "POST /v1/ingestions", undated)).RetractedAs, "bad")
+	p.expect(201, "POST /v1/ingestions?force=true", undated)
 }
 
 func TestAnUndoTakesTheTwinsAlongAndSaysWhatStands(t *testing.T) {

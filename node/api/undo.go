@@ -20,7 +20,8 @@ func (s *Server) deleteIngestion(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	outcome, replicas, err := s.undo(r, id, &replica.Retract{ID: id})
+	q := parseQuery(r, "board", "replicas", "wait", "cancel")
+	outcome, replicas, err := s.undo(r, &q, id, &replica.Retract{ID: id, Cancel: q.Flag("cancel")})
 	if err != nil {
 		return err
 	}
@@ -68,7 +69,8 @@ func (s *Server) deleteFigure(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return problem(http.StatusBadRequest, "%s, or none", clip(err.Error()))
 	}
-	outcome, replicas, err := s.undo(r, id, &replica.Withdraw{ID: id, Register: event.Register{Country: country, Year: year}})
+	q := parseQuery(r, "board", "replicas", "wait")
+	outcome, replicas, err := s.undo(r, &q, id, &replica.Withdraw{ID: id, Register: event.Register{Country: country, Year: year}})
 	if errors.Is(err, replica.ErrNoFigure) {
 		return problem(http.StatusNotFound, "the ingestion %q has no figure for %s with the year %s", id, country.Name(), r.PathValue("year"))
 	}
@@ -99,9 +101,8 @@ func (s *Server) deleteFigure(w http.ResponseWriter, r *http.Request) error {
 }
 
 // undo carries out a command about an id, and waits for the replicas that the request asks for.
-func (s *Server) undo(r *http.Request, id string, command replica.Command) (outcome replica.Outcome, replicas int, err error) {
-	q := parseQuery(r, "board", "replicas", "wait")
-	board, asked := q.Board(), replicationOf(&q)
+func (s *Server) undo(r *http.Request, q *query, id string, command replica.Command) (outcome replica.Outcome, replicas int, err error) {
+	board, asked := q.Board(), replicationOf(q)
 	if err := q.Err(); err != nil {
 		return outcome, 0, err
 	}

@@ -255,13 +255,13 @@ func TestAViewHasTheUnitOfItsOwnFiguresAndSaysIfTheyDiffer(t *testing.T) {
 	release("PUT /v1/ingestions/new?as_of=2024-07&force=true", "Mt", "USA ,12\nCHN ,11\n")
 	for query, want := range map[string]string{
 		"known_at=" + cited: "kt []", "ingestion=old": "kt []", "as_of=2023-01": "kt []", "year=2019": "kt []", "year=2021": "kt []",
-		"ingestion=new": "Mt []", "": "Mt [Mt kt]", "countries=USA,CHN": "Mt []", "countries=USA&since=2019": "Mt [Mt kt]",
+		"ingestion=new": "Mt []", "": "kt [kt Mt]", "countries=USA,CHN,KEN": "Mt [Mt kt]", "countries=USA,CHN": "Mt []", "countries=USA&since=2019": "Mt [Mt kt]",
 	} {
 		r := p.ranking(board + "&" + query)
 		p.equal(fmt.Sprint(query, ": ", r.Unit, " ", r.Units), query+": "+want)
 	}
 	p.equal(p.ranking(board+"&known_at="+cited).Title, "CO2 emissions (kt)")
-	p.equal(as[wire.Country](p.expect(200, "GET /v1/countries/USA?"+board, "")).Units, "[Mt kt]")
+	p.equal(as[wire.Country](p.expect(200, "GET /v1/countries/USA?"+board, "")).Units, "[kt Mt]")
 	for _, path := range []string{"/v1/export?", "/v1/ranking?format=csv&"} {
 		if csv := p.expect(200, "GET "+path+board, "").body; !strings.Contains(csv, "2020,19,kt,") || !strings.Contains(csv, "2020,12,Mt,") {
 			t.Errorf("%s gives\n%s", path, csv)

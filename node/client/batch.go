@@ -83,8 +83,8 @@ func (b *batch) post(ctx context.Context) []error {
 	return errs
 }
 
-// settle takes the errors that post returned, removes the batch's file, and says which sends have ended.
-func (b *batch) settle(errs []error) []batchResult {
+// finish takes the errors that post returned, removes the batch's file, and says which sends have ended.
+func (b *batch) finish(errs []error) []batchResult {
 	defer b.lock.release()
 	outboxErr := b.removeFile(errs)
 	results := make([]batchResult, len(b.sends))
@@ -132,8 +132,8 @@ func (b *batch) removeFile(errs []error) error {
 	return outbox.remove(b.name)
 }
 
-// isFinal reports whether a send needs no more tries after its line has ended in err, which may be nil. A release
-// that the node already holds needs one more, for its receipt.
+// isFinal reports whether a send needs no more tries after its line has ended in err, which may be nil. A 409 with
+// held_as is sent again alone, to get the receipt of the held release.
 func isFinal(err error) bool {
 	if _, whole := errors.AsType[*batchError](err); whole {
 		return false

@@ -156,7 +156,7 @@ func (g *group) firstTry(c *Client) []batchResult {
 	if err != nil {
 		return allEnded(len(sends), err)
 	}
-	return b.settle(g.post(b))
+	return b.finish(g.post(b))
 }
 
 // post makes the batch's request, and meanwhile lets go of each caller that cancels, whose send stays in the outbox.

@@ -230,6 +230,22 @@ func TestADeadlineNeverUndoesTheHeldRelease(t *testing.T) {
 	n.leads(t, 3e12)
 }
 
+func TestAMissedDeadlineNeitherBansTheReleaseNorUndoesItsTwin(t *testing.T) {
+	t.Parallel()
+	n, w := startNode(t, "one"), release()
+	missed := func(w client.Write) {
+		w.Replicas, w.Wait, w.Deadline = 2, time.Millisecond, time.Now().Add(200*time.Millisecond)
+		if _, err := connect(t, client.Config{}, startProxy(t, n)).Send(t.Context(), w); !errors.Is(err, client.ErrUndone) {
+			t.Fatal(err)
+		}
+	}
+	missed(w)
+	n.store(t, w)
+	w.AsOf, w.Force = "2025-01", true
+	missed(w)
+	n.leads(t, 3e12)
+}
+
 func TestReadsPassOverAnEmptyNodeThatHasNeverJoined(t *testing.T) {
 	t.Parallel()
 	n, seed := startNode(t, "one"), httptest.NewServer(http.NotFoundHandler())

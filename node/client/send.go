@@ -19,11 +19,11 @@ import (
 // A small write may take step 1 and its first try in a [batch], and a flush resumes at step 2. Each step is on disk before
 // the request that depends on it, and each request may be repeated, so a kill at any point leaves work that a flush can finish.
 type send struct {
-	Entry
+	Entry    // what the outbox keeps of it
 	body     []byte
 	progress func(sent int)
 
-	recorded bool      // it has a file of its own, or would have if there were an outbox
+	recorded bool      // record has run, so it has a file of its own if there is an outbox
 	lock     *fileLock // on that file
 
 	inFlush    bool       // so the outbox may hold the only copy of the body
@@ -31,7 +31,7 @@ type send struct {
 	unanswered bool       // some try, in this process or another, ended in neither a receipt nor a refusal
 	abandoned  bool       // its caller stopped waiting while its batch was under way
 	failedTry  *failedTry // its try in a batch, if that is to count as the start of its first round
-	lateness
+	lateness              // what it needs so as not to overturn a later write; see late.go
 
 	// The node's reply, in the field for its kind.
 	receipt     wire.Receipt
@@ -118,7 +118,7 @@ func (c *Client) undo(ctx context.Context, s *send) error {
 // tryNodes makes rounds of tries, until one is confirmed or refused or patience runs out.
 func (c *Client) tryNodes(ctx context.Context, s *send) error {
 	plan := retryPlan{patience: c.config.Patience, failedTry: s.failedTry, onPause: func() { s.late = true }}
-	if !s.Deadline.IsZero() && !s.Retract && !s.inFlush { // ctx then ends at the deadline
+	if !s.Deadline.IsZero() && !s.Retract && !s.inFlush { // its sender waits until ctx ends at the deadline; a flush has other entries to get to
 		plan.patience, plan.untilReplicated = forever, true
 	}
 	return c.retry(ctx, plan, func(node, cluster string) error {

@@ -50,8 +50,12 @@ func (t try) do(ctx context.Context, r *request) error {
 
 func (t try) retract(ctx context.Context) error {
 	s := t.send
+	query := s.Options.Query()
+	if !s.Deadline.IsZero() { // the write only came too late: nobody has found fault with its figures
+		query.Set("cancel", "true")
+	}
 	err := t.do(ctx, &request{
-		method: http.MethodDelete, path: ingestionPath + s.ID, query: s.Options.Query(),
+		method: http.MethodDelete, path: ingestionPath + s.ID, query: query,
 		extraTime: s.Options.extraTime(nil), read: decodeInto(&s.retraction),
 	})
 	if err == nil && s.retraction.ID != s.ID {

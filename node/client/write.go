@@ -131,7 +131,7 @@ func (c *Client) recordAll(ctx context.Context, sends []*send) []batchResult {
 	if err != nil {
 		return allEnded(len(sends), err)
 	}
-	results := b.settle(b.post(ctx))
+	results := b.finish(b.post(ctx))
 	for _, s := range sends[1:] {
 		s.failedTry = nil // only the first need pass over a node that failed: the rest go where it gets through
 	}

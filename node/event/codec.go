@@ -12,7 +12,7 @@ import (
 // The kinds of record that this release applies, and their payloads. A note is left out if it is empty.
 const (
 	kindIngestion      crdt.Kind = 1 // [id, stamp, hash, labels, figures, raises, note], on the default board
-	kindRetraction     crdt.Kind = 2 // [id, stamp]
+	kindRetraction     crdt.Kind = 2 // [id, stamp], or [id, stamp, 1] to cancel
 	kindBoardIngestion crdt.Kind = 3 // [board, title, unit, the payload of kind 1]
 	kindWithdrawal     crdt.Kind = 4 // [id, stamp, country, year]
 )
@@ -59,9 +59,16 @@ func (in *Ingestion) write(w *pack.Writer) {
 // Record seals the retraction.
 func (re Retraction) Record() crdt.Record {
 	w := pack.NewWriter(len(re.ID) + 16)
-	w.Array(2)
+	if re.Cancel {
+		w.Array(3)
+	} else {
+		w.Array(2)
+	}
 	w.Text(re.ID)
 	w.Uint(uint64(re.Stamp))
+	if re.Cancel {
+		w.Uint(1)
+	}
 	return crdt.Seal(re.Dot, kindRetraction, w.Packed())
 }
 
@@ -90,8 +97,12 @@ func Decode(record crdt.Record) Event {
 			event = readIngestion(r, record.Dot, board)
 		}
 	case kindRetraction:
-		r.Fields(2)
-		event = Retraction{readName(r), Acceptance{record.Dot, readDate(r)}}
+		fields := r.Array(1)
+		retraction := Retraction{ID: readName(r), Acceptance: Acceptance{record.Dot, readDate(r)}}
+		retraction.Cancel = fields > 2 && bytes.HasPrefix(r.Rest(), []byte{1}) // whatever else follows is ignored
+		if fields >= 2 {
+			event = retraction
+		}
 	case kindWithdrawal:
 		r.Fields(4)
 		event = Withdrawal{readName(r), Acceptance{record.Dot, readDate(r)}, Register{readCountry(r), gdp.Year(r.Uint(uint64(gdp.LastYear)))}}

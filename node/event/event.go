@@ -52,6 +52,8 @@ type Raise struct {
 type Retraction struct {
 	ID string
 	Acceptance
+	// Cancel says that the sender only gave up on the write, and has nothing against its figures. It changes no ranking.
+	Cancel bool
 }
 
 // A Withdrawal undoes, for good, the figure for one country and year in every ingestion with its id.

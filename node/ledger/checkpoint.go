@@ -18,7 +18,7 @@ const totalsKey = string(keyTotals)
 
 // Backlog returns about how many bytes of memory the changes since the last checkpoint take. It is 0 if there are none.
 func (l *Ledger) Backlog() int {
-	if len(l.moved) == 0 {
+	if len(l.unsaved) == 0 {
 		return 0
 	}
 	return max(l.index.Backlog()+boardMemory*len(l.state.changed), 1)
@@ -28,8 +28,8 @@ func (l *Ledger) Backlog() int {
 // The last checkpoint must have been saved.
 func (l *Ledger) Checkpoint() {
 	changes := l.index.NewBatch()
-	changes.Close()
-	for origin, number := range l.moved {
+	changes.Close() // it is only written to, so it needs no reader of the disk
+	for origin, number := range l.unsaved {
 		changes.Put(string(newKey(keyCovered).uint64(uint64(origin))), string(newValue().uint64(number)))
 	}
 	next := l.state
@@ -38,7 +38,7 @@ func (l *Ledger) Checkpoint() {
 		next.saved[id] = l.saveBoard(id, changed, changes)
 	}
 	changes.Put(totalsKey, l.packTotals(next))
-	l.moved = nil
+	l.unsaved = nil
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.index.Commit(changes)
@@ -49,7 +49,7 @@ func (l *Ledger) Checkpoint() {
 // fingerprint stands for the saved boards and the vector. The totals hold it, so that a start never serves from
 // parts of two checkpoints, even before CheckIndex has read the rest.
 func (l *Ledger) fingerprint(s state) uint64 {
-	sum := l.covered.Beyond(nil)
+	sum := l.covered.Beyond(nil) // the number of records
 	for _, saved := range s.saved {
 		sum += saved.hash
 	}
@@ -71,7 +71,7 @@ func (l *Ledger) packTotals(s state) string {
 	return string(append(value.date(s.lastStamp).uint64(l.fingerprint(s)), sketch...))
 }
 
-// Load starts from the last checkpoint that was saved. The log must hold the records that the vector covers.
+// Load starts from the last checkpoint that was saved. held is what the log holds.
 // After an error, which says why the index is of no use, call Reset.
 func (l *Ledger) Load(held crdt.Vector) error {
 	if err := l.index.Load(); err != nil {
@@ -113,7 +113,7 @@ func (l *Ledger) Load(held crdt.Vector) error {
 // replaceState publishes a state that was made apart. Snapshots are refused until the next replay has finished.
 func (l *Ledger) replaceState(s state, sketch crdt.Sketch) {
 	l.mu.Lock()
-	l.state, l.current = s, false
+	l.state, l.caughtUp = s, false
 	l.version.Add(1)
 	l.mu.Unlock()
 	l.sketchMu.Lock()
@@ -137,7 +137,7 @@ func unpackTotals(totals string) (s state, sketch crdt.Sketch, fingerprint uint6
 // Reset drops the index and all state, so that Replay starts from the first record. No Save may be under way.
 func (l *Ledger) Reset() error {
 	l.replaceState(state{}, crdt.Sketch{})
-	l.covered, l.moved = nil, nil
+	l.covered, l.unsaved = nil, nil
 	return l.index.Clear()
 }
 
@@ -159,7 +159,7 @@ func (l *Ledger) Replay(held crdt.Vector, progress func(done, total uint64) erro
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.current = true
+	l.caughtUp = true
 	return nil
 }
 

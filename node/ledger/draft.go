@@ -35,7 +35,7 @@ func (l *Ledger) Draft() *Draft {
 func (d *Draft) Close() { d.view.Close() }
 
 // Work returns about how many microseconds the draft has taken so far, as a count that no clock decides. It also
-// follows the memory that the draft holds.
+// follows the memory that the draft holds. Each step adds its rough cost where it is done: an entry 2, ten figures 1.
 func (d *Draft) Work() int { return d.work }
 
 // Commit makes a draft the ledger's state. Its records must be in the log, and its Err must be nil.
@@ -44,7 +44,7 @@ func (l *Ledger) Commit(d *Draft) {
 		l.countDistinct(ingestions)
 	}
 	l.covered.Join(d.applied)
-	l.moved.Join(d.applied)
+	l.unsaved.Join(d.applied)
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.index.Commit(d.changes)
@@ -66,18 +66,18 @@ func (d *Draft) Apply(e event.Event) {
 	default:
 		d.counts.Unapplied++
 	}
-	d.count(e.Accepted())
+	d.markApplied(e.Accepted())
 }
 
-// count notes that a record is applied.
-func (d *Draft) count(accepted event.Acceptance) {
+// markApplied notes that a record is applied.
+func (d *Draft) markApplied(accepted event.Acceptance) {
 	d.applied.Raise(accepted.Dot)
 	d.lastStamp = max(d.lastStamp, accepted.Stamp)
 }
 
 // Ingest is Apply for a caller that has already looked up the id, split the ingestion and worked out its updates.
 func (d *Draft) Ingest(in *event.Ingestion, held Held, rows []ranking.CountryRow, updates []ranking.CountryUpdate) {
-	d.count(in.Acceptance)
+	d.markApplied(in.Acceptance)
 	d.unlogged[in.Dot.Origin] = append(d.unlogged[in.Dot.Origin], in)
 	d.work += in.Len() / 10
 	if _, isCopy := held.Variant(in.Hash); !isCopy {
@@ -125,7 +125,8 @@ func (d *Draft) retract(retraction event.Retraction) {
 	}
 	states := d.ingestionStates(retraction.ID, held, nil)
 	held.Retraction.Offer(retraction.Acceptance)
-	d.undo(retraction.ID, held, states)
+	held.Rejected = held.Rejected || !retraction.Cancel
+	d.applyUndos(retraction.ID, held, states)
 }
 
 func (d *Draft) withdraw(withdrawal event.Withdrawal) {
@@ -139,11 +140,11 @@ func (d *Draft) withdraw(withdrawal event.Withdrawal) {
 	if !repeated || withdrawal.Compare(earlier) > 0 {
 		d.put(index.Entry{Key: withdrawalKey(withdrawal.ID, withdrawal.Register), Value: string(newValue().acceptance(withdrawal.Acceptance))})
 	}
-	d.undo(withdrawal.ID, held, states)
+	d.applyUndos(withdrawal.ID, held, states)
 }
 
-// undo brings an id's ingestions up to date with its retraction and its withdrawals.
-func (d *Draft) undo(id string, held Held, states []ingestionState) {
+// applyUndos brings an id's ingestions up to date with its retraction and its withdrawals.
+func (d *Draft) applyUndos(id string, held Held, states []ingestionState) {
 	for _, before := range states {
 		after := before
 		after.setUndos(d.Snapshot, held)

@@ -25,7 +25,7 @@ type Filter struct {
 	Countries gdp.Set
 }
 
-// NeedsHistory reports whether the best figures in memory will not do.
+// NeedsHistory reports whether the filter needs more than each country's current best figures.
 func (f Filter) NeedsHistory() bool { return f != Filter{Board: f.Board, Countries: f.Countries} }
 
 // Everywhere returns the filter for all countries, which is what decides the reference year.

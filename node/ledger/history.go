@@ -71,7 +71,7 @@ func packHistory(board string, row ranking.CountryRow) index.Entry {
 	return entryOf(key, value)
 }
 
-// packPositions stores the figures' positions until they go on in equal steps. Of a file's row it thus stores two.
+// packPositions omits a tail of positions that continues at a constant step. Of a file's row it thus stores only two.
 func packPositions(value packer, figures ranking.Figures) packer {
 	stepTo := func(i int) uint32 { return figures[i].Position - figures[i-1].Position }
 	needed := len(figures)

@@ -15,6 +15,7 @@ type Held struct {
 	// different content under the id.
 	Variants    []Variant
 	Retraction  crdt.Register[event.Acceptance] // the earliest
+	Rejected    bool                            // some retraction is no mere cancellation
 	Withdrawals int
 }
 
@@ -47,7 +48,7 @@ func (h Held) entry(id string) index.Entry {
 		value = value.hash(variant.Hash).date(variant.Stamp)
 	}
 	if retraction, retracted := h.Retraction.Get(); retracted {
-		value = value.acceptance(retraction)
+		value = value.acceptance(retraction).flag(h.Rejected)
 	}
 	return entryOf(idKey(id), value)
 }
@@ -65,6 +66,7 @@ func (s *Snapshot) Lookup(id string) (h Held) {
 	}
 	if u.more() {
 		h.Retraction.Offer(u.acceptance())
+		h.Rejected = u.flag()
 	}
 	return h
 }

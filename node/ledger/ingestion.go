@@ -131,7 +131,7 @@ func (state *ingestionState) rows() (rows []ranking.CountryRow) {
 	return rows
 }
 
-// entries gives all that the index holds for the ingestion, but for its id. The caller passes state.rows(), which it has at hand.
+// entries gives all that the index holds for the ingestion, but for its id. rows must equal state.rows().
 func (state *ingestionState) entries(rows []ranking.CountryRow, put func(index.Entry)) {
 	in := state.ingestion
 	for _, row := range rows {
@@ -143,7 +143,8 @@ func (state *ingestionState) entries(rows []ranking.CountryRow, put func(index.E
 		return
 	}
 	summary := summaryOf(in, state.copies, rows)
-	if rows[0].Class.Is(ranking.InTable) && in.Dated() {
+	// An undated table is a new write each time that it is sent, so it is known by its figures only once it is retracted.
+	if rows[0].Class.Is(ranking.InTable) && (in.Dated() || state.retractedAt != 0) {
 		release := ReleaseOf(in)
 		release.entries(state.retractedAt != 0, put)
 		summary.Digest = release.Digest
@@ -183,9 +184,9 @@ func (s *Snapshot) FiguresOf(id string, held Held, register event.Register) (fig
 	return figures
 }
 
-// Withdrawn counts the withdrawn figures of an ingestion that Lookup gave. A withdrawal that came before its
+// CountWithdrawn counts the withdrawn figures of an ingestion that Lookup gave. A withdrawal that came before its
 // ingestion may name a figure that is not in it.
-func (s *Snapshot) Withdrawn(id string, held Held, v Variant) int {
+func (s *Snapshot) CountWithdrawn(id string, held Held, v Variant) int {
 	if held.Withdrawals == 0 {
 		return 0
 	}
@@ -196,8 +197,8 @@ func (s *Snapshot) Withdrawn(id string, held Held, v Variant) int {
 	return countWithdrawn(state.ingestion, state.withdrawnAt)
 }
 
-// WithdrawnOf is Withdrawn for an ingestion that is at hand, and that may be new.
-func (s *Snapshot) WithdrawnOf(in *event.Ingestion, held Held) int {
+// CountWithdrawnIn is CountWithdrawn for an ingestion that is at hand, and that may be new.
+func (s *Snapshot) CountWithdrawnIn(in *event.Ingestion, held Held) int {
 	if held.Withdrawals == 0 {
 		return 0
 	}

@@ -27,10 +27,11 @@ const (
 	keyCountry    = 's' // board, country → its best figures at the last checkpoint
 	keyTitle      = 't' // board, stamp, identity → title and unit; while not retracted
 	keyWithdrawal = 'w' // id, country, year → the earliest withdrawal
-	keyID         = 'z' // id → a Held; last, since ids may be random, and a save may have to put off scattered keys
+	keyID         = 'z' // id → a Held; sorts last, so that random ids are what overflows into a save's journal
 )
 
 // A packer builds a key or a value. Its fixed-size numbers are big-endian, so that keys sort by them.
+// A text follows its length. A name ends in a zero byte instead, so that keys sort by it, and can be a prefix.
 type packer []byte
 
 func (p packer) byte(b byte) packer                      { return append(p, b) }

@@ -1,7 +1,8 @@
 // Package ledger is the state that a node works out from its log: who wins now, and all that happened before.
 //
-// Memory holds the best figures of the boards in use, and nothing that grows with the number of writes. The rest is in an index,
-// which keys.go lays out. Both can be made again from the log, so neither has a frozen format.
+// Memory holds the best figures of the boards in use, and a few bytes for each other board and each origin. The rest
+// is in an index, which keys.go lays out. The numbered rules are those of docs/model.md. Memory and index can be made again
+// from the log, so neither has a frozen format.
 //
 // One goroutine changes a ledger: it applies events to a [Draft], and commits that once their records are on disk.
 // Any goroutine may take a [Snapshot], which holds no lock. The package does no I/O of its own and reads no clock.
@@ -52,16 +53,16 @@ type Ledger struct {
 	// each would take twice as long if it had to decode that again.
 	lastRead atomic.Pointer[event.Ingestion]
 
-	mu      sync.Mutex // held for moments, so that a snapshot's state and index are of one commit
-	state   state
-	current bool // every record of the log is applied
+	mu       sync.Mutex // held for moments, so that a snapshot's state and index are of one commit
+	state    state
+	caughtUp bool // every record of the log is applied
 
 	sketchMu sync.Mutex
 	sketch   crdt.Sketch
 
 	// Only the goroutine that commits uses these.
 	covered crdt.Vector // the records that are applied
-	moved   crdt.Vector // the entries of covered that have changed since the last checkpoint
+	unsaved crdt.Vector // the entries of covered that have changed since the last checkpoint
 }
 
 // New returns a ledger over a log and the disk of its index. Call [Ledger.Load] or [Ledger.Reset], and then
@@ -97,7 +98,7 @@ type Snapshot struct {
 // the index from reusing space, so read must not wait for a network.
 func (l *Ledger) Read(read func(*Snapshot)) error {
 	l.mu.Lock()
-	if !l.current {
+	if !l.caughtUp {
 		l.mu.Unlock()
 		return ErrBehind
 	}

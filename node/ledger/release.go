@@ -64,7 +64,7 @@ func unpackRelease(entry index.Entry) Release {
 	return Release{u.name(), Variant{u.hash(), u.date()}, u.date(), u.digest(), u.uint64()}
 }
 
-// Twins returns the held releases with a digest, retracted or not.
+// Twins returns the releases with a digest, retracted or not, and the retracted undated tables with it.
 func (s *Snapshot) Twins(digest Digest) (twins []Release) {
 	for entry := range s.view.All(string(newKey(keyRelease).digest(digest))) {
 		twins = append(twins, unpackRelease(entry))

@@ -19,10 +19,10 @@ type Summary struct {
 	Variant
 	Copies              []crdt.Dot // its records, in order of arrival
 	Board, Note         string
-	Digest              Digest // of a release; zero for any other
+	Digest              Digest // of a release, or of a retracted table; zero for any other
 	Figures             int
 	FirstYear, LastYear gdp.Year       // of the figures that have a year
-	First               ranking.Figure // its first figure, with no time
+	First               ranking.Figure // its first figure, with Time unset
 }
 
 func summaryOf(in *event.Ingestion, copies []crdt.Dot, rows []ranking.CountryRow) Summary {

@@ -28,14 +28,14 @@ type HeldError struct {
 
 func (e *HeldError) Error() string { return fmt.Sprintf("this release is already held, as %q", e.As) }
 
-// A RetractedError refuses a table with the figures of a release that was retracted.
+// A RetractedError refuses a table with the figures of one that was retracted.
 type RetractedError struct {
 	As string
 	At gdp.Date
 }
 
 func (e *RetractedError) Error() string {
-	return fmt.Sprintf("these are the figures of the release %q, which was retracted at %s", e.As, e.At.Time().Format("2006-01-02 15:04:05 UTC"))
+	return fmt.Sprintf("these are the figures of %q, which was retracted at %s", e.As, e.At.Time().Format("2006-01-02 15:04:05 UTC"))
 }
 
 // A Command is an *[Ingest], a *[Retract] or a *[Withdraw].
@@ -57,7 +57,11 @@ type Ingest struct {
 }
 
 // Retract asks for an ingestion to be undone. The first retraction of a release also undoes its twins.
-type Retract struct{ ID string }
+type Retract struct {
+	ID string
+	// Cancel undoes only this write: its twins stay, and its figures may be sent again.
+	Cancel bool
+}
 
 // Withdraw asks for one figure of an ingestion to be undone. The first withdrawal of it also undoes it in the twins.
 type Withdraw struct {

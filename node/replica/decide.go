@@ -72,7 +72,7 @@ func (c *Ingest) decide(s *ledger.Snapshot, next event.Acceptance) decision {
 	}
 	outcome := Outcome{ID: c.ID, Effect: door.EffectOf(boardID, board, updates)}
 	outcome.Effect.Accepted = in.Len()
-	outcome.Effect.Withdrawn = s.WithdrawnOf(in, held)
+	outcome.Effect.Withdrawn = s.CountWithdrawnIn(in, held)
 	if c.DryRun {
 		return decision{Outcome: outcome}
 	}
@@ -90,7 +90,7 @@ func repeat(s *ledger.Snapshot, id string, held ledger.Held, variant ledger.Vari
 	board := s.Board(ledger.Filter{Board: summary.Board})
 	effect := door.EffectOf(summary.Board, board, board.Updates(rows))
 	effect.Accepted = summary.Figures
-	effect.Withdrawn = s.Withdrawn(id, held, variant)
+	effect.Withdrawn = s.CountWithdrawn(id, held, variant)
 	return Outcome{ID: id, Repeated: true, Dot: summary.Copies[0], Effect: effect}
 }
 
@@ -103,13 +103,15 @@ func (c *Ingest) knownRelease(s *ledger.Snapshot, in *event.Ingestion) *Outcome 
 	for _, twin := range s.Twins(sent.Digest) {
 		held := s.Lookup(twin.ID)
 		if retraction, isRetracted := held.Retraction.Get(); isRetracted {
-			retracted = &RetractedError{twin.ID, retraction.Stamp}
+			if held.Rejected {
+				retracted = &RetractedError{twin.ID, retraction.Stamp}
+			}
 			continue
 		}
 		anyCounts = true
 		identical := twin.Hash == sent.Hash
-		nothingNew := sent.AsOf == twin.AsOf || sent.AsOf > twin.AsOf && s.IsNewest(twin)
-		if !identical && (c.Terms.Force || !nothingNew) {
+		reverts := sent.AsOf > twin.AsOf && !s.IsNewest(twin) // the publisher has gone back to earlier figures
+		if !identical && (c.Terms.Force || reverts || !in.Dated()) {
 			continue
 		}
 		if !c.MadeUp && c.ID != twin.ID {
@@ -132,8 +134,12 @@ func (c *Retract) decide(s *ledger.Snapshot, next event.Acceptance) decision {
 		d.Repeated, d.Dot = true, earlier.Dot
 		return d
 	}
-	d.Twins = twinsOf(s, c.ID, held)
-	d.addUndos(next, func(id string, accepted event.Acceptance) undo { return event.Retraction{ID: id, Acceptance: accepted} })
+	if !c.Cancel {
+		d.Twins = twinsOf(s, c.ID, held)
+	}
+	d.addUndos(next, func(id string, accepted event.Acceptance) undo {
+		return event.Retraction{ID: id, Acceptance: accepted, Cancel: c.Cancel}
+	})
 	return d
 }
 

@@ -21,7 +21,7 @@ func Ingestion(s *ledger.Snapshot, id string, held ledger.Held, summaries ...led
 	for _, summary := range summaries {
 		first := Figure(summary.Board, summary.First)
 		sum.Accepted += summary.Figures
-		sum.Withdrawn += s.Withdrawn(id, held, summary.Variant)
+		sum.Withdrawn += s.CountWithdrawn(id, held, summary.Variant)
 		sum.Stamp, sum.First, sum.Board, sum.Note = Time(summary.Stamp), &first, summary.Board, summary.Note
 		sum.Source, sum.AsOf, sum.FirstYear, sum.LastYear = first.Source, first.AsOf, Year(summary.FirstYear), Year(summary.LastYear)
 	}

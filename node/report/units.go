@@ -13,21 +13,25 @@ import (
 // A board that is not built in has no one unit: a forced release may bring another. So a view takes its title and unit
 // from the figures that it shows, and says so if they differ.
 
-// describedBy gives a board the title and unit of the last accepted of some figures that state any.
+// describedBy gives a board the unit that most of some figures are in, and the title that came with it last.
+// It leaves the board as it is if none of them says.
 func describedBy(b board.Board, figures []ranking.Figure) board.Board {
-	if !b.Coded {
-		return b
-	}
-	byStamp := slices.SortedFunc(slices.Values(figures), func(x, y ranking.Figure) int {
-		return cmp.Or(cmp.Compare(x.Stamp, y.Stamp), strings.Compare(x.ID, y.ID))
-	})
-	for _, f := range byStamp {
+	counts := map[string]int{}
+	var titled []ranking.Figure
+	for _, f := range figures {
 		if f.Title != "" {
-			b.Title = f.Title
+			titled = append(titled, f)
 		}
 		if f.Title != "" || f.Unit != "" {
-			b.Unit = f.Unit
+			counts[f.Unit]++
 		}
+	}
+	if len(counts) == 0 {
+		return b
+	}
+	b.Unit = byCount(counts)[0]
+	if titled = slices.DeleteFunc(titled, func(f ranking.Figure) bool { return f.Unit != b.Unit }); len(titled) > 0 {
+		b.Title = slices.MaxFunc(titled, func(x, y ranking.Figure) int { return cmp.Compare(x.Stamp, y.Stamp) }).Title
 	}
 	return b
 }

@@ -102,7 +102,7 @@ func cutText(encoded string) (text, rest string) {
 
 // A blockReader finds entries on a disk. It keeps the last block that it read, since the next key is mostly close by.
 type blockReader struct {
-	from Seeker // nil if nothing was ever hasBlocks
+	from Seeker // nil if the disk has no blocks
 	last block
 	err  error // the first; after it, nothing is found
 }

@@ -121,7 +121,7 @@ func (w *blockWriter) merge(changes []Entry) (rest []Entry, err error) {
 	return changes, nil
 }
 
-// replace stores a block in place of the one with its range. An empty one is deleted, and the next takes that over.
+// replace stores a block in place of the one with its range. An empty one is deleted, and the next block takes over its range.
 func (w *blockWriter) replace(b block) error {
 	if len(b.entries) > 0 || b.upper == lastKey {
 		return w.splitAndPut(b)
