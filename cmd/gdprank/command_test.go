@@ -15,6 +15,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"gdprank/node"
+	"gdprank/node/wire"
 )
 
 // TestMain puts the test binary on the PATH as gdprank.
@@ -102,6 +103,18 @@ func TestWatchOutlivesItsConnection(t *testing.T) {
 	c.ends(watch, 0)
 }
 
+func TestWatchPrintsOnlyWhenItsRowsChange(t *testing.T) {
+	c, before := topCommand{}, wire.Ranking{Board: "gdp", Total: new(5.0), Ranking: []wire.Row{{Rank: 1, Figure: wire.Figure{Value: 4}, Share: 0.8}}}
+	after := before
+	after.Total, after.Ranking = new(8.0), []wire.Row{{Rank: 1, Figure: wire.Figure{Value: 4}, Share: 0.5}}
+	if c.rowsShown(before) != c.rowsShown(after) {
+		t.Error("a change to another country counts")
+	}
+	if after.Ranking[0].Value = 5; c.rowsShown(before) == c.rowsShown(after) {
+		t.Error("a change to a row does not count")
+	}
+}
+
 func TestStoppedSendersAreFinishedByAFlush(t *testing.T) {
 	c := newConsole(t, "one")
 	c.mode.Store("deaf")
@@ -157,7 +170,7 @@ func TestWrongUsageExitsWith2(t *testing.T) {
 		"outbox --force": "with --flush", "retract x --country Chile": "both", "retract x --year 2020": "both",
 		"retract x --country= --year=": "empty", "retract x --dropped-by=": "empty", "top --sort rise": "--since",
 		"top --json --format csv": "together", "top --watch --format csv": "CSV", "country Chile Peru --year 2020": "one country",
-		"diff a b c": "two", "import --follow a b": "one input", "import a --board all --unit million": "one series",
+		"log --source=": "empty", "retract - --dropped-by x": "whole", "log --format svg": "--format", "diff a b c": "two", "import --follow a b": "one input", "import a --board all --unit million": "one series",
 	} {
 		if output := c.run(2, strings.Fields(line)...); !strings.Contains(output, want) {
 			t.Errorf("%s: %q lacks %q", line, output, want)

@@ -12,7 +12,7 @@ import (
 )
 
 type countryCommand struct {
-	Names []string `arg:"" name:"name" sep:"none" help:"A name, or an ISO 3166 code of two or three letters. Several are shown side by side."`
+	Names []string `arg:"" name:"name" sep:"none" help:"A name, or an ISO 3166 code of two or three letters; or a group, for its sum. Several are shown side by side."`
 	Year  string   `xor:"years" placeholder:"YEAR" help:"List every figure ever sent for that year, the winner first; none for the yearless ones."`
 	Since int      `xor:"years" placeholder:"YEAR" help:"Leave out the years before that one."`
 	FilterFlags
@@ -25,7 +25,8 @@ func (*countryCommand) Help() string {
 
   gdprank country Germany
   gdprank country us --year 2012
-  gdprank country India Japan Germany --since 2010 --source IMF`
+  gdprank country India Japan Germany --since 2010 --source IMF
+  gdprank country EU USA China`
 }
 
 // Validate finds wrong usage.
@@ -66,6 +67,7 @@ func (c *countryCommand) Run(ctx context.Context) error {
 			render.Standings(p, countries)
 			render.Splices(p, compared.Countries)
 			for _, country := range countries {
+				render.Units(p, country.Units)
 				if len(country.Years) == 0 {
 					c.whyEmpty(ctx, p, node, country)
 				}

@@ -98,6 +98,7 @@ type flushed struct {
 	Receipt *wire.Receipt `json:"receipt,omitzero"`
 
 	Retraction  *wire.Retraction  `json:"retraction,omitzero"`
+	Retractions []wire.Retraction `json:"retractions,omitempty"`
 	Withdrawals []wire.Withdrawal `json:"withdrawals,omitempty"`
 }
 
@@ -109,7 +110,7 @@ func (c *outboxCommand) flush(ctx context.Context) error {
 	var seen, left int
 	var printErr error
 	err = sender.FlushWith(ctx, client.FlushOptions{Force: c.Force, Only: c.Only}, func(f client.Flushed) {
-		line := flushed{ID: f.Entry.ID, Outcome: "retracted", Receipt: f.Receipt, Retraction: f.Retraction, Withdrawals: f.Withdrawals}
+		line := flushed{ID: f.Entry.ID, Outcome: "retracted", Receipt: f.Receipt, Retraction: f.Retraction, Retractions: f.Retractions, Withdrawals: f.Withdrawals}
 		reasons := c.reasons(f)
 		seen++
 		switch {
@@ -173,5 +174,6 @@ func (c *outboxCommand) draw(p *render.Page, f client.Flushed, reasons []string)
 	if f.Retraction != nil {
 		render.Undone(p, f.Retraction.Undone)
 	}
+	render.Retractions(p, f.Retractions)
 	render.Withdrawals(p, f.Withdrawals)
 }

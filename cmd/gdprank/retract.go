@@ -1,12 +1,19 @@
 package main
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
+	"os"
 	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"gdprank/cmd/gdprank/internal/render"
 	"gdprank/node/client"
@@ -15,7 +22,7 @@ import (
 
 // The flags that narrow a retraction are pointers, so that --country "$UNSET" is refused, and does not retract it all.
 type retractCommand struct {
-	ID        string  `arg:"" name:"id" help:"An ingestion's id, from its receipt or from gdprank log."`
+	ID        string  `arg:"" name:"id" help:"An ingestion's id, from its receipt or from gdprank log; or - for the ids on standard input, one to a line."`
 	Country   *string `xor:"figures" placeholder:"NAME" help:"With --year: withdraw only that figure."`
 	Year      *string `placeholder:"YEAR" help:"The year of that figure, or none; with --dropped-by, the only year to withdraw from."`
 	DroppedBy *string `xor:"figures" placeholder:"ID" help:"Withdraw only the figures that this later release lacks."`
@@ -34,7 +41,8 @@ Examples:
   gdprank retract k5qz7w2m4xv3hj6a
   gdprank retract k5qz7w2m4xv3hj6a --force --replicas 2
   gdprank retract k5qz7w2m4xv3hj6a --country Georgia --year 1989
-  gdprank retract k5qz7w2m4xv3hj6a --dropped-by k5r2b7d3mqa4tj2c`
+  gdprank retract k5qz7w2m4xv3hj6a --dropped-by k5r2b7d3mqa4tj2c
+  gdprank retract - --replicas 2`
 }
 
 // Validate finds wrong usage.
@@ -46,6 +54,9 @@ func (c *retractCommand) Validate() error {
 	}
 	if c.DroppedBy == nil && (c.Country == nil) != (c.Year == nil) {
 		return errors.New("one figure needs both --country and --year, which is none for a yearless one")
+	}
+	if c.ID == "-" && (c.Country != nil || c.DroppedBy != nil) {
+		return errors.New("the ids on standard input are retracted whole: to withdraw figures, name one id")
 	}
 	return cmp.Or(checkIDs(c.ID, render.Text(c.DroppedBy)), c.Check())
 }
@@ -64,6 +75,9 @@ func (c *retractCommand) Run(ctx context.Context) error {
 	sender, err := c.Client()
 	if err != nil {
 		return err
+	}
+	if c.ID == "-" {
+		return c.retractInput(ctx, sender)
 	}
 	var held wire.Ingestion
 	if !c.Force { // a node takes any id, so a mistyped one would seem to work and undo nothing
@@ -99,6 +113,46 @@ func (c *retractCommand) Run(ctx context.Context) error {
 		}
 		render.Undone(p, retraction.Undone)
 	})
+}
+
+// readIDs reads the whole of a list, so that nothing is undone if any line is no id.
+func readIDs(input io.Reader) (ids []string, err error) {
+	lines := bufio.NewScanner(transform.NewReader(input, unicode.BOMOverride(transform.Nop)))
+	for number := 1; lines.Scan(); number++ {
+		id := strings.TrimSpace(lines.Text())
+		if err := checkIDs(id); err != nil {
+			return nil, fmt.Errorf("line %d: %w", number, err)
+		}
+		if id != "" {
+			ids = append(ids, id)
+		}
+	}
+	if len(ids) == 0 && lines.Err() == nil {
+		return nil, errors.New("the input has no ids")
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids), lines.Err()
+}
+
+func (c *retractCommand) retractInput(ctx context.Context, sender *client.Client) error {
+	ids, err := readIDs(os.Stdin)
+	if err != nil {
+		return fmt.Errorf("nothing was retracted: %w", err)
+	}
+	options := c.Options()
+	options.Board = c.Board
+	replies, err := sender.RetractAll(ctx, ids, options)
+	if err != nil {
+		return errors.Join(c.ExplainSend(c.Board, err), render.Hint("Confirmed so far: %d of %d. It is safe to repeat them all.", len(replies), len(ids)))
+	}
+	err = c.Answer(map[string]any{"retractions": replies}, func(p *render.Page) {
+		p.Say(render.Green, "Retracted %s.", render.Count(len(replies), "ingestion"))
+		render.Retractions(p, replies)
+	})
+	if err == nil && !c.Force && slices.ContainsFunc(replies, func(r wire.Retraction) bool { return !r.Seen }) {
+		return errors.New("some ids undid nothing: check them with gdprank log")
+	}
+	return err
 }
 
 // withdrawOne prints the figure that now stands in the unit of board, or as a bare number if --force left that unknown.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"gdprank/cmd/gdprank/internal/render"
@@ -14,17 +15,19 @@ import (
 )
 
 type topCommand struct {
-	Year  string `placeholder:"YEAR" help:"Rank that year alone; or with latest, each country by its last known figure, however old."`
-	Top   string `short:"n" default:"10" placeholder:"N" help:"How many rows, or all (${default})."`
-	Since string `placeholder:"YEAR" help:"Show how each country has moved since that year."`
-	Sort  string `enum:"rank,rise,fall" default:"rank" placeholder:"ORDER" help:"rank (the default); or with --since, rise or fall, by places."`
+	Year          string `placeholder:"YEAR" help:"Rank that year alone; or with latest, each country by its last known figure, however old."`
+	Top           string `short:"n" default:"10" placeholder:"N" help:"How many rows, or all (${default})."`
+	Since         string `placeholder:"YEAR" help:"Show how each country has moved since that year."`
+	Sort          string `enum:"rank,rise,fall,change" default:"rank" placeholder:"ORDER" help:"rank (the default); or with --since, rise or fall, by places, or change, by value."`
+	Reverse       bool   `help:"Start from the other end, with the ranks unchanged."`
+	MinPopulation int    `placeholder:"N" help:"Rank only the countries with so many people, by the board population."`
 	FilterFlags
 	After     string        `placeholder:"ID" help:"First wait until the node holds this ingestion, to read your own write."`
 	AfterUndo string        `placeholder:"ID" help:"First wait until the node holds this ingestion's retraction, to read your own undo."`
 	Wait      time.Duration `default:"5s" placeholder:"TIME" help:"How long to wait for --after or --after-undo (${default})."`
-	Watch     bool          `short:"w" help:"Redraw at each change until Ctrl-C, and reconnect if the node goes away."`
+	Watch     bool          `short:"w" help:"Redraw whenever the rows change until Ctrl-C, and reconnect if the node goes away."`
 	NodeFlags
-	render.FormatFlags
+	render.FormatFlags `set:"files=csv,svg"`
 }
 
 func (*topCommand) Help() string {
@@ -36,7 +39,8 @@ Examples:
   gdprank top --year 1990 --top 20
   gdprank top --year latest --top all
   gdprank top --source "World Bank" --group Africa
-  gdprank top --since 2013 --sort rise
+  gdprank top --since 2013 --sort change
+  gdprank top --board gdp-per-capita --min-population 1000000 --reverse
   gdprank top --board gdp-ppp --format csv
   gdprank top --watch --node http://db1:7480 --node http://db2:7480`
 }
@@ -47,10 +51,10 @@ func (c *topCommand) Validate() error {
 		return fmt.Errorf("--top: %w", err)
 	}
 	if c.Sort != "rank" && c.Since == "" {
-		return errors.New("a rise or a fall needs a year to start from, such as --since 2013")
+		return errors.New("a rise, a fall or a change needs a year to start from, such as --since 2013")
 	}
-	if c.Watch && c.IsCSV() {
-		return errors.New("--watch prints text or JSON, not CSV")
+	if c.Watch && c.IsFile() {
+		return errors.New("--watch prints text or JSON, not CSV or SVG")
 	}
 	return nil
 }
@@ -58,6 +62,7 @@ func (c *topCommand) Validate() error {
 // view leaves out the options that have their default, so that a citation does not spell them.
 func (c *topCommand) view() client.View {
 	view := client.View{Year: c.Year, Since: c.Since, Filter: c.Filter(), After: c.After, AfterUndo: c.AfterUndo, Wait: c.Wait}
+	view.Reverse, view.MinPopulation = c.Reverse, c.MinPopulation
 	if c.Top != "10" {
 		view.Top = c.Top
 	}
@@ -81,12 +86,16 @@ func (c *topCommand) Run(ctx context.Context) error {
 	}
 	pinned := c.view()
 	pinned.Filter.KnownAt = cmp.Or(cited.KnownAt, c.KnownAt)
-	if c.IsCSV() {
-		csv, err := node.RankingCSV(ctx, pinned) // so that the remarks are of the same rows
+	if c.IsFile() {
+		fetch := node.RankingSVG
+		if c.IsCSV() {
+			fetch = node.RankingCSV
+		}
+		file, err := fetch(ctx, pinned) // so that the remarks are of the same rows
 		if err != nil {
 			return render.Explain(err)
 		}
-		if err := render.PrintFile(csv); err != nil {
+		if err := render.PrintFile(file); err != nil {
 			return err
 		}
 	} else if err := c.Answer(cited, func(p *render.Page) { c.draw(p, cited.Ranking) }); err != nil || c.JSON {
@@ -98,7 +107,7 @@ func (c *topCommand) Run(ctx context.Context) error {
 			whyEmpty(ctx, p, node, c.view())
 			return
 		}
-		render.Basis(p, cited.Ranking)
+		c.remark(p, cited.Ranking)
 		if cited.KnownAt != "" {
 			p.Fact("Cite", c.Command(append([]string{"top"}, render.Flags(pinned.Query())...)...))
 		}
@@ -107,14 +116,40 @@ func (c *topCommand) Run(ctx context.Context) error {
 }
 
 func (c *topCommand) draw(p *render.Page, ranking wire.Ranking) {
-	if ranking.Countries == 0 {
-		p.Say("", "%s", noFigures(c.view()))
-	} else {
+	switch {
+	case ranking.Countries > 0:
 		render.Ranking(p, ranking, c.Detailed(p) || c.Since != "")
+	case ranking.Stale != nil:
+		p.Say("", "No figure here is recent enough to be ranked.")
+	default:
+		p.Say("", "%s", noFigures(c.view()))
 	}
 }
 
-// watch redraws a terminal in place. Anything else gets one ranking after another.
+func (c *topCommand) remark(p *render.Page, ranking wire.Ranking) {
+	render.Basis(p, ranking)
+	if ranking.Total != nil && (c.Detailed(p) || c.Since != "") {
+		p.Fact("Shares", "of the countries ranked, not of the world")
+	}
+	if c.AsOf == "" && c.KnownAt == "" && c.Ingestion == "" { // or else old figures are what was asked for
+		render.Age(p, ranking, time.Now())
+	}
+}
+
+// rowsShown is what must differ for a ranking to be printed again. It leaves out what any other country's figure changes.
+func (c *topCommand) rowsShown(ranking wire.Ranking) string {
+	p := render.NewPage()
+	ranking.Total = nil
+	render.Ranking(p, ranking, true)
+	for _, row := range ranking.Ranking {
+		if c.JSON { // which has every digit
+			p.Say("", "%v", row.Value)
+		}
+	}
+	return strings.Join(p.Lines, "\n")
+}
+
+// watch redraws a terminal in place. Anything else gets a ranking whenever its rows change.
 func (c *topCommand) watch(ctx context.Context) error {
 	var shown *wire.Ranking
 	inPlace, notices := render.NewPage().Escapes && !c.JSON, retryNotices()
@@ -129,12 +164,16 @@ func (c *topCommand) watch(ctx context.Context) error {
 		return err
 	}
 	err = node.Watch(ctx, c.view(), func(ranking wire.Ranking) error {
+		before := shown
 		shown, notices = &ranking, retryNotices()
 		if inPlace {
 			return c.redraw(ranking, render.Faint, "Live; updated at "+time.Now().Format(time.TimeOnly)+". Ctrl-C stops.")
 		}
+		if before != nil && c.rowsShown(*before) == c.rowsShown(ranking) {
+			return nil
+		}
 		if ranking.Countries > 0 && !c.JSON {
-			defer render.Remarks(func(p *render.Page) { render.Basis(p, ranking) })
+			defer render.Remarks(func(p *render.Page) { c.remark(p, ranking) })
 		}
 		return c.Answer(ranking, func(p *render.Page) {
 			c.draw(p, ranking)
@@ -152,7 +191,7 @@ func (c *topCommand) redraw(ranking wire.Ranking, colour, state string) error {
 	p, below := render.NewPage(), render.NewPage()
 	below.Say("", "")
 	if ranking.Countries > 0 {
-		render.Basis(below, ranking)
+		c.remark(below, ranking)
 	}
 	below.Say(colour, "%s", state)
 	c.draw(p, ranking)
@@ -173,7 +212,7 @@ func noFigures(view client.View) string {
 	if view.Year == "latest" {
 		view.Year = ""
 	}
-	if f == (client.Filter{}) && view.Year == "" {
+	if f == (client.Filter{}) && view.Year == "" && view.MinPopulation == 0 {
 		return "No figures yet: send some with gdprank put or gdprank import."
 	}
 	part := func(preposition, value string) string {
@@ -182,8 +221,12 @@ func noFigures(view client.View) string {
 		}
 		return " " + preposition + " " + value
 	}
+	var people string
+	if view.MinPopulation > 0 {
+		people = "countries of at least " + render.Number(view.MinPopulation) + " people"
+	}
 	return "No figures" + part("of", f.Board) + part("from", f.Source) + part("in", f.Ingestion) + part("for", f.Group) +
-		part("for", f.Countries) + part("for", view.Year) + part("as of", f.AsOf) + part("known at", f.KnownAt) + "."
+		part("for", f.Countries) + part("for", people) + part("for", view.Year) + part("as of", f.AsOf) + part("known at", f.KnownAt) + "."
 }
 
 // whyEmpty asks a node which of a view's options leave it with no figures. It skips any question that fails.

@@ -29,6 +29,7 @@ type Flushed struct {
 
 	// The node's replies to an undo, which name any twins that were undone with it.
 	Retraction  *wire.Retraction
+	Retractions []wire.Retraction // of RetractAll, as Withdrawals
 	Withdrawals []wire.Withdrawal // those that were confirmed, even if the entry is left
 }
 
@@ -140,6 +141,8 @@ func (f *flush) finish(ctx context.Context, s *send) Flushed {
 		flushed = left(unconfirmed.Err)
 	}
 	switch {
+	case len(s.RetractAll) > 0:
+		flushed.Retractions = s.confirmedRetractions()
 	case len(s.Withdraw) > 0:
 		flushed.Withdrawals = s.confirmedWithdrawals()
 	case s.retraction.ID == s.ID:

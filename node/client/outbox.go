@@ -30,7 +30,9 @@ type Entry struct {
 
 	// Withdraw, if not empty, is the figures of the ingestion that the entry undoes.
 	Withdraw []Register `json:"withdraw,omitzero"`
-	Deadline time.Time  `json:"deadline,omitzero"`
+	// RetractAll, if not empty, is the ingestions that the entry undoes. ID is then only its name.
+	RetractAll []string  `json:"retract_all,omitzero"`
+	Deadline   time.Time `json:"deadline,omitzero"`
 	// Damage says why the entry's file cannot be read. ID is then the file's name, and the rest is zero.
 	Damage string `json:"damage,omitzero"`
 
@@ -42,7 +44,7 @@ type Entry struct {
 func (e Entry) Tried() bool { return e.Cluster != "" }
 
 // Undoes reports whether the entry is a retraction or a withdrawal, and so holds no figures.
-func (e Entry) Undoes() bool { return e.Retract || len(e.Withdraw) > 0 }
+func (e Entry) Undoes() bool { return e.Retract || len(e.Withdraw) > 0 || len(e.RetractAll) > 0 }
 
 // compareAge puts the older of two entries first. It is the order of a flush.
 func compareAge(a, b Entry) int {

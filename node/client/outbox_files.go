@@ -49,6 +49,8 @@ const (
 	// format2 is laid out in the same way. It is for an entry with a board or withdrawals, which a release that knows
 	// only format 1 would take for GDP or for a retraction.
 	format2 format = "gdprank outbox entry, format 2, sha256 "
+	// format3 is too. It is for many retractions, which an earlier release would take for an empty write.
+	format3 format = "gdprank outbox entry, format 3, sha256 "
 	// batchFormat is followed, for each send, by the entry as a line of JSON, the body's size on a line, and the body.
 	batchFormat format = "gdprank outbox batch, format 1, sha256 "
 )
@@ -56,6 +58,9 @@ const (
 var errDamaged = errors.New("its file is damaged, or from a newer release")
 
 func formatOf(s *send) format {
+	if len(s.RetractAll) > 0 {
+		return format3
+	}
 	if s.Options.Board != "" || len(s.Withdraw) > 0 {
 		return format2
 	}
@@ -85,7 +90,7 @@ func encodeFile(f format, sends []*send) ([]byte, error) {
 func decodeFile(name string, file []byte) (sends []*send, err error) {
 	first, content, _ := bytes.Cut(file, []byte("\n"))
 	f := format(first[:bytes.LastIndexByte(first, ' ')+1])
-	known := f == format1 || f == format2 || f == batchFormat
+	known := f == format1 || f == format2 || f == format3 || f == batchFormat
 	if !known || string(first) != f.firstLine(content) || len(content) == 0 {
 		return nil, errDamaged
 	}

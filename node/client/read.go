@@ -46,14 +46,24 @@ type View struct {
 
 	Filter Filter
 	Since  string // a year, for which each row gets its Previous
-	Sort   string // with Since: "rise" or "fall" puts first those that gained or lost the most places
+	Sort   string // with Since: "rise" or "fall" puts first those that gained or lost the most places, and "change" those that grew most
+
+	Reverse       bool // start from the other end, with the ranks unchanged
+	MinPopulation int  // rank only the countries with so many people
 }
 
 func (v View) waits() bool { return v.After != "" || v.AfterUndo != "" }
 
 // Query spells what the view shows as the HTTP API does. It leaves out what the view waits for.
 func (v View) Query() url.Values {
-	return with(v.Filter.Query(), "top", v.Top, "year", v.Year, "as_of", v.AsOf, "since", v.Since, "sort", v.Sort)
+	q := with(v.Filter.Query(), "top", v.Top, "year", v.Year, "as_of", v.AsOf, "since", v.Since, "sort", v.Sort)
+	if v.Reverse {
+		q.Set("reverse", "true")
+	}
+	if v.MinPopulation != 0 {
+		q.Set("min_population", strconv.Itoa(v.MinPopulation))
+	}
+	return q
 }
 
 func (c *Client) get(path string, q url.Values, read func(io.Reader) error) *request {
@@ -89,11 +99,20 @@ func (c *Client) Cite(ctx context.Context, view View) (cited Citation, err error
 }
 
 // RankingCSV returns the ranking as CSV.
-func (c *Client) RankingCSV(ctx context.Context, view View) (csv []byte, err error) {
-	r := c.getRanking(view, readInto(&csv))
-	r.query.Set("format", "csv")
+func (c *Client) RankingCSV(ctx context.Context, view View) ([]byte, error) {
+	return c.rankingAs(ctx, view, "csv")
+}
+
+// RankingSVG returns the ranking as a picture.
+func (c *Client) RankingSVG(ctx context.Context, view View) ([]byte, error) {
+	return c.rankingAs(ctx, view, "svg")
+}
+
+func (c *Client) rankingAs(ctx context.Context, view View, format string) (file []byte, err error) {
+	r := c.getRanking(view, readInto(&file))
+	r.query.Set("format", format)
 	err = c.do(ctx, r)
-	return csv, err
+	return file, err
 }
 
 func (c *Client) getRanking(view View, read func(io.Reader) error) *request {
@@ -105,7 +124,7 @@ func (c *Client) getRanking(view View, read func(io.Reader) error) *request {
 	return r
 }
 
-// Country returns a country's years. With a year, or "none" for the yearless figure, it adds all its revisions.
+// Country returns a country's years, or a group's sums. With a year, or "none" for the yearless figure, it adds all its revisions.
 func (c *Client) Country(ctx context.Context, name, year string) (wire.Country, error) {
 	return c.CountryWith(ctx, Filter{}, name, year)
 }
@@ -131,6 +150,15 @@ func (c *Client) CountryWith(ctx context.Context, f Filter, name, year string) (
 	}
 }
 
+// CountryCSV returns a country's years, or a group's sums, as CSV.
+func (c *Client) CountryCSV(ctx context.Context, f Filter, name string) (csv []byte, err error) {
+	if !isSegment(name) {
+		return nil, fmt.Errorf("%q is not a country", name)
+	}
+	err = c.do(ctx, c.get("/v1/countries/"+url.PathEscape(name), with(f.Query(), "format", "csv"), readInto(&csv)))
+	return csv, err
+}
+
 // Ingestions returns up to limit ingestions, newest first. Next is set if there are more.
 func (c *Client) Ingestions(ctx context.Context, limit int) (wire.Ingestions, error) {
 	return c.IngestionsOn(ctx, "", limit)
@@ -138,9 +166,22 @@ func (c *Client) Ingestions(ctx context.Context, limit int) (wire.Ingestions, er
 
 // IngestionsOn is [Client.Ingestions] for one board, or for all if that is empty.
 func (c *Client) IngestionsOn(ctx context.Context, board string, limit int) (wire.Ingestions, error) {
+	return c.IngestionsWith(ctx, LogFilter{Board: board}, limit)
+}
+
+// A LogFilter says which ingestions a list has. Its zero value is all.
+type LogFilter struct {
+	Board        string
+	Source       string // the publisher, or the exact source, of the first figure
+	Since, Until string // the first and the last day, month or time of their acceptance
+}
+
+// IngestionsWith is [Client.Ingestions] with a filter.
+func (c *Client) IngestionsWith(ctx context.Context, f LogFilter, limit int) (wire.Ingestions, error) {
 	all := wire.Ingestions{Ingestions: []wire.Ingestion{}}
 	for {
-		q := query("board", board, "limit", strconv.Itoa(min(limit-len(all.Ingestions), largestPage)), "next", all.Next)
+		q := query("board", f.Board, "source", f.Source, "since", f.Since, "until", f.Until,
+			"limit", strconv.Itoa(min(limit-len(all.Ingestions), largestPage)), "next", all.Next)
 		page, err := fetch[wire.Ingestions](ctx, c, "/v1/ingestions", q)
 		if err != nil {
 			return wire.Ingestions{}, err

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"time"
 
 	"gdprank/node/wire"
@@ -36,6 +37,7 @@ type send struct {
 	// The node's reply, in the field for its kind.
 	receipt     wire.Receipt
 	retraction  wire.Retraction
+	retractions []wire.Retraction // by their place in RetractAll; zero until confirmed
 	withdrawals []wire.Withdrawal // by their place in Withdraw; zero until confirmed
 }
 
@@ -171,6 +173,10 @@ func (s *send) afterRemoval(err, removalErr error) error {
 
 func (s *send) unconfirmed(err error) error {
 	return &UnconfirmedError{Entry: s.Entry, Err: err, Unanswered: s.unanswered}
+}
+
+func (s *send) confirmedRetractions() []wire.Retraction {
+	return slices.DeleteFunc(slices.Clone(s.retractions), func(reply wire.Retraction) bool { return reply.ID == "" })
 }
 
 func (s *send) confirmedWithdrawals() (confirmed []wire.Withdrawal) {

@@ -12,8 +12,8 @@ import (
 	"gdprank/node/wire"
 )
 
-// withdrawalsAtOnce lets a node store many withdrawals with each flush of its disk.
-const withdrawalsAtOnce = 32
+// undosAtOnce lets a node store many undos with each flush of its disk.
+const undosAtOnce = 32
 
 // A try is one attempt at one send, on one node. It may take several requests.
 type try struct {
@@ -34,7 +34,9 @@ func (t try) run(ctx context.Context) (err error) {
 	}
 	switch {
 	case s.Retract:
-		err = t.retract(ctx)
+		err = t.retract(ctx, s.ID, &s.retraction)
+	case len(s.RetractAll) > 0:
+		err = t.retractAll(ctx)
 	case len(s.Withdraw) > 0:
 		err = t.withdraw(ctx)
 	default:
@@ -48,20 +50,41 @@ func (t try) do(ctx context.Context, r *request) error {
 	return t.client.doOn(ctx, t.node, t.cluster, r)
 }
 
-func (t try) retract(ctx context.Context) error {
+func (t try) retract(ctx context.Context, id string, confirmed *wire.Retraction) error {
 	s := t.send
 	query := s.Options.Query()
 	if !s.Deadline.IsZero() { // the write only came too late: nobody has found fault with its figures
 		query.Set("cancel", "true")
 	}
+	var reply wire.Retraction
 	err := t.do(ctx, &request{
-		method: http.MethodDelete, path: ingestionPath + s.ID, query: query,
-		extraTime: s.Options.extraTime(nil), read: decodeInto(&s.retraction),
+		method: http.MethodDelete, path: ingestionPath + id, query: query,
+		extraTime: s.Options.extraTime(nil), read: decodeInto(&reply),
 	})
-	if err == nil && s.retraction.ID != s.ID {
+	if err != nil {
+		return err
+	}
+	if reply.ID != id {
 		return errWrongID
 	}
-	return err
+	*confirmed = reply
+	return nil
+}
+
+// retractAll sends the retractions that no earlier try of this process has had confirmed.
+func (t try) retractAll(ctx context.Context) error {
+	s := t.send
+	if s.retractions == nil {
+		s.retractions = make([]wire.Retraction, len(s.RetractAll))
+	}
+	requests, ctx := errgroup.WithContext(ctx)
+	requests.SetLimit(undosAtOnce)
+	for i, id := range s.RetractAll {
+		if s.retractions[i].ID == "" {
+			requests.Go(func() error { return t.retract(ctx, id, &s.retractions[i]) })
+		}
+	}
+	return requests.Wait()
 }
 
 // withdraw sends the withdrawals that no earlier try of this process has had confirmed.
@@ -71,7 +94,7 @@ func (t try) withdraw(ctx context.Context) error {
 		s.withdrawals = make([]wire.Withdrawal, len(s.Withdraw))
 	}
 	requests, ctx := errgroup.WithContext(ctx)
-	requests.SetLimit(withdrawalsAtOnce)
+	requests.SetLimit(undosAtOnce)
 	for i, figure := range s.Withdraw {
 		reply := &s.withdrawals[i]
 		if reply.ID == s.ID {

@@ -29,6 +29,9 @@ func (e *UnconfirmedError) Error() string {
 	if e.Entry.Retract {
 		return fmt.Sprintf("the retraction of %s is not confirmed: %v", e.Entry.ID, e.Err)
 	}
+	if n := len(e.Entry.RetractAll); n > 0 {
+		return fmt.Sprintf("the retraction of %d ingestions is not confirmed: %v", n, e.Err)
+	}
 	if e.Entry.Undoes() {
 		return fmt.Sprintf("the withdrawal from %s is not confirmed: %v", e.Entry.ID, e.Err)
 	}
@@ -147,6 +150,23 @@ func (c *Client) Retract(ctx context.Context, id string, o Options) (wire.Retrac
 	s := c.newSend(Entry{name: wire.NewID(), ID: id, Retract: true, Options: o.ofUndo()})
 	err := c.deliver(ctx, s)
 	return s.retraction, err
+}
+
+// RetractAll is [Client.Retract] for many ids. They are one entry in the outbox, but each is retracted by itself:
+// if one is refused, others may be retracted, and their replies come with the error.
+func (c *Client) RetractAll(ctx context.Context, ids []string, o Options) ([]wire.Retraction, error) {
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	for _, id := range ids {
+		if err := checkID(id); err != nil {
+			return nil, err
+		}
+	}
+	name := wire.NewID()
+	s := c.newSend(Entry{name: name, ID: name, RetractAll: slices.Clone(ids), Options: o.ofUndo()})
+	err := c.deliver(ctx, s)
+	return s.confirmedRetractions(), err
 }
 
 // A Register names one figure of an ingestion.

@@ -19,36 +19,48 @@ func Country(p *Page, c wire.Country, detailed bool) {
 		p.Say("", "No figures.")
 		return
 	}
-	unit := UnitOf(c.Board)
+	unit := unitIn(c.Board, c.Title, c.Unit)
 	marked := slices.ContainsFunc(c.Years, func(row wire.Row) bool { return row.Spliced })
-	t := NewTable("YEAR", "RANK ", "OF ", unit.Header+" ", "CHANGE ", "SOURCE", "AS OF", "NOTE")
+	t := NewTable("YEAR", "RANK ", "OF ", unit.Header+" ", "CHANGE ", "SHARE ", "MEMBERS ", "SOURCE", "AS OF", "NOTE")
 	for i, row := range c.Years {
-		var of, change, publisher string
+		var of, change, share, publisher string
 		if detailed {
 			of, publisher = textIf(row.Of > 0, strconv.Itoa(row.Of)), textIf(row.Source != nil, publisherOf(row))
+			share = textIf(row.Share != 0, fmt.Sprintf("%.2f%%", 100*row.Share))
+		}
+		if row.Mixed {
+			publisher = "several"
 		}
 		if detailed && i > 0 && follows(row, c.Years[i-1]) {
 			change = unit.Change(c.Years[i-1].Value, row.Value) + mark(row.Spliced, splice, marked)
 		}
 		t.Add(textIf(row.Hidden, Faint), row.Value, Year(row.Figure), textIf(row.Rank > 0, strconv.Itoa(row.Rank)), of,
-			unit.Short(row.Value), change, publisher, Date(row.AsOf), textIf(row.Hidden, "not in the ranking"))
+			valueIn(unit, row.Value, row.Unit), change, share, textIf(c.Members > 0, fmt.Sprintf("%d of %d", row.Members, c.Members)),
+			publisher, Date(row.AsOf), textIf(row.Hidden, "not in the ranking"))
 	}
 	p.Table(t)
+	if detailed && slices.ContainsFunc(c.Years, func(row wire.Row) bool { return row.Share != 0 }) {
+		p.Say(Faint, "A share is of the countries ranked in that year, not of the world.")
+	}
 }
 
+// follows reports whether a row is of the year after another's, and for a group of as many members.
 func follows(row, before wire.Row) bool {
-	return row.Year != nil && before.Year != nil && *row.Year == *before.Year+1
+	return row.Year != nil && before.Year != nil && *row.Year == *before.Year+1 && row.Members == before.Members
 }
 
 func countryTitle(c wire.Country) string {
-	return fmt.Sprintf("%s (%s)%s", c.Name, c.Country, textIf(c.Board != gdp.DefaultBoard, ": "+title(c.Title, c.Unit)))
+	return fmt.Sprintf("%s%s%s", c.Name, textIf(c.Members == 0, " ("+c.Country+")"), textIf(c.Board != gdp.DefaultBoard, ": "+title(c.Title, c.Unit)))
 }
 
 // Standings says where each country stands in the default ranking, or why it is not in it.
 func Standings(p *Page, countries []wire.Country) {
 	heading := "Now"
 	for _, c := range countries {
-		if now := c.Current; now != nil {
+		if c.Members > 0 {
+			p.Fact(heading, fmt.Sprintf("%s is the sum of its %d members of %s, whatever the year", c.Name, c.Members, c.MembersAsOf))
+			heading = ""
+		} else if now := c.Current; now != nil {
 			p.Fact(heading, fmt.Sprintf("%s ranks %d of %d", c.Name, now.Rank, now.Of), textIf(now.Year != nil, "by its figure for "+Year(now.Figure)))
 			heading = ""
 		} else if last := lastActualYear(c); last != nil {
@@ -75,7 +87,9 @@ func Splices(p *Page, countries []wire.Country) {
 		for _, row := range c.Years {
 			if row.Spliced {
 				to := "an unnamed one"
-				if row.Source != nil {
+				if row.Mixed {
+					to = "several"
+				} else if row.Source != nil {
 					to = publisherOf(row)
 				}
 				changes = append(changes, fmt.Sprintf("to %s in %s", to, cmp.Or(YearIfAny(row.Year), "the yearless figure")))
@@ -186,7 +200,8 @@ func passes(a, b wire.Country) (found []Pass) {
 		case own.Value < other.Value:
 			behind = []wire.Row{own, other}
 		case own.Value > other.Value && behind != nil:
-			if onePublisher(own, other, behind[0], behind[1]) {
+			sameMembers := own.Members == behind[0].Members && other.Members == behind[1].Members
+			if sameMembers && onePublisher(own, other, behind[0], behind[1]) {
 				found = append(found, Pass{*own.Year, a.Country, b.Country, own.Projected || other.Projected})
 			}
 			behind = nil
@@ -198,6 +213,9 @@ func passes(a, b wire.Country) (found []Pass) {
 // onePublisher reports whether figures are known to be one publisher's. Those with no source must be of one ingestion.
 func onePublisher(first wire.Row, others ...wire.Row) bool {
 	return !slices.ContainsFunc(others, func(row wire.Row) bool {
+		if first.Mixed || row.Mixed {
+			return true
+		}
 		if first.Source == nil || row.Source == nil {
 			return first.Source != row.Source || first.Ingestion != row.Ingestion
 		}
@@ -228,11 +246,12 @@ func (c Comparison) Draw(p *Page) {
 	header, unit := []string{"YEAR"}, UnitOf(first.Board)
 	var columns []map[int]wire.Row
 	var years []int
-	var forecasts, splices bool
+	var forecasts, splices, partial bool
 	for _, country := range c.Countries {
 		header, columns = append(header, country.Name+" "), append(columns, byYear(country))
 		for year, row := range byYear(country) {
 			years, forecasts, splices = append(years, year), forecasts || row.Projected, splices || row.Spliced
+			partial = partial || row.Members < country.Members
 		}
 	}
 	if len(years) == 0 {
@@ -246,15 +265,19 @@ func (c Comparison) Draw(p *Page) {
 		if year == yearless {
 			cells[0] = "none"
 		}
-		for _, column := range columns {
+		for i, column := range columns {
 			row, has := column[year]
-			cells = append(cells, textIf(has, unit.Short(row.Value)+mark(row.Projected, forecast, forecasts)+mark(row.Spliced, splice, splices)))
+			members := textIf(row.Members < c.Countries[i].Members, fmt.Sprintf("(%d of %d) ", row.Members, c.Countries[i].Members))
+			cells = append(cells, textIf(has, members+valueIn(unit, row.Value, row.Unit)+mark(row.Projected, forecast, forecasts)+mark(row.Spliced, splice, splices)))
 		}
 		t.Add("", 0, append(cells, c.passesIn(year))...)
 	}
 	p.Table(t)
 	if forecasts {
 		p.Say(Faint, "%s forecast", forecast)
+	}
+	if partial {
+		p.Say(Faint, "In brackets: how many of a group's members have a figure, if not all.")
 	}
 }
 
@@ -272,9 +295,18 @@ func (c Comparison) name(code string) string {
 	return c.Countries[slices.IndexFunc(c.Countries, func(country wire.Country) bool { return country.Country == code })].Name
 }
 
+// orNil leaves the cell of a zero empty.
+func orNil[T int | float64](number T) *T {
+	if number == 0 {
+		return nil
+	}
+	return &number
+}
+
 // Fill adds a row for each country and year.
 func (c Comparison) Fill(s *Sheet) {
-	s.Add("country", "name", "year", "value", "rank", "of", "projected", "source", "publisher", "as_of", "ingestion", "spliced", "hidden", "passes", "board")
+	s.Add("country", "name", "year", "value", "rank", "of", "projected", "source", "publisher", "as_of", "ingestion", "spliced", "hidden", "passes", "board",
+		"share_of_ranked", "members", "unit")
 	for _, country := range c.Countries {
 		for _, r := range country.Years {
 			var passed []string
@@ -283,8 +315,8 @@ func (c Comparison) Fill(s *Sheet) {
 					passed = append(passed, pass.Passes)
 				}
 			}
-			s.Add(r.Country, r.Name, r.Year, r.Value, r.Rank, r.Of, r.Projected, r.Source, r.Publisher, r.AsOf, r.Ingestion,
-				r.Spliced, r.Hidden, strings.Join(passed, " "), country.Board)
+			s.Add(r.Country, r.Name, r.Year, r.Value, orNil(r.Rank), orNil(r.Of), r.Projected, r.Source, r.Publisher, r.AsOf, r.Ingestion,
+				r.Spliced, r.Hidden, strings.Join(passed, " "), country.Board, orNil(r.Share), orNil(r.Members), cmp.Or(r.Unit, country.Unit))
 		}
 	}
 }

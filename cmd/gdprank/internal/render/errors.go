@@ -169,7 +169,7 @@ func Refusal(err error) *wire.Problem {
 func Flags(query url.Values) (flags []string) {
 	for _, name := range slices.Sorted(maps.Keys(query)) {
 		switch value := query.Get(name); {
-		case name == "skip_invalid" || name == "force":
+		case name == "skip_invalid" || name == "force" || name == "reverse":
 			flags = append(flags, Flag(name))
 		case strings.HasPrefix(value, "-"): // as a word of its own, it would be read as a flag
 			flags = append(flags, Flag(name)+"="+value)
@@ -201,6 +201,9 @@ func WhyInOutbox(entry client.Entry, cause error) error {
 func shortOfDisks(entry client.Entry, cause error) string {
 	if entry.Retract {
 		return "the retraction of " + entry.ID
+	}
+	if len(entry.RetractAll) > 0 {
+		return "a part of the " + SendLabel(entry)
 	}
 	if entry.Undoes() {
 		return "the withdrawal from " + entry.ID

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/csv"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"reflect"
 	"strconv"
@@ -41,13 +40,13 @@ func (p *Page) SayJSON(value any) error {
 // FormatFlags are the flags of every command whose result is a table.
 type FormatFlags struct {
 	JSONFlag
-	Format string `enum:"text,json,csv" default:"text" placeholder:"FORMAT" help:"text (the default), json or csv."`
+	Format string `enum:"text,json,${files=csv}" default:"text" placeholder:"FORMAT" help:"One of ${enum}; text is the default."`
 }
 
 // AfterApply finds wrong usage.
 func (f *FormatFlags) AfterApply() error {
-	if f.JSON && f.IsCSV() {
-		return errors.New("--json and --format csv cannot be used together")
+	if f.JSON && f.IsFile() {
+		return fmt.Errorf("--json and --format %s cannot be used together", f.Format)
 	}
 	f.JSON = f.JSON || f.Format == "json"
 	return nil
@@ -56,8 +55,11 @@ func (f *FormatFlags) AfterApply() error {
 // IsCSV reports whether the result is wanted as CSV.
 func (f *FormatFlags) IsCSV() bool { return f.Format == "csv" }
 
+// IsFile reports whether the result is wanted as CSV or SVG.
+func (f *FormatFlags) IsFile() bool { return f.IsCSV() || f.Format == "svg" }
+
 // IsText reports whether the result is wanted for a person.
-func (f *FormatFlags) IsText() bool { return !f.JSON && !f.IsCSV() }
+func (f *FormatFlags) IsText() bool { return !f.JSON && !f.IsFile() }
 
 // AnswerTable is [JSONFlag.Answer] for a result that may also be wanted as the sheet that fill makes.
 func (f *FormatFlags) AnswerTable(result any, draw func(*Page), fill func(*Sheet)) error {

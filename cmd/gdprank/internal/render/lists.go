@@ -91,12 +91,12 @@ const codesInALine = 14
 
 // Groups lists the groups with their members.
 func Groups(p *Page, groups wire.Groups) {
-	t := NewTable("GROUP", "COUNTRIES ", "MEMBERS ON "+groups.AsOf)
+	t := NewTable("GROUP", "COUNTRIES ", "AS OF", "MEMBERS")
 	for _, g := range groups.Groups {
-		name, size := g.Name, strconv.Itoa(len(g.Countries))
+		name, size, date := g.Name, strconv.Itoa(len(g.Countries)), g.AsOf
 		for codes := range slices.Chunk(g.Countries, codesInALine) {
-			t.Add("", 0, name, size, strings.Join(codes, " "))
-			name, size = "", ""
+			t.Add("", 0, name, size, date, strings.Join(codes, " "))
+			name, size, date = "", "", ""
 		}
 	}
 	p.Table(t)
@@ -107,7 +107,7 @@ func GroupsSheet(s *Sheet, groups wire.Groups) {
 	s.Add("group", "country", "as_of")
 	for _, g := range groups.Groups {
 		for _, country := range g.Countries {
-			s.Add(g.Name, country, groups.AsOf)
+			s.Add(g.Name, country, g.AsOf)
 		}
 	}
 }
@@ -140,6 +140,9 @@ func Outbox(p *Page, outbox client.Outbox, entries []client.Entry) {
 func SendLabel(e client.Entry) string {
 	if e.Retract {
 		return "retraction" + textIf(e.Label != "", " of "+e.Label)
+	}
+	if len(e.RetractAll) > 0 {
+		return "retraction of " + Count(len(e.RetractAll), "ingestion")
 	}
 	switch len(e.Withdraw) {
 	case 0:
@@ -233,5 +236,22 @@ func Agreement(p *Page, s wire.Status) {
 	}
 	if len(unknown) > 0 {
 		p.Say(Red, "Not compared: %s.", strings.Join(unknown, "; "))
+	}
+}
+
+// Retractions names the copies that went with some ingestions, and the ids that the node has not seen.
+func Retractions(p *Page, replies []wire.Retraction) {
+	var twins, unseen []string
+	for _, r := range replies {
+		twins = append(twins, r.Twins...)
+		if !r.Seen {
+			unseen = append(unseen, r.ID)
+		}
+	}
+	if twins != nil {
+		p.Fact("Copies", List(twins, listed), "undone too")
+	}
+	if unseen != nil {
+		p.Warning("Not seen", List(unseen, listed)+": the node has no such ingestion, and nothing sent under these ids will ever count")
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"gdprank/node/board"
 	"gdprank/node/gdp"
@@ -29,7 +30,7 @@ func title(name, unit string) string {
 }
 
 func rankingTable(r wire.Ranking, detailed bool) *Table {
-	unit, since := UnitOf(r.Board), YearIfAny(r.Since)
+	unit, since := unitIn(r.Board, r.Title, r.Unit), YearIfAny(r.Since)
 	if board.Held(r.Board).Coded && r.Unit != "" { // such a board's values are printed as bare numbers
 		unit.Header += " IN " + Shorten(r.Unit)
 	}
@@ -44,13 +45,38 @@ func rankingTable(r wire.Ranking, detailed bool) *Table {
 		}
 		var rankThen, move, valueThen, change string
 		if then := row.Previous; then != nil {
-			rankThen, move, valueThen = strconv.Itoa(then.Rank), placesMoved(then.Move), unit.Short(then.Value)
+			rankThen, move, valueThen = strconv.Itoa(then.Rank), placesMoved(then.Move), valueIn(unit, then.Value, then.Unit)
 			change = unit.Change(then.Value, row.Value) + mark(then.Spliced, splice, marked)
 		}
-		t.Add("", row.Value, strconv.Itoa(row.Rank), row.Name, unit.Short(row.Value), textIf(dated, Year(row.Figure)),
+		t.Add("", row.Value, strconv.Itoa(row.Rank), row.Name, valueIn(unit, row.Value, row.Unit), textIf(dated, Year(row.Figure)),
 			share, textIf(detailed && mixed, publisherOf(row)), rankThen, move, valueThen, change)
 	}
 	return t
+}
+
+// valueIn spells a value with its own unit, if that is not its column's.
+func valueIn(unit Unit, value float64, own string) string {
+	return unit.Short(value) + textIf(own != "", " "+Shorten(own))
+}
+
+// Units warns that a reply's figures are in several units, if they are.
+func Units(p *Page, units []string) {
+	if units != nil {
+		p.Warning("Units", "The figures are in different units, and cannot be compared: "+strings.Join(units, "; "))
+	}
+}
+
+// Age warns if even the newest of a ranking's rows was released over 18 months ago. An undated one may be of any age.
+func Age(p *Page, r wire.Ranking, now time.Time) {
+	var newest time.Time
+	for _, row := range r.Ranking {
+		if row.AsOf != nil && row.AsOf.After(newest) {
+			newest = *row.AsOf
+		}
+	}
+	if !newest.IsZero() && newest.AddDate(0, 18, 0).Before(now) {
+		p.Warning("Old", fmt.Sprintf("The latest release here is of %s, over 18 months ago. gdprank pull fetches newer ones.", Date(&newest)))
+	}
 }
 
 func publisherOf(row wire.Row) string { return Publisher(row.Publisher, row.Source) }
@@ -109,6 +135,7 @@ func Basis(p *Page, r wire.Ranking) {
 	if len(r.Absent) > 0 {
 		p.Warning("Missing", fmt.Sprintf("No figure for %s: %s", YearIfAny(r.Year), strings.Join(r.Absent, ", ")))
 	}
+	Units(p, r.Units)
 	overlaps(p, r)
 	if r.MembersAsOf != "" {
 		p.Warning("Members", fmt.Sprintf("%s has its members of %s here, whatever the year.", r.Group, r.MembersAsOf))
@@ -118,8 +145,11 @@ func Basis(p *Page, r wire.Ranking) {
 	}
 }
 
-// Stale names the largest countries that a ranking leaves out because their figures are too old.
+// Stale names the largest countries that a ranking leaves out because their figures are too old, or it cannot place them.
 func Stale(p *Page, r wire.Ranking) {
+	if r.Unplaced != nil {
+		p.Warning("Left out", "No known population or income group: "+List(r.Unplaced, listed))
+	}
 	if len(r.Stale) == 0 {
 		return
 	}
@@ -137,16 +167,12 @@ func overlaps(p *Page, r wire.Ranking) {
 	parts := map[string][]string{}
 	for _, row := range r.Ranking {
 		if row.PartOf != "" {
-			wholes, parts[row.PartOf] = append(wholes, row.PartOf), append(parts[row.PartOf], row.Name)
+			wholes, parts[row.PartOfName] = append(wholes, row.PartOfName), append(parts[row.PartOfName], row.Name)
 		}
 	}
 	slices.Sort(wholes)
-	for _, code := range slices.Compact(wholes) {
-		name := code
-		if whole, err := gdp.FindCountry(code); err == nil {
-			name = whole.Name()
-		}
-		p.Warning("Overlap", fmt.Sprintf("The figure for %s also covers %s.", name, List(parts[code], listed)))
+	for _, name := range slices.Compact(wholes) {
+		p.Warning("Overlap", fmt.Sprintf("The figure for %s also covers %s.", name, List(parts[name], listed)))
 	}
 }
 

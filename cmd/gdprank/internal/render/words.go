@@ -138,6 +138,8 @@ func UnitOf(id string) Unit { return board.Held(BoardID(id)).Notation() }
 // unitIn is [UnitOf] for a reply, whose title and unit say whether a board that is not built in holds rates.
 func unitIn(id, title, unit string) Unit {
 	b := board.Held(BoardID(id))
-	b.Title, b.Unit = title, unit
+	if b.Coded {
+		b.Title, b.Unit = title, unit
+	}
 	return b.Notation()
 }
