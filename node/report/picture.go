@@ -131,10 +131,13 @@ func (p *picture) title() string {
 	if p.Group != "" {
 		title += ", " + p.Group
 	}
-	if p.question.Order != ByRank {
-		title += fmt.Sprintf(", since %d", *p.Since)
-	}
-	if p.year != 0 && !slices.ContainsFunc(rows, func(r wire.Row) bool { return r.Year == nil || *r.Year != p.year }) {
+	oneYear := p.year != 0 && !slices.ContainsFunc(rows, func(r wire.Row) bool { return r.Year == nil || *r.Year != p.year })
+	switch {
+	case p.question.Order != ByRank && oneYear:
+		title += fmt.Sprintf(": change from %d to %d", *p.Since, p.year)
+	case p.question.Order != ByRank:
+		title += fmt.Sprintf(": change since %d", *p.Since)
+	case oneYear:
 		title += fmt.Sprintf(": %d", p.year)
 	}
 	switch {
@@ -163,13 +166,13 @@ func (p *picture) subtitle(f ledger.Filter) string {
 		scope = " of at least " + board.Grouped(strconv.Itoa(p.question.MinPopulation)) + " people"
 	}
 	if p.Source != "" {
-		scope += ", by the figures of " + p.Source
+		scope += " in the figures of " + p.Source
 	}
 	if f.AsOf != gdp.Undated {
-		scope += ", as published by " + day(f.AsOf.Time())
+		scope += " as published by " + day(f.AsOf.Time())
 	}
 	if p.Countries == 0 {
-		return text + "There are no figures to rank for countries" + scope + "."
+		return text + "No country" + scope + " has a figure to rank."
 	}
 	first := firsts[p.question.Order][0]
 	if p.question.Reverse {
@@ -218,7 +221,7 @@ func (p *picture) bars() {
 		names, labels = max(names, nameFont.width(r.Name)), max(labels, valueFont.width(label), smallFont.width(p.detail(r)))
 		low, high = min(low, value), max(high, value)
 	}
-	left, top := margin+46+names, p.y
+	left, top := margin+42+1.1*names, p.y
 	room := pictureWidth - margin - min(labels, 320) - 8 - left
 	x := func(value float64) float64 { return left + (value-low)/cmp.Or(high-low, 1)*room }
 	for _, r := range p.Ranking.Ranking {
@@ -257,7 +260,7 @@ func (p *picture) notes() (notes []string) {
 			notes = append(notes, fmt.Sprintf(format, args...))
 		}
 	}
-	var sources, spliced, parts, stale []string
+	var sources, spliced, parts, stale, publishers []string
 	for _, r := range rows {
 		sources = append(sources, *cmp.Or(r.Source, new("not stated"))+cellOf(r.AsOf, func(t time.Time) string { return " (" + day(t) + ")" }, ""))
 		if r.Previous != nil && r.Previous.Spliced {
@@ -267,6 +270,9 @@ func (p *picture) notes() (notes []string) {
 			parts = append(parts, r.Name+" in "+r.PartOfName)
 		}
 	}
+	for _, s := range p.Sources {
+		publishers = append(publishers, *cmp.Or(s.Publisher, s.Source, new("no stated source")))
+	}
 	for _, old := range p.Stale {
 		stale = append(stale, fmt.Sprintf("%s (%d)", old.Name, old.Year))
 	}
@@ -275,13 +281,13 @@ func (p *picture) notes() (notes []string) {
 	note(sources != nil, "Data source: %s", listSome(sources))
 	note(spliced != nil, "† The earlier figure is not known to be the same publisher's. Its source: %s", listSome(spliced))
 	note(p.Since != nil, "A move is the places gained among the %s countries that have both figures.", cellOf(p.Compared, strconv.Itoa, ""))
-	note(p.Mixed, "The ranking mixes publishers, whose methods differ.")
+	note(p.Mixed, "The ranking mixes publishers, whose methods differ: %s.", listSome(publishers))
 	note(p.Units != nil, "The figures are in different units, and cannot be compared: %s.", listSome(p.Units))
 	note(parts != nil, "Also counted in a larger state's figure: %s.", listSome(parts))
 	note(stale != nil, "Left out for lack of a recent figure: %s.", listSome(stale))
 	note(p.Unplaced != nil, "Left out for lack of a known population or income group: %s.", listSome(p.Unplaced))
-	note(p.Sparse, "Few countries have a figure for %d, so these ranks say little about the rest.", p.year)
-	note(p.Absent != nil, "In the latest top ten, but with no figure for %d: %s.", p.year, strings.Join(p.Absent, "; "))
+	note(p.Sparse && p.Countries > 0, "Few countries have a figure for %d, so these ranks say little about the rest.", p.year)
+	note(p.Absent != nil && p.Countries > 0, "In the latest top ten, but with no figure for %d: %s.", p.year, strings.Join(p.Absent, "; "))
 	note(p.MembersAsOf != "", "%s has its members of %s, whatever the year.", p.Group, p.MembersAsOf)
 	return notes
 }
