@@ -49,7 +49,7 @@ func (s *Server) postBatch(w http.ResponseWriter, r *http.Request) error {
 			return err
 		})
 		if err == nil {
-			result, err = s.doBatch(ctx, lines, asked)
+			result, err = s.doBatch(lines, asked)
 		}
 		return err
 	})
@@ -78,8 +78,8 @@ func (s *Server) parseBatch(ctx context.Context, body []byte) ([]line, error) {
 	for i := range envelopes {
 		lines[i].write, lines[i].err = s.parseLine(ctx, &envelopes[i], now)
 		if lines[i].err == nil {
-			figures += lines[i].command.Content.Len()
-			badRows += len(lines[i].receipt.Errors)
+			figures += lines[i].Command.Content.Len()
+			badRows += len(lines[i].Receipt.Errors)
 		} else if refusal, ok := errors.AsType[*intake.Refusal](lines[i].err); ok {
 			badRows += len(refusal.BadRows)
 		}
@@ -102,16 +102,15 @@ func (s *Server) parseLine(ctx context.Context, e *envelope, now time.Time) (*wr
 	if err := q.Err(); err != nil {
 		return nil, err
 	}
-	w.body = e.Body
-	return w, s.parse(ctx, w)
+	return w, s.parse(ctx, w, e.Body)
 }
 
 // doBatch carries out the lines that could be read, in order and in one commit.
-func (s *Server) doBatch(ctx context.Context, lines []line, asked replication) (replica.Result, error) {
+func (s *Server) doBatch(lines []line, asked replication) (replica.Result, error) {
 	commands := make([]replica.Command, 0, len(lines))
 	for _, l := range lines {
 		if l.err == nil {
-			commands = append(commands, &l.command)
+			commands = append(commands, &l.Command)
 		}
 	}
 	result, err := s.node.Do(asked.request(commands...))
@@ -122,7 +121,7 @@ func (s *Server) doBatch(ctx context.Context, lines []line, asked replication) (
 	for i := range lines {
 		if l := &lines[i]; l.err == nil {
 			l.outcome, outcomes = &outcomes[0], outcomes[1:]
-			l.status, l.err = s.settle(ctx, l.write, *l.outcome)
+			l.status, l.err = s.settle(l.write, *l.outcome)
 		}
 	}
 	return result, nil
@@ -131,13 +130,13 @@ func (s *Server) doBatch(ctx context.Context, lines []line, asked replication) (
 func (s *Server) answerBatch(reply *bytes.Buffer, lines []line, spread replicated) {
 	var answer wire.BatchReceipt
 	for _, l := range lines {
-		if l.err == nil && !l.command.DryRun {
-			l.receipt.Replicas, l.err = spread.of(*l.outcome)
+		if l.err == nil && !l.Command.DryRun {
+			l.Receipt.Replicas, l.err = spread.of(*l.outcome)
 		}
 		if l.err != nil {
 			_ = json.NewEncoder(reply).Encode(s.asProblem(l.err)) // it cannot fail to encode
 		} else {
-			answer = wire.BatchReceipt{Status: l.status, Receipt: &l.receipt}
+			answer = wire.BatchReceipt{Status: l.status, Receipt: &l.Receipt}
 			encodeReceipt(reply, &answer)
 		}
 		l.recycle()

@@ -94,17 +94,22 @@ func TestATableCalledGDPIsOfferedTheBoardThatItMatches(t *testing.T) {
 	p.refuses(dated, twelve("GDP", 2.1e11), "pass board=gdp-ppp", "[board force] [gdp-ppp]")
 	p.refuses(dated, twelve("GDP (current US$)", 2.1e11), "on the board gdp-ppp", "[force] []")
 	p.expect(201, "POST /v1/ingestions?"+dated+"board=gdp-ppp", twelve("GDP", 2.1e11))
+}
 
-	p.expect(201, "POST /v1/ingestions?"+dated+"board=gdp-per-capita", twelve("GDP per capita", 1000))
-	p.refuses(dated, twelve("GDP", 1010), "pass board=gdp-per-capita", "[unit board] [gdp-per-capita]")
-	p.expect(201, "POST /v1/ingestions?"+dated+"board=gdp-per-capita", twelve("GDP", 1010))
+func TestTheReferenceJudgesAnEmptyNodeAndHeldFiguresComeFirst(t *testing.T) {
+	p := start(t)
+	atPPP := "country,year,gdp\nCHN,2023,35e12\nUSA,2023,27e12\nIND,2023,15e12\nRUS,2023,6.5e12\nJPN,2023,6.3e12\n" +
+		"DEU,2023,5.9e12\nBRA,2023,4.5e12\nIDN,2023,4.3e12\nFRA,2023,4.2e12\nTUR,2023,3.8e12\n"
+	p.refuses("", atPPP, "pass board=gdp-ppp", "[board force] [gdp-ppp]")
+	p.expect(201, "POST /v1/ingestions?board=gdp-ppp", atPPP)
+	p.expect(201, "POST /v1/ingestions?force=true", atPPP)
+	p.expect(201, "POST /v1/ingestions", strings.Replace(atPPP, "35e12", "34e12", 1))
+	p.refuses("force=true", "At PPP\n"+atPPP, "pass board=gdp-ppp", "[board] [gdp-ppp]")
 
-	var history string
-	for year := range 12 {
-		history += fmt.Sprintf("Cuba,%d,%d\n", 2000+year, 3000+300*year)
-	}
-	p.expect(201, "POST /v1/ingestions?"+dated+"board=gdp-per-capita", twelve("GDP per capita", 1000)+history)
-	p.refuses("", "country,year,GDP\n"+history, "pass board=gdp-per-capita", "[unit board] [gdp-per-capita]")
+	titled := "Figures of the Ministry\n" + twelve("GDP", 1e11)
+	p.refuses("", titled, `"Figures of the Ministry" are not understood`, "[force] []")
+	p.expect(201, "POST /v1/ingestions?force=true", titled)
+	p.expect(201, "POST /v1/ingestions", titled)
 }
 
 func TestEachBoardHasItsOwnTolerance(t *testing.T) {

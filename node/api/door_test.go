@@ -77,8 +77,8 @@ func TestOnlyTablesThatStandAreEvidence(t *testing.T) {
 	p.expect(201, "POST /v1/ingestions", table(0.01, "2020"))              // a table is compared year by year
 	p.expect(201, "POST /v1/ingestions?as_of=2024-12", table(1.2, "2023")) // a revision
 	p.expect(201, "POST /v1/ingestions?year=2023", figure("KEN", 10))      // no table has it
-	jump := strings.Replace(table(1.1, "2024"), "TUV,2024,66000000", "TUV,2024,6e9", 1)
-	p.expect(201, "POST /v1/ingestions", jump) // one country's series may jump
+	jump := strings.Replace(table(1.1, "2027"), "TUV,2027,66000000", "TUV,2027,6e9", 1)
+	p.expect(201, "POST /v1/ingestions?as_of=2024-12", jump) // one country's series may jump, in a year with no reference
 	empty := holding(t)
 	empty.expect(200, "DELETE /v1/ingestions/release", "")
 	empty.expect(201, "POST /v1/ingestions?year=2023", figure("USA", 10))

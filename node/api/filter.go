@@ -94,7 +94,7 @@ func resolve(s *ledger.Snapshot, f ledger.Filter) (ledger.Filter, board.Board, e
 	}
 	b, known := report.Describe(s, board.Held(f.Board))
 	if !known {
-		if nearest, isSlip := board.Nearest(b.ID, s.Boards()); isSlip && nearest != b.ID {
+		if nearest, isClose := board.Nearest(b.ID, s.Boards()); isClose && nearest != b.ID {
 			return f, b, problem(http.StatusNotFound, "this node has no board %q: did you mean %s?", b.ID, nearest)
 		}
 		return f, b, problem(http.StatusNotFound, "this node has no board %q: /v1/boards lists those that it has", b.ID)

@@ -14,6 +14,7 @@ import (
 	"gdprank/node/door"
 	"gdprank/node/event"
 	"gdprank/node/intake"
+	"gdprank/node/intake/refusal"
 	"gdprank/node/replica"
 	"gdprank/node/report"
 	"gdprank/node/wire"
@@ -23,25 +24,25 @@ func problem(status int, format string, args ...any) *wire.Problem {
 	return wire.NewProblem(status, format, args...)
 }
 
-var refusalStatus = map[intake.Kind]int{
-	intake.Malformed:   http.StatusBadRequest,
-	intake.TooLarge:    http.StatusRequestEntityTooLarge,
-	intake.Unsupported: http.StatusUnsupportedMediaType,
-	intake.Wrong:       http.StatusUnprocessableEntity,
+var refusalStatus = map[refusal.Kind]int{
+	refusal.Malformed:   http.StatusBadRequest,
+	refusal.TooLarge:    http.StatusRequestEntityTooLarge,
+	refusal.Unsupported: http.StatusUnsupportedMediaType,
+	refusal.Wrong:       http.StatusUnprocessableEntity,
 }
 
 func (s *Server) asProblem(err error) *wire.Problem {
 	if p, ok := errors.AsType[*wire.Problem](err); ok {
 		return p
 	}
-	if refusal, ok := errors.AsType[*intake.Refusal](err); ok {
-		p := problem(refusalStatus[refusal.Kind], "%s", refusal.Detail)
-		p.Errors, p.Needs, p.Columns, p.Boards = report.BadRows(refusal.BadRows), refusal.Needs, refusal.Columns, refusal.Boards
+	if refused, ok := errors.AsType[*intake.Refusal](err); ok {
+		p := problem(refusalStatus[refused.Kind], "%s", refused.Detail)
+		p.Errors, p.Needs, p.Columns, p.Boards = report.BadRows(refused.BadRows), refused.Needs, refused.Columns, refused.Boards
 		return p
 	}
-	if doubt, ok := errors.AsType[*door.Doubt](err); ok {
-		p := problem(http.StatusUnprocessableEntity, "%v. To store it as it is, pass force=true", doubt)
-		p.Needs, p.Boards, p.Compared = doubt.Needs, doubt.Boards, report.Comparisons(doubt.Compared)
+	if implausible, ok := errors.AsType[*door.Implausible](err); ok {
+		p := problem(http.StatusUnprocessableEntity, "%v. To store it as it is, pass force=true", implausible)
+		p.Needs, p.Boards, p.Compared = implausible.Needs, implausible.Boards, report.Comparisons(implausible.Compared)
 		return p
 	}
 	if changed, ok := errors.AsType[*door.Changed](err); ok {

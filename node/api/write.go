@@ -20,6 +20,7 @@ import (
 	"gdprank/node/ranking"
 	"gdprank/node/replica"
 	"gdprank/node/report"
+	"gdprank/node/submit"
 	"gdprank/node/wire"
 )
 
@@ -29,15 +30,8 @@ var writeOptions = []string{"board", "year", "source", "as_of", "unit", "column"
 // singleOptions are those of a write that is a request by itself.
 var singleOptions = append([]string{"replicas", "wait"}, writeOptions...)
 
-// A write is one ingestion on its way from a body to a receipt.
-type write struct {
-	body    []byte
-	target  target
-	options intake.Options
-	command replica.Ingest
-	receipt wire.Receipt
-	instead []string // the boards that take the body at its word, if that is too vague for the target
-}
+// A write is one ingestion of a request.
+type write struct{ submit.Write }
 
 // spareWrites are used again, since a write is the largest thing that a small request allocates.
 var spareWrites = sync.Pool{New: func() any { return new(write) }}
@@ -53,55 +47,31 @@ func (w *write) recycle() {
 // newWrite reads a write's options into a spare one, which is blank. If id is empty, it makes one up.
 func (s *Server) newWrite(id string, q *query, now time.Time) *write {
 	w := spareWrites.Get().(*write)
-	w.target.Board, w.options.Now, w.command.ID = board.GDP, now, id
+	w.Target.Board, w.Options.Now, w.Command.ID = board.GDP, now, id
 	if id == "" {
-		w.command.ID, w.command.MadeUp = wire.NewIDAt(now), true
+		w.Command.ID, w.Command.MadeUp = wire.NewIDAt(now), true
 	}
 	if q.Empty() { // as on most lines of a batch
 		return w
 	}
-	w.target = readOption(q, "board", w.target, parseTarget)
-	w.options = intake.Options{
+	w.Target = readOption(q, "board", w.Target, submit.ParseTarget)
+	w.Options = intake.Options{
 		Year: q.Year(), Source: q.Text("source"), AsOf: q.Period("as_of").First, Unit: q.Text("unit"), Column: q.Text("column"),
 		SkipInvalid: q.Flag("skip_invalid"), Now: now,
 	}
-	w.command.Note, w.command.DryRun = q.Note(), q.Flag("dry_run")
-	w.command.Terms = door.Terms{Force: q.Flag("force"), UnchangedSince: q.Period("unless_changed_since").First, Except: q.IDs("except")}
+	w.Command.Note, w.Command.DryRun = q.Note(), q.Flag("dry_run")
+	w.Command.Checks = door.CheckOptions{Force: q.Flag("force"), UnchangedSince: q.Period("unless_changed_since").First, Except: q.IDs("except")}
 	return w
 }
 
-// parse reads the body for the board that the write names.
-func (s *Server) parse(ctx context.Context, w *write) error {
-	if err := w.settleTarget(ctx); err != nil {
+// parse reads a body for the board that the write names.
+func (s *Server) parse(ctx context.Context, w *write, body []byte) error {
+	if err := w.Read(ctx, body, s.node); err != nil {
 		return err
 	}
-	err := w.read(ctx)
-	if w.target.Coded {
-		return s.checkCoded(w, err)
-	}
-	if refusal, ok := errors.AsType[*intake.Refusal](err); ok && refusal.Asks("unit") && !refusal.Asks("board") {
-		s.offerInsteadOfUnit(ctx, *w, refusal)
-	}
-	return err
-}
-
-// read reads the body into the command, and notes in the receipt how it was read.
-func (w *write) read(ctx context.Context) error {
-	w.options.Series = w.target.Series
-	result, err := intake.Read(ctx, w.body, w.options)
-	if err != nil {
-		return err
-	}
-	w.receipt = wire.Receipt{
-		Board: w.target.ID, Skipped: wire.Skipped(result.Skipped), Errors: report.BadRows(result.BadRows), Read: report.Reading(result.Reading),
-	}
-	w.command.Terms.Tolerance, w.command.Terms.Unproven, w.instead = w.target.Tolerance, doubtOfVague(result, w.target.Board), result.Instead
-	if w.command.Content, err = event.Pack(event.Board{ID: w.target.ID, Title: result.Title, Unit: result.Unit}, result.Observations); err != nil {
-		return err
-	}
-	if w.command.DryRun { // the body by itself, so that a wrong scale or series shows before it is stored
-		alone := &event.Ingestion{Content: w.command.Content, Acceptance: event.Acceptance{Stamp: gdp.DateOf(w.options.Now)}}
-		w.receipt.DryRun, w.receipt.Preview = true, report.Rows(alone.Board.ID, ranking.BoardOf(ranking.Split(alone)).RankDefault(alone.Board.ID), defaultTop)
+	if w.Command.DryRun { // the body by itself, so that a wrong scale or series shows before it is stored
+		alone := &event.Ingestion{Content: w.Command.Content, Acceptance: event.Acceptance{Stamp: gdp.DateOf(w.Options.Now)}}
+		w.Receipt.DryRun, w.Receipt.Preview = true, report.Rows(alone.Board.ID, ranking.BoardOf(ranking.Split(alone)).RankDefault(alone.Board.ID), defaultTop)
 	}
 	return nil
 }
@@ -120,19 +90,19 @@ func (s *Server) parsing(ctx context.Context, body []byte, work func() error) er
 
 // settle puts an outcome in the receipt and returns the write's status, or says why it was refused.
 // It lets go of the figures, so that a long wait for replicas holds none.
-func (s *Server) settle(ctx context.Context, w *write, outcome replica.Outcome) (status int, err error) {
-	defer func() { w.body, w.command.Content = nil, event.Content{} }()
+func (s *Server) settle(w *write, outcome replica.Outcome) (status int, err error) {
+	defer func() { w.Command.Content = event.Content{} }()
 	switch {
 	case errors.Is(outcome.Err, replica.ErrConflict):
-		return 0, problem(http.StatusConflict, "the id %q is taken by other figures: use a new id", w.command.ID)
+		return 0, problem(http.StatusConflict, "the id %q is taken by other figures: use a new id", w.Command.ID)
 	case errors.Is(outcome.Err, replica.ErrRetracted):
-		return 0, problem(http.StatusGone, "the id %q was retracted, which is for good: use a new id", w.command.ID)
+		return 0, problem(http.StatusGone, "the id %q was retracted, which is for good: use a new id", w.Command.ID)
 	case outcome.Err != nil:
-		return 0, s.withAdvice(ctx, w, outcome.Err)
+		return 0, w.Advise(outcome.Err, s.node)
 	}
-	w.receipt.ID, w.receipt.Unchanged = outcome.ID, outcome.Unchanged
-	report.Effect(&w.receipt, outcome.Effect)
-	if outcome.Repeated || w.command.DryRun {
+	w.Receipt.ID, w.Receipt.Unchanged = outcome.ID, outcome.Unchanged
+	report.Effect(&w.Receipt, outcome.Effect)
+	if outcome.Repeated || w.Command.DryRun {
 		return http.StatusOK, nil
 	}
 	return http.StatusCreated, nil
@@ -162,38 +132,37 @@ func (s *Server) ingest(w http.ResponseWriter, r *http.Request, id string) error
 	q := parseQuery(r, singleOptions...)
 	write, asked := s.newWrite(id, &q, s.node.Now()), replicationOf(&q)
 	defer write.recycle()
-	write.options.ContentType = r.Header.Get("Content-Type")
+	write.Options.ContentType = r.Header.Get("Content-Type")
 	if err := q.Err(); err != nil {
 		return err
 	}
 	var result replica.Result
 	var status int
 	release, err := s.withBody(w, r, func(body []byte) (err error) {
-		write.body = body
-		if err := s.parsing(r.Context(), body, func() error { return s.parse(r.Context(), write) }); err != nil {
+		if err := s.parsing(r.Context(), body, func() error { return s.parse(r.Context(), write, body) }); err != nil {
 			return err
 		}
-		if write.command.DryRun {
-			result.Outcomes = []replica.Outcome{s.node.Try(&write.command)}
-		} else if result, err = s.node.Do(asked.request(&write.command)); err != nil {
+		if write.Command.DryRun {
+			result.Outcomes = []replica.Outcome{s.node.Try(&write.Command)}
+		} else if result, err = s.node.Do(asked.request(&write.Command)); err != nil {
 			return err
 		}
-		status, err = s.settle(r.Context(), write, result.Outcomes[0])
+		status, err = s.settle(write, result.Outcomes[0])
 		return err
 	})
 	defer release()
 	if err != nil {
 		return err
 	}
-	if !write.command.DryRun {
-		w.Header()["Location"] = []string{"/v1/ingestions/" + write.receipt.ID}
-		if write.receipt.Replicas, err = s.replicate(r.Context(), result, asked).of(result.Outcomes[0]); err != nil {
+	if !write.Command.DryRun {
+		w.Header()["Location"] = []string{"/v1/ingestions/" + write.Receipt.ID}
+		if write.Receipt.Replicas, err = s.replicate(r.Context(), result, asked).of(result.Outcomes[0]); err != nil {
 			return err
 		}
 	}
 	w.Header()["Content-Type"] = jsonType
 	w.WriteHeader(status)
-	encodeReceipt(w, &write.receipt)
+	encodeReceipt(w, &write.Receipt)
 	return nil
 }
 

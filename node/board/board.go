@@ -52,25 +52,45 @@ func Find(id string) (Board, error) {
 	if b, ok := OfCode(id); ok {
 		return b, nil
 	}
-	if Constant(usualBase).Series.HasCode(id) {
+	if IsConstantCode(id) {
 		return Board{}, &NoBaseYear{id}
 	}
-	suggestion, isSlip := Nearest(id, nil)
-	if !isSlip && codeForm.MatchString(id) {
+	if _, isClose := Nearest(id, nil); !isClose && codeForm.MatchString(id) {
 		return coded(id), nil
 	}
-	return Board{}, fmt.Errorf("%.64q is not a board: did you mean %s?", id, suggestion)
+	return Board{}, fmt.Errorf("%.64q is not a board: %s", id, Suggest(id, nil))
 }
 
 // OfCode returns the board in BuiltIn that has a publisher's code.
 func OfCode(code string) (Board, bool) {
 	for _, b := range BuiltIn {
-		if b.Series.HasCode(code) {
+		if hasCode(b, code) {
 			return b, true
 		}
 	}
 	return Board{}, false
 }
+
+// IsConstantCode reports whether a code is that of constant prices, which a publisher keeps when it changes the base year.
+func IsConstantCode(code string) bool { return hasCode(usualConstant, code) }
+
+var usualConstant = Constant(usualBase)
+
+// codeDress is what stands round a code in the name of a download, or of another database.
+var codeDress = regexp.MustCompile(`^(?:API|WB.WDI|IMF.WEO)[._]|_DS2_.*`)
+
+func hasCode(b Board, code string) bool {
+	dotted := func(code string) string { return strings.ReplaceAll(code, "_", ".") }
+	code = strings.ToUpper(code)
+	return slices.ContainsFunc(b.Series.Codes, func(own string) bool {
+		return strings.Contains(dotted(code), dotted(own)) && dotted(codeDress.ReplaceAllString(Indicator(code), "")) == dotted(own)
+	})
+}
+
+var seriesKey = regexp.MustCompile(`(?i)^(?:[A-Z]{3}|GX?\d{3})\.(\w+)\.(?:A|us_dollars|pcent_change)$`)
+
+// Indicator takes the country and the frequency off the key of an annual series: POL.NGDPD.A is NGDPD.
+func Indicator(code string) string { return seriesKey.ReplaceAllString(code, "$1") }
 
 // Held returns the board whose id a record has. One that this release does not know counts as coded.
 func Held(id string) Board {
@@ -85,9 +105,17 @@ var (
 	anyYear    = regexp.MustCompile(`(?:19|20)\d\d`)
 )
 
+// Suggest says what to do about a text that is no board. It names one, built in or among others, only if that is close.
+func Suggest(text string, others []string) string {
+	if id, isClose := Nearest(text, others); isClose {
+		return "did you mean " + id + "?"
+	}
+	return "/v1/boards lists those that there are"
+}
+
 // Nearest returns the id that is most like a text, among the built-in boards and some others. It also reports whether
-// the text is so near that it must be a slip: a letter or two are wrong, or it is some of the words, as "ppp" is.
-func Nearest(text string, others []string) (id string, isSlip bool) {
+// the text is so near that it must be a typo: a letter or two are wrong, or it is some of the words, as "ppp" is.
+func Nearest(text string, others []string) (id string, isClose bool) {
 	plain := func(text string) string { return separators.Replace(strings.ToLower(text[:min(len(text), 128)])) }
 	text = plain(text)
 	base, err := gdp.ParseYear(anyYear.FindString(text))
@@ -109,7 +137,7 @@ func Nearest(text string, others []string) (id string, isSlip bool) {
 		}
 	}
 	const shortest = 7 // publishers have codes as near as NGDP to a shorter one
-	return id, least == 0 || least <= 2 && len(id) >= shortest
+	return id, least == 0 || least <= 2 && (len(id) >= shortest || gdp.SameLetters(text, id))
 }
 
 // hasWords reports whether an id has all the words of a text, in any order. Of several that do, the first is the plainest.

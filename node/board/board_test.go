@@ -3,6 +3,8 @@ package board
 import (
 	"strings"
 	"testing"
+
+	"gdprank/node/intake/meaning"
 )
 
 func TestFind(t *testing.T) {
@@ -16,7 +18,7 @@ func TestFind(t *testing.T) {
 		"GDP_PPP": "gdp-ppp?", "POPULATON": "population?", "ppp": "gdp-ppp?", "PPP": "gdp-ppp?", "growth": "gdp-growth?",
 		"gdp-pp": "gdp-ppp?", "gdp-ppp-per-capita": "gdp-per-capita-ppp?", "GDP.PER.CAPITA": "gdp-per-capita?",
 		"gdp-constant": "gdp-constant-2015?", "GDP_CONSTANT_2010": "gdp-constant-2010?", "NY.GDP.MKTP.KD": "gdp-constant-2015?",
-		"gpd": "gdp?", "": "gdp?",
+		"gpd": "gdp?", "": "", "gdp-nominal": "", "inflation": "",
 	} {
 		b, err := Find(text)
 		got := b.ID
@@ -36,8 +38,8 @@ func TestEachTitleSpellsOutItsOwnBoardAlone(t *testing.T) {
 	all := append([]Board{Constant(2010), Constant(2015)}, BuiltIn...)
 	for _, b := range all {
 		for _, other := range all {
-			m := other.Series.Read(b.Series.Title)
-			if takes := m.SpeltOut && !m.Other && !m.Unknown; takes != (other.ID == b.ID) {
+			m := meaning.Read(b.Series.Title)
+			if takes := other.Series.IsSpeltOutBy(m) && !other.Series.IsRuledOutBy(m) && !m.Unknown; takes != (other.ID == b.ID) {
 				t.Errorf("%s reads %q as %+v", other.ID, b.Series.Title, m)
 			}
 		}

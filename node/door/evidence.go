@@ -12,6 +12,8 @@ const (
 	nearYears = 10
 	// nearLatest is how long after a country's latest year a table's figure may be, and still be held against that year's.
 	nearLatest = 5
+	// nextYear is how many times half of a table's figures may differ from those of the year before.
+	nextYear = 1.5
 )
 
 // A Tolerance is how far honest figures of a series differ between releases and publishers.
@@ -142,9 +144,9 @@ func evidenceFor(evidence *ranking.BestFigures, sent ranking.Figure) ranking.Fig
 	return ranking.Figure{}
 }
 
-// compareNewYears holds figures against their country's latest, if they follow it closely and their own year has no
+// compareNewYears holds figures against their country's latest, if they follow it within some years and their own year has no
 // evidence. They are the ones that would take over the ranking.
-func compareNewYears(board ranking.Board, rows []ranking.CountryRow, tolerance Tolerance) Match {
+func compareNewYears(board ranking.Board, rows []ranking.CountryRow, tolerance Tolerance, within gdp.Year) Match {
 	var newer []ranking.CountryRow
 	for _, row := range rows {
 		evidence := board.Country(row.Country).Best.Evidence()
@@ -155,7 +157,7 @@ func compareNewYears(board ranking.Board, rows []ranking.CountryRow, tolerance T
 	}
 	return compare(board, newer, tolerance, func(evidence *ranking.BestFigures, sent ranking.Figure) ranking.Figure {
 		latest := evidence.Latest()
-		if sent.Year > latest.Year+nearLatest || evidence.Winner(sent.Year).Exists() {
+		if sent.Year > latest.Year+within || evidence.Winner(sent.Year).Exists() {
 			return ranking.Figure{}
 		}
 		return latest
@@ -167,6 +169,15 @@ func (m Match) Disagrees() bool { return m.Countries >= ranking.TableSize && 2*m
 
 // Agrees reports whether the figures, of many countries or of many years, are surely of the same series as the evidence.
 func (m Match) Agrees() bool { return m.Shared >= ranking.TableSize && 4*m.Close >= 3*m.Shared }
+
+// clears reports whether enough figures agree with the evidence to end a suspicion. Where a few countries would do,
+// so does a long history of one.
+func (m Match) clears(s *Suspicion) bool {
+	if s.ClearedBy == 0 || 4*m.Close < 3*m.Shared {
+		return false
+	}
+	return m.Countries >= s.ClearedBy || s.ClearedBy < ranking.TableSize && m.Shared >= ranking.TableSize
+}
 
 // scale returns the power of a thousand by which all the sent figures must be multiplied to fit, or 0 if none does.
 func (m Match) scale(tolerance Tolerance) int {

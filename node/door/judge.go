@@ -9,12 +9,11 @@ import (
 	"gdprank/node/ranking"
 )
 
-// Terms are what a write is judged by.
-type Terms struct {
+// CheckOptions are what a write is judged by.
+type CheckOptions struct {
 	Tolerance Tolerance
-	// Unproven, if set, is a reason to doubt the write unless its figures agree with the evidence.
-	Unproven string
-	// Force lets in a write that would be doubted.
+	Suspicion *Suspicion // that the body gives by itself, if any
+	// Force lets in a write that would be refused as implausible.
 	Force bool
 	// UnchangedSince, if set, refuses a write that would replace a figure accepted after it, unless that figure's
 	// id is in Except. Force does not lift this.
@@ -22,42 +21,44 @@ type Terms struct {
 	Except         []string
 }
 
-// A Doubt is the refusal of a write that is probably a mistake.
-type Doubt struct {
+// A Suspicion is a reason to refuse a write that was found without the held figures. Those count for more, and may clear it.
+type Suspicion struct {
+	Reason        string
+	Needs, Boards []string // the options that would mend it, and the choices for "board"
+	// ClearedBy is the number of countries whose held figures must agree with the write. It is 0 if none can clear it.
+	ClearedBy int
+}
+
+// Implausible is the refusal of a write that is probably a mistake.
+type Implausible struct {
 	Needs    []string     // the options that may mend it, "force" among them
+	Boards   []string     // those that would take the write
 	Compared []Comparison // the worst few
-	// Values is set if the figures are far from the evidence, and Series if they seem, as a table, to be of another series.
-	Values, Series bool
-	// Unproven is set if [Terms.Unproven] is one of the causes.
-	Unproven bool
-	// Scale is the power of a thousand by which the figures must be multiplied to fit, or 0 if none explains them.
+	// Values is set if the figures are far from the evidence.
+	Values bool
+	// Scale is the power of a thousand by which they must then be multiplied to fit, or 0 if none explains them.
 	Scale int
-	// Boards are those that would take the write.
-	Boards []string
 
 	causes []string // the one about values comes first
 }
 
-func (d *Doubt) Error() string {
-	causes := slices.Clone(d.causes)
-	if d.Values {
-		causes[0] += fmt.Sprintf(". If the held figures are the wrong ones, retract %s", d.Compared[0].Held.ID)
+func (e *Implausible) Error() string {
+	causes := slices.Clone(e.causes)
+	if e.Values {
+		causes[0] += fmt.Sprintf(". If the held figures are the wrong ones, retract %s", e.Compared[0].Held.ID)
 	}
 	return strings.Join(causes, ". Also, ")
 }
 
-// Advise adds a sentence to a doubt about values.
-func (d *Doubt) Advise(sentence string) { d.causes[0] += ". " + sentence }
+// Advise adds a sentence to a refusal for values.
+func (e *Implausible) Advise(sentence string) { e.causes[0] += ". " + sentence }
 
-// Offer sets the boards that would take the write.
-func (d *Doubt) Offer(boards ...string) {
-	if d.Boards == nil {
-		d.Needs = slices.Insert(d.Needs, 0, "board")
-	}
-	d.Boards = boards
+// Offer names a board that would take the write.
+func (e *Implausible) Offer(board string) {
+	e.Needs, e.Boards = slices.Insert(e.Needs, 0, "board"), []string{board}
 }
 
-// A Changed is the refusal of a write that would replace figures accepted after [Terms.UnchangedSince].
+// A Changed is the refusal of a write that would replace figures accepted after [CheckOptions.UnchangedSince].
 type Changed struct {
 	Figures  int
 	By       []string     // the ids of those figures, up to maxChangedBy
@@ -72,40 +73,42 @@ func (c *Changed) Error() string {
 		plural(c.Figures, "figure"), sideBySide(first), first.Held.Stamp.Time().Format("2006-01-02 15:04:05 UTC"))
 }
 
-// Judge returns nil for a write that may be stored, and otherwise a [*Changed] or a [*Doubt].
+// Judge returns nil for a write that may be stored, and otherwise a [*Changed] or a [*Implausible].
 // The updates are those of the rows on the board.
-func Judge(board ranking.Board, rows []ranking.CountryRow, updates []ranking.CountryUpdate, terms Terms) error {
-	if terms.UnchangedSince != 0 {
-		if changed := changedSince(updates, terms); changed.Figures > 0 {
+func Judge(board ranking.Board, rows []ranking.CountryRow, updates []ranking.CountryUpdate, options CheckOptions) error {
+	if options.UnchangedSince != 0 {
+		if changed := changedSince(updates, options); changed.Figures > 0 {
 			return &changed
 		}
 	}
-	if terms.Force {
+	if options.Force {
 		return nil
 	}
-	var doubt Doubt
-	match := Compare(board, rows, terms.Tolerance)
-	doubt.checkValues(match, terms.Tolerance)
+	var refusal Implausible
+	match := Compare(board, rows, options.Tolerance)
+	refusal.checkValues(match, options.Tolerance)
 	isTable := rows[0].Class.Is(ranking.InTable)
-	if isTable && !doubt.Values {
-		doubt.checkNewYears(board, rows, terms.Tolerance)
+	if isTable && !refusal.Values {
+		refusal.checkNewYears(board, rows, options.Tolerance)
 	}
-	if terms.Unproven != "" && !match.Agrees() {
-		doubt.causes, doubt.Unproven = append(doubt.causes, terms.Unproven), true
+	// If the held figures have shown the wrong scale, the suspicion can only say so again.
+	if s := options.Suspicion; s != nil && !match.clears(s) && (refusal.Scale == 0 || s.Boards != nil) {
+		refusal.causes, refusal.Boards = append(refusal.causes, s.Reason), s.Boards
+		refusal.Needs = append(slices.DeleteFunc(refusal.Needs, func(option string) bool { return slices.Contains(s.Needs, option) }), s.Needs...)
 	}
 	if isTable {
-		doubt.checkReplacements(updates)
+		refusal.checkReplacements(updates)
 	}
-	if doubt.causes == nil {
+	if refusal.causes == nil {
 		return nil
 	}
-	doubt.Needs = append(doubt.Needs, "force")
-	return new(doubt)
+	refusal.Needs = append(refusal.Needs, "force")
+	return new(refusal)
 }
 
-func changedSince(updates []ranking.CountryUpdate, terms Terms) (changed Changed) {
+func changedSince(updates []ranking.CountryUpdate, options CheckOptions) (changed Changed) {
 	check := func(sent, held ranking.Figure) {
-		if !held.Exists() || held.Stamp <= terms.UnchangedSince || slices.Contains(terms.Except, held.ID) {
+		if !held.Exists() || held.Stamp <= options.UnchangedSince || slices.Contains(options.Except, held.ID) {
 			return
 		}
 		changed.Figures++
@@ -123,8 +126,8 @@ func changedSince(updates []ranking.CountryUpdate, terms Terms) (changed Changed
 	return changed
 }
 
-// checkValues doubts figures that are far from the evidence.
-func (d *Doubt) checkValues(match Match, tolerance Tolerance) {
+// checkValues refuses figures that are far from the evidence.
+func (e *Implausible) checkValues(match Match, tolerance Tolerance) {
 	var cause string
 	switch {
 	case match.Disagrees():
@@ -138,44 +141,49 @@ func (d *Doubt) checkValues(match Match, tolerance Tolerance) {
 	default:
 		return
 	}
-	d.Series = match.Disagrees()
-	d.addValues(cause, match, tolerance)
+	e.addValues(cause, match, tolerance)
 }
 
-// checkNewYears doubts a table's years after the last that has evidence, if they are off by more than the years
+// checkNewYears refuses a table's years after the last that has evidence, if they are off by more than the years
 // between could explain. One country's series can jump, so a single figure gets the square of its usual room.
-func (d *Doubt) checkNewYears(board ranking.Board, rows []ranking.CountryRow, tolerance Tolerance) {
+func (e *Implausible) checkNewYears(board ranking.Board, rows []ranking.CountryRow, tolerance Tolerance) {
 	wide := tolerance
 	wide.Figure *= tolerance.Figure
-	match := compareNewYears(board, rows, wide)
+	match := compareNewYears(board, rows, wide, nearLatest)
 	const offLatest = "%s over %g times off the latest that this node holds"
 	switch {
 	case match.Countries >= ranking.TableSize && 2*match.Distant > match.Shared:
-		d.addValues(fmt.Sprintf(offLatest, areOf(match.Distant, match.Shared), wide.Many), match, tolerance)
+		e.addValues(fmt.Sprintf(offLatest, areOf(match.Distant, match.Shared), wide.Many), match, tolerance)
 	case match.Far > 0:
 		match.worst = match.worst[:min(len(match.worst), match.Far)]
-		d.addValues(fmt.Sprintf(offLatest, areOf(match.Far, match.Shared), wide.Figure), match, tolerance)
+		e.addValues(fmt.Sprintf(offLatest, areOf(match.Far, match.Shared), wide.Figure), match, tolerance)
+	case tolerance != (Tolerance{}):
+		wide.Table = nextYear
+		if next := compareNewYears(board, rows, wide, 1); next.Disagrees() {
+			e.addValues(fmt.Sprintf("only %d of the %d figures for a new year are within %g times of the year before",
+				next.Close, next.Shared, nextYear), next, tolerance)
+		}
 	}
 }
 
 // addValues adds a cause about values, with the worst figures and what may be wrong.
-func (d *Doubt) addValues(cause string, match Match, tolerance Tolerance) {
+func (e *Implausible) addValues(cause string, match Match, tolerance Tolerance) {
 	cause += ": " + worstFew(match.worst)
-	d.Compared, d.Values, d.Scale = match.worst, true, match.scale(tolerance)
+	e.Compared, e.Values, e.Scale = match.worst, true, match.scale(tolerance)
 	switch {
-	case d.Scale != 0:
-		d.Needs = append(d.Needs, "unit")
-		cause += ". The scale seems wrong: " + scaleWords(d.Scale)
-	case d.Series:
+	case e.Scale != 0:
+		e.Needs = append(e.Needs, "unit")
+		cause += ". The scale seems wrong: " + ScaleWords(e.Scale)
+	case match.Disagrees():
 		cause += ". It may be another series, such as " + tolerance.Mistakes + ", or have the wrong years"
 	default:
 		cause += ". Check the scale and the year, and that it is not of another series, such as " + tolerance.Mistakes
 	}
-	d.causes = append(d.causes, cause)
+	e.causes = append(e.causes, cause)
 }
 
-// checkReplacements doubts a table that would win only because it does not say when it was published, or for which year.
-func (d *Doubt) checkReplacements(updates []ranking.CountryUpdate) {
+// checkReplacements refuses a table that would win only because it does not say when it was published, or for which year.
+func (e *Implausible) checkReplacements(updates []ranking.CountryUpdate) {
 	var overDated, overYears []Comparison
 	for _, update := range updates {
 		if !mayWinByOmission(update) {
@@ -192,11 +200,11 @@ func (d *Doubt) checkReplacements(updates []ranking.CountryUpdate) {
 		})
 	}
 	if overDated != nil {
-		d.add("as_of", overDated, "the table has no release date, so it would replace %s with a date, however much newer they are: %s. "+
+		e.add("as_of", overDated, "the table has no release date, so it would replace %s with a date, however much newer they are: %s. "+
 			"Pass the date on which it was published, in the form as_of=2024-04")
 	}
 	if overYears != nil {
-		d.add("year", overYears, "the table names no year, so it would hide %s with a year: %s. "+
+		e.add("year", overYears, "the table names no year, so it would hide %s with a year: %s. "+
 			"Pass the year that it is for, in the form year=2023, and if it has no release date, that too, in the form as_of=2024-04")
 	}
 }
@@ -212,14 +220,14 @@ func mayWinByOmission(update ranking.CountryUpdate) bool {
 	})
 }
 
-func (d *Doubt) add(option string, replaced []Comparison, format string) {
+func (e *Implausible) add(option string, replaced []Comparison, format string) {
 	var largest []Comparison
 	for _, c := range replaced {
 		largest = keepLargest(largest, c, func(c Comparison) float64 { return ranking.Change{From: c.Held, To: c.Sent}.Size() })
 	}
-	d.causes = append(d.causes, fmt.Sprintf(format, plural(len(replaced), "figure"), worstFew(largest)))
-	d.Needs = append(d.Needs, option)
-	if d.Compared == nil {
-		d.Compared = largest
+	e.causes = append(e.causes, fmt.Sprintf(format, plural(len(replaced), "figure"), worstFew(largest)))
+	e.Needs = append(e.Needs, option)
+	if e.Compared == nil {
+		e.Compared = largest
 	}
 }

@@ -6,20 +6,19 @@ import (
 	"time"
 
 	"gdprank/node/gdp"
-	"gdprank/node/intake/meaning"
 	"gdprank/node/ranking"
 )
 
-// scaleWords takes the power of a thousand by which figures must be multiplied.
-func scaleWords(power int) string {
+// ScaleWords says how far off figures are that must be multiplied by a power of a thousand: "a million times too small".
+func ScaleWords(power int) string {
 	way := "small"
 	if power < 0 {
 		power, way = -power, "large"
 	}
-	if power > int(meaning.Trillions-meaning.Ones) {
+	if power > int(gdp.Trillions-gdp.Ones) {
 		return fmt.Sprintf("1e%d times too %s", 3*power, way)
 	}
-	return fmt.Sprintf("a %s times too %s", meaning.Ones+meaning.Scale(power), way)
+	return fmt.Sprintf("a %s times too %s", gdp.Ones+gdp.Scale(power), way)
 }
 
 func inYear(m ranking.Figure) string {
@@ -31,7 +30,7 @@ func inYear(m ranking.Figure) string {
 
 // sideBySide gives "Tuvalu in 2023 is 62 trillion, against 62.28 million (ingestion x, published 2024-10-24)".
 func sideBySide(c Comparison) string {
-	text := fmt.Sprintf("%s%s is %s, against %s", c.Sent.Country.Name(), inYear(c.Sent), meaning.InWords(c.Sent.Value), meaning.InWords(c.Held.Value))
+	text := fmt.Sprintf("%s%s is %s, against %s", c.Sent.Country.Name(), inYear(c.Sent), gdp.InWords(c.Sent.Value), gdp.InWords(c.Held.Value))
 	if c.Held.Year != c.Sent.Year {
 		text += inYear(c.Held)
 	}

@@ -26,6 +26,8 @@ func nameKey(name string) string {
 			key.WriteString("saint")
 		case "rep":
 			key.WriteString("republic")
+		case "dem":
+			key.WriteString("democratic")
 		default:
 			key.WriteString(word)
 		}

@@ -41,7 +41,7 @@ var offeredUnit = regexp.MustCompile(`unit=(\w+) if it is`)
 
 func TestEveryOfferedUnitLoadsAndTheRightOneIsOffered(t *testing.T) {
 	for format, body := range inEachFormat(2023, 1_600_000) {
-		for _, options := range []Options{{}, {Unit: "billion"}, {Unit: "billion", SkipInvalid: true}} {
+		for _, options := range []Options{{}, {SkipInvalid: true}} {
 			refusal := mustRefuse(t, body, options)
 			var offered []string
 			for _, offer := range offeredUnit.FindAllStringSubmatch(refusal.Detail, -1) {

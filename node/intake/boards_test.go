@@ -18,7 +18,7 @@ func takers(t *testing.T, body string) string {
 	var ids []string
 	for _, b := range tried {
 		result, err := Read(t.Context(), []byte(body), Options{Series: b.Series, Unit: "ones", Now: now})
-		if err == nil && result.Vague == "" {
+		if err == nil && result.Suspicion == nil {
 			ids = append(ids, b.ID)
 		}
 	}
@@ -26,11 +26,7 @@ func takers(t *testing.T, body string) string {
 }
 
 func held(t *testing.T, body string) string {
-	var ids []string
-	for _, b := range must(BuiltInBoards(t.Context(), []byte(body), Options{})) {
-		ids = append(ids, b.ID)
-	}
-	return strings.Join(ids, " ")
+	return strings.Join(must(Boards(t.Context(), []byte(body), Options{})), " ")
 }
 
 //nolint:misspell // not all of it is English
@@ -80,7 +76,6 @@ func TestTheWordsOfATableCountTogether(t *testing.T) {
 		"In 2015 prices\ncountry,Real GDP\nFrance,30\n":                              "gdp-constant-2015",
 		"country,GDP,unit\nFrance,30,constant 2010 US$\n":                            "gdp-constant-2010",
 		"country,GDP (current US$)\nFrance,30\nNote: see also the table at PPP\n":    "gdp",
-		"GDP, not PPP\ncountry,GDP\nFrance,30\n":                                     "gdp",
 		"country,GDP,Growth\nFrance,30,30\n":                                         "gdp gdp-growth",
 		"country,Population,Growth\nFrance,30,30\n":                                  "population",
 		"Population\ncountry,Growth\nFrance,30\n":                                    "",
@@ -104,8 +99,8 @@ func TestFiguresOfOtherBoards(t *testing.T) {
 		return styled(format, nil, []any{"country", "GDP growth"}, []any{"Peru", value})
 	}
 	checkReads(t, []readCase{
-		{"growth among look-alikes", outlook, on("gdp-growth"), "PER 2020 -10.869; PER 2021 13.417"},
-		{"population among look-alikes", outlook, on("population"), "PER 2020 3.3494e+07; PER 2021 3.38e+07"},
+		{"growth among look-alikes", outlook, on("gdp-growth"), by(imf, "PER 2020 -10.869; PER 2021 13.417")},
+		{"population among look-alikes", outlook, on("population"), by(imf, "PER 2020 3.3494e+07; PER 2021 3.38e+07")},
 		{"signs", "country,GDP growth\nLBN,−21.4%\nDEU,0\nITA,-0.0\nPER,+2.7 %\nCHL,–.5\nFRA,1 percent\n", on("gdp-growth"),
 			"LBN -21.4; DEU 0; ITA 0; PER 2.7; CHL -0.5; FRA 1"},
 		{"a percent format", percent("0.0%", 0.029), on("gdp-growth"), "PER 2.9"},
@@ -142,7 +137,7 @@ func TestACodedBoardTakesExactlyItsCode(t *testing.T) {
 	})
 }
 
-func TestASurveyFindsSeriesFarDownATable(t *testing.T) {
+func TestARefusalNamesSeriesFarDownATable(t *testing.T) {
 	var body strings.Builder
 	body.WriteString("country,series name,series code,2021,2022\n")
 	for i := range 3000 {

@@ -4,15 +4,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"gdprank/node/intake/refusal"
 	"gdprank/node/intake/sheet"
 )
 
-// readOneOf reads the one file or sheet of a bundle that holds the wanted series.
+// readBundle reads the one file or sheet of a bundle that holds the wanted series.
 // Downloads come with metadata beside it, which is passed over.
-func (r *reader) readOneOf(ctx context.Context, bundle *sheet.Bundle) (Result, error) {
-	result, err := r.readShown(ctx, bundle)
+func (r *request) readBundle(ctx context.Context, bundle *sheet.Bundle) (Result, error) {
+	result, err := r.readMembers(ctx, bundle)
 	if bundle.Hidden == nil {
 		return result, err
 	}
@@ -20,16 +21,16 @@ func (r *reader) readOneOf(ctx context.Context, bundle *sheet.Bundle) (Result, e
 	if refused, ok := errors.AsType[*Refusal](err); ok && refused.Found != refusal.FoundFigures {
 		refused.Add("", "%s", remark)
 	} else if err == nil {
-		result.Reading.Note("%s", remark)
+		result.Reading.note("%s", remark)
 	}
 	return result, err
 }
 
-func (r *reader) readShown(ctx context.Context, bundle *sheet.Bundle) (Result, error) {
-	noun, name := bundle.Noun, r.request.Series.Name
+func (r *request) readMembers(ctx context.Context, bundle *sheet.Bundle) (Result, error) {
+	noun, name := bundle.Noun, r.Series.Name
 	switch len(bundle.Members) {
 	case 0:
-		return Result{}, refusal.New(Wrong, "there is no %s inside, and so no %s figure", noun, name)
+		return Result{}, refusal.New(refusal.Wrong, "there is no %s inside, and so no %s figure", noun, name)
 	case 1:
 		return r.readMember(ctx, bundle.Members[0])
 	}
@@ -37,9 +38,13 @@ func (r *reader) readShown(ctx context.Context, bundle *sheet.Bundle) (Result, e
 		best    Result
 		holders []string // the members that were read, or would be once they are mended
 		nearest *Refusal
+		boards  []string // that would take some member
 	)
 	for _, member := range bundle.Members {
 		result, err := r.readMember(ctx, member)
+		if err == nil && result.unclear {
+			err = refusal.New(refusal.Wrong, "%s", result.Suspicion.Reason).Having(refusal.FoundOtherSeries)
+		}
 		refused, isRefusal := errors.AsType[*Refusal](err)
 		switch {
 		case err == nil:
@@ -49,7 +54,8 @@ func (r *reader) readShown(ctx context.Context, bundle *sheet.Bundle) (Result, e
 			return Result{}, err
 		default:
 			refused.Detail = fmt.Sprintf("in the %s %s, %s", noun, refusal.Quote(member.Name), refused.Detail)
-			if spoilsBundle(refused) {
+			// A member that cannot be read to its end may be the one with the figures.
+			if refused.Kind == refusal.TooLarge || refused.Kind == refusal.Malformed && refused.Found == refusal.FoundFigures {
 				return Result{}, refused
 			}
 			if refused.Found == refusal.FoundFigures {
@@ -58,22 +64,26 @@ func (r *reader) readShown(ctx context.Context, bundle *sheet.Bundle) (Result, e
 			if nearest == nil || refused.Found > nearest.Found {
 				nearest = refused
 			}
+			boards = withNew(boards, refused.Boards...)
 		}
 		if len(holders) > 1 {
-			return Result{}, refusal.New(Wrong, "more than one %s may hold %s (%s): send each on its own",
+			return Result{}, refusal.New(refusal.Wrong, "more than one %s may hold %s (%s): send each on its own",
 				noun, name, refusal.QuoteAll(holders)).Having(refusal.FoundFigures)
 		}
 	}
 	if best.Observations == nil {
+		if nearest.Found == refusal.FoundOtherSeries {
+			nearest.Boards = boards
+		}
 		return Result{}, nearest
 	}
 	if best.Reading != nil {
-		best.Reading.Note("read the %s %s; no other holds %s", noun, refusal.Quote(holders[0]), name)
+		best.Reading.note("read the %s %s; no other holds %s", noun, refusal.Quote(holders[0]), name)
 	}
 	return best, nil
 }
 
-func (r *reader) readMember(ctx context.Context, member sheet.Member) (Result, error) {
+func (r *request) readMember(ctx context.Context, member sheet.Member) (Result, error) {
 	content, err := member.Open()
 	if err != nil {
 		return Result{}, err
@@ -81,7 +91,12 @@ func (r *reader) readMember(ctx context.Context, member sheet.Member) (Result, e
 	return r.read(ctx, content)
 }
 
-// spoilsBundle reports whether a member could not be read to its end, though it may be the one with the figures.
-func spoilsBundle(refused *Refusal) bool {
-	return refused.Kind == TooLarge || refused.Kind == Malformed && refused.Found == refusal.FoundFigures
+// withNew appends the values that a list lacks.
+func withNew[T comparable](list []T, values ...T) []T {
+	for _, value := range values {
+		if !slices.Contains(list, value) {
+			list = append(list, value)
+		}
+	}
+	return list
 }

@@ -15,17 +15,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"gdprank/node/gdp"
-	"gdprank/node/intake/intaketest"
 	"gdprank/node/intake/sheet"
 )
-
-var (
-	gzipped = intaketest.Gzipped
-	zipped  = intaketest.Zipped
-	check   = intaketest.Check
-)
-
-func must[T any](value T, err error) T { return intaketest.Must(value, err) }
 
 var asForm = Options{ContentType: "multipart/form-data; boundary=edge"}
 

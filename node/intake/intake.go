@@ -1,58 +1,199 @@
 // Package intake turns the bytes of a request into observations, or says why it cannot.
 //
-// It is the front of a pipeline of four stages. Each is a package that hands plain values to the next:
+// Package sheet turns the bytes into rows of cells, and package meaning reads one cell. Here, in one pass:
 //
-//	sheet    bytes to sheets of cells: archives, CSV, workbooks and JSON
-//	meaning  text to meanings: numbers, dates, scales, places and words (and notes, for lines of prose)
-//	plan     the first rows of a sheet to a plan, which says what each column is
-//	figures  the plan and the rows to observations (and rows, for what one row says)
+//  1. The first rows give a plan, which says what each column is. A publisher's layout is known by its header.
+//  2. Each row is sorted into figures, something to pass over, a footer or a bad row.
+//  3. The words that describe the figures are judged, and the figures get the scale, year and date that those give.
+//  4. The figures are compared with package reference, which tells their series whatever the words say.
 //
-// A table of another series is gone through once more, by package survey, to find the boards that would take it.
-//
-// Where a table could be read two ways it is refused, with the option that settles it.
-// [Read] is safe for concurrent use.
+// What is not understood is asked about, with the option that settles it. [Read] is safe for concurrent use.
 package intake
 
 import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
 	"time"
 
+	"gdprank/node/board"
+	"gdprank/node/door"
 	"gdprank/node/gdp"
-	"gdprank/node/intake/figures"
 	"gdprank/node/intake/meaning"
 	"gdprank/node/intake/refusal"
+	"gdprank/node/intake/sheet"
 )
 
 // Options are what a request says about its body.
 type Options struct {
-	Series      *Series  // the one to read; nil is GDP in current US dollars
-	Year        gdp.Year // for figures that state none
-	Source      string   // for figures that state none
-	AsOf        gdp.Date // for figures that state none; it replaces a file's own release date
-	Unit        string   // the scale of bare numbers; it replaces what a header says
-	Column      string   // the header of the value column
-	SkipInvalid bool     // keep the good rows of a body that has bad ones
-	ContentType string   // read only for a multipart boundary and a declared charset
+	Series      *meaning.Series // the one to read; nil is GDP in current US dollars
+	Year        gdp.Year        // for figures that state none
+	Source      string          // for figures that state none
+	AsOf        gdp.Date        // for figures that state none; it replaces a file's own release date
+	Unit        string          // the scale of bare numbers; it replaces what a header says
+	Column      string          // the header of the value column
+	SkipInvalid bool            // keep the good rows of a body that has bad ones
+	ContentType string          // read only for a multipart boundary and a declared charset
 	Now         time.Time
 }
 
-// The stages define what goes in and comes out.
-type (
-	Series  = meaning.Series
-	Result  = figures.Result
-	Skipped = figures.Skipped
-	Reading = figures.Reading
-	Refusal = refusal.Error
-	Kind    = refusal.Kind
-	BadRow  = refusal.BadRow
-)
+// A Result is a body that was read. It shares no memory with the body.
+type Result struct {
+	Observations []gdp.Observation // in body order, no two with the same country, year and as_of
+	Skipped      Skipped
+	BadRows      []refusal.BadRow // the first 100, with SkipInvalid
+	Reading      *Reading         // nil for JSON that has only the documented keys
 
-// The kinds of refusal, each with the HTTP status that fits it.
+	Title, Unit string // that a table gives a series which is known only by its code
+
+	// Suspicion, if set, is a reason not to store the figures unasked. The door decides, since it has the held ones.
+	Suspicion *door.Suspicion
+	// Scale is the one that the unit option would replace. It is Unscaled if that option would not move all figures.
+	Scale gdp.Scale
+
+	words   meaning.Words // that describe the figures
+	unclear bool          // some of those are unknown, and none names the series
+}
+
+// Allows reports whether the words that describe the figures leave open that they are of a board's series.
+func (r *Result) Allows(b board.Board) bool { return !b.Coded && fitOf(b.Series, r.words) != differs }
+
+// Skipped counts the figures that were passed over. Invalid counts what BadRows lists.
+type Skipped struct {
+	Aggregates, Blank, OtherSeries, Invalid int
+}
+
+// A Refusal says why a body was not read.
+type Refusal = refusal.Error
+
 const (
-	Malformed   = refusal.Malformed   // 400
-	TooLarge    = refusal.TooLarge    // 413
-	Unsupported = refusal.Unsupported // 415
-	Wrong       = refusal.Wrong       // 422
+	// timeLimit stops a body that is within every other bound and still slow. The largest honest ones take a few seconds.
+	timeLimit = 15 * time.Second
+
+	// JSON of up to smallJSON bytes cannot be slow, and is spared the cost of a timer.
+	smallJSON = 16 << 10
 )
 
-// FoundOtherSeries is what a [Refusal] has found in a table that says it holds something else.
-const FoundOtherSeries = refusal.FoundOtherSeries
+var errTooSlow = errors.New("the time limit has passed")
+
+var sheetConfig = &sheet.Config{
+	IsKey: func(cell string) bool { return isPlace(cell) || roleOf(cell) == country },
+	OptionNames: []string{
+		"year", "source", "as_of", "unit", "column", "dry_run", "skip_invalid", "replicas", "wait",
+		"force", "unless_changed_since", "except", "note", "board",
+	},
+}
+
+// Read turns a body into at least one observation and at most gdp.MaxFigures, with the options applied.
+// The body's content says what kind it is. The error is a [*Refusal], or that of the context once it has ended.
+func Read(ctx context.Context, body []byte, options Options) (Result, error) {
+	r := request{Options: options}
+	result, err := r.readBody(ctx, body)
+	if refused, ok := errors.AsType[*Refusal](err); ok && refused.Found == refusal.FoundOtherSeries {
+		refused.OfferBoards()
+		refused.Detail += ". For this board, download " + r.Series.Download
+	}
+	return result, err
+}
+
+// Boards returns the ids of the built-in boards whose series a body holds. It reads no figure, so each may still refuse
+// it for a fault or a missing option. The error is as for [Read].
+func Boards(ctx context.Context, body []byte, options Options) ([]string, error) {
+	options.Series = board.GDP.Series
+	r := request{Options: options, onlyLists: true}
+	_, err := r.readBody(ctx, body)
+	if refused, ok := errors.AsType[*Refusal](err); ok && refused.Kind == refusal.Wrong {
+		return refused.Boards, nil
+	}
+	return nil, err
+}
+
+// A request is the options of one body, once they are checked.
+type request struct {
+	Options
+	scale     gdp.Scale // from Unit
+	onlyLists bool      // every table is refused, with the boards that would take it
+}
+
+func (r *request) check() (err error) {
+	r.Series = cmp.Or(r.Series, board.GDP.Series)
+	if r.Now.IsZero() {
+		r.Now = time.Now()
+	}
+	if r.Year != gdp.NoYear && (r.Year < gdp.FirstYear || r.Year > gdp.LastYear) {
+		return fmt.Errorf("year=%d is not a year from %d to %d", r.Year, gdp.FirstYear, gdp.LastYear)
+	}
+	r.scale, err = r.Series.ParseUnit(r.Unit)
+	return cmp.Or(err, meaning.CheckSource(r.Source), meaning.CheckAsOf(r.AsOf, r.Now))
+}
+
+func (r *request) readBody(ctx context.Context, body []byte) (result Result, err error) {
+	if err := r.check(); err != nil {
+		return result, refusal.New(refusal.Malformed, "%v", err)
+	}
+	if len(body) > smallJSON || !sheet.IsJSON(body) {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, timeLimit, errTooSlow)
+		defer cancel()
+	}
+	content, err := sheet.Open(ctx, body, r.ContentType, sheetConfig)
+	if err == nil {
+		result, err = r.read(ctx, content)
+	}
+	if errors.Is(err, context.DeadlineExceeded) && errors.Is(context.Cause(ctx), errTooSlow) {
+		err = refusal.OverLimit("the body took over %v to read", timeLimit)
+	}
+	return result, err
+}
+
+func (r *request) read(ctx context.Context, content sheet.Content) (result Result, err error) {
+	if content.Bundle != nil {
+		return r.readBundle(ctx, content.Bundle)
+	}
+	if content.Sheet == nil {
+		if result, err := r.readRecords(ctx, content.JSON); !errors.Is(err, errIsTable) {
+			return result, err
+		}
+		if content.Sheet, err = sheet.FromJSON(ctx, content); err != nil {
+			return result, err
+		}
+	}
+	result, err = r.readSheet(content.Sheet)
+	if refused, ok := errors.AsType[*Refusal](err); ok && refused.Found == refusal.FoundNothing {
+		err = cmp.Or(content.Sheet.NotATable, err)
+	}
+	return result, err
+}
+
+// readSheet holds back the first rows, makes a plan from them, and then streams all rows through a table.
+func (r *request) readSheet(s *sheet.Sheet) (Result, error) {
+	var (
+		first   head
+		t       *table
+		planErr error
+	)
+	rowsErr := s.Each(func(row sheet.Row) error {
+		if t != nil {
+			return t.take(row)
+		}
+		if first.add(row); first.isFull() {
+			t, planErr = newTable(*r, &s.Info, first.rows)
+		}
+		return planErr
+	})
+	broken, isRefusal := errors.AsType[*Refusal](rowsErr)
+	if rowsErr != nil && (!isRefusal || broken.Kind != refusal.Malformed) {
+		return Result{}, rowsErr
+	}
+	if t == nil && planErr == nil { // the sheet ended, or broke, before the head was full
+		t, planErr = newTable(*r, &s.Info, first.rows)
+	}
+	switch {
+	case broken != nil && t != nil: // a file of figures that breaks off must not be passed over for another in its archive
+		return Result{}, broken.Having(max(broken.Found, t.found()))
+	case broken != nil || planErr != nil:
+		return Result{}, cmp.Or(rowsErr, planErr)
+	}
+	return t.finish()
+}

@@ -111,13 +111,12 @@ func TestJSONIsATable(t *testing.T) {
 			Options{}, "PER 2023 2.676e+11 <International Monetary Fund>"},
 	})
 	with := func(keys string) string {
-		return `[{"country":"FR","year":2023,"gdp":3e12},{"country":"IT","gdp":2e12,` + keys + `}]`
+		return `[{"country":"FR","year":2023,"gdp":3e12},{"country":"IT","year":2023,"gdp":2e12,` + keys + `}]`
 	}
 	checkRefusals(t, Wrong, []refuseCase{
-		{"a near miss", with(`"yaer":2020`), Options{}, `"yaer" looks like a slip for "year"`, ""}, //nolint:misspell // on purpose
-		{"a currency", with(`"currency":"EUR"`), Options{}, "Italy: EUR", ""},
-		{"a currency under another key", with(`"money":"EUR"`), Options{}, "Italy: EUR", ""},
-		{"a key that names a currency", with(`"gdp_eur":2e12`), Options{}, `"gdp_eur"`, "column"},
+		{"a near miss", with(`"yaer":2020`), Options{}, `"yaer" looks like a typo for "year"`, ""}, //nolint:misspell // on purpose
+		{"a currency", with(`"currency":"EUR"`), Options{}, `"EUR" for Italy`, ""},
+		{"a currency under another key", with(`"money":"EUR"`), Options{}, `"EUR" for Italy`, ""},
 		{"PPP in the sources", strings.ReplaceAll(inEachFormat(2023, 2e12)["JSON"], "}", `,"source":"IMF PPP"}`), Options{}, "IMF PPP", ""},
 	})
 	if r := mustRead(t, inEachFormat(2023, 2e12)["JSON"]+`{"country":"World","year":2023,"gdp":1e14}`, Options{}); r.Skipped.Aggregates != 1 {

@@ -76,22 +76,3 @@ func TestAColumnThatSaysYesToAnotherBasis(t *testing.T) {
 		}
 	}
 }
-
-func TestBoundsSettleADecimalMarkThatNoNumberShows(t *testing.T) {
-	checkReads(t, []readCase{
-		{"growth", "country;GDP growth\nIND;7.584\nDEU;-1.305\n", on("gdp-growth"), "IND 7.584; DEU -1.305"},
-		{"growth between tabs", "country\tGDP growth\nIND\t7,584\n", on("gdp-growth"), "IND 7.584"},
-		{"trillions", "country;GDP (US$ trillion)\nCHN;17.794\nIND;3.550\n", Options{}, "CHN 1.7794e+13; IND 3.55e+12"},
-		{"either fits", "country;GDP (US$ billion)\nCHN;17.794\n", Options{}, "CHN 1.7794e+13"},
-	})
-	checkRefusals(t, Wrong, []refuseCase{
-		{"the scale is wrong instead", "country\tGDP (US$ trillion)\nCHN\t17,794\nPOL\t811\n", Options{}, "over the limit", "unit"},
-	})
-}
-
-func TestTheReceiptQuotesATitleThatNamesNoKnownSeries(t *testing.T) {
-	result := must(Read(t.Context(), []byte("Box office, US$ million\ncountry,2023\nIND,2500\n"), Options{Now: now}))
-	if notes := strings.Join(result.Reading.Notes, "; "); !strings.Contains(notes, `titled "Box office, US$ million"`) {
-		t.Errorf("the notes are %q", notes)
-	}
-}

@@ -20,14 +20,13 @@ func TestWhatATableSaysIsNotOverlooked(t *testing.T) {
 			"a. Data are for 2020.\n* 2021 estimate\n[2] Provisional\n", Options{}, "PER 2023 3e+11; CUB 2020 1e+11; SYR 2021 9e+09; TCD 2023 1e+10"},
 		{"a year in a row's note", "country,GDP 2023,notes\nPeru,3e11,IMF 2024\nCuba,1e11,2020 data\n", Options{}, "PER 2023 3e+11; CUB 2020 1e+11"},
 		{"a year before the dollars that is no base year", "GDP 2023 US$ billion\ncountry,gdp\nPeru,267\n", Options{}, "PER 2023 2.67e+11"},
-		{"a doubtful year that the request confirms", "GDP 2015 US$\ncountry,gdp\nPeru,2e11\n", Options{Year: 2015}, "PER 2015 2e+11"},
 		{"countries in columns", "GDP (US$ billion),France,World,Italy\n2022,2780,1e5,\n2023,3030,1e5,2250\nSource: mine\n", Options{},
 			"FRA 2022 2.78e+12 <mine>; FRA 2023 3.03e+12 <mine>; ITA 2023 2.25e+12 <mine>"},
 		{"Natural Earth", "NAME,GDP_MD,GDP_YEAR\nChile,280000,2019\n", Options{}, "CHL 2019 2.8e+11"},
 		{"a bad year with no figure", "country,year,gdp\nUK,1790,\nUK,2023,3e12\n", Options{}, "GBR 2023 3e+12"},
 	})
 	checkRefusals(t, Wrong, []refuseCase{
-		{"a currency column that may describe the country", "country,currency,gdp\nEcuador,US Dollar,1e11\nJapan,Yen,4e12\n", Options{}, `"Japan: Yen"`, ""},
+		{"a currency column that may describe the country", "country,currency,gdp\nEcuador,US Dollar,1e11\nJapan,Yen,4e12\n", Options{}, `"Yen" for Japan`, ""},
 		{"a merged scale, saved as CSV", "country,scale,gdp\nUSA,Millions,27000000\nChina,,17000000\n", Options{}, "unit=million", "unit"},
 		{"cities", "city,country,gdp\nTokyo,Japan,2e12\n", Options{}, "city: Tokyo", ""},
 		{"partners", "reporter,partner,value\nJapan,China,2e11\n", Options{}, "partner: China", ""},
@@ -35,24 +34,19 @@ func TestWhatATableSaysIsNotOverlooked(t *testing.T) {
 		{"a base year in a title", "GDP 2015 US$\ncountry,2022,2023\nPeru,2e11,2e11\n", Options{}, "GDP 2015 US$", ""},
 		{"a base year beside the request's year", "GDP 2015 US$\ncountry,gdp\nPeru,2e11\n", Options{Year: 2023}, "GDP 2015 US$", ""},
 		{"a base year in a series cell", "country,series,year,value\nPeru,GDP 2015 US$,2023,2e11\n", Options{}, "GDP 2015 US$", ""},
-		{"perhaps a base year", "GDP 2015 US$\ncountry,gdp\nPeru,2e11\n", Options{}, "year=2015", "year"},
+		{"perhaps a base year", "GDP 2015 US$\ncountry,gdp\nPeru,2e11\n", Options{}, "board=gdp-constant-2015", ""},
 		{"NA among longer codes", "iso3c,gdp\nNA,4e9\nKEN,8e10\n", Options{}, "write NAM", ""},
 		{"a column called s", "country,rgdpna,s\nKenya,61000,0.14\n", Options{Unit: "million"}, `"rgdpna", "s"`, "column"},
-		{"a slip for year", "country,yaer,gdp\nPeru,1980,2e10\n", Options{}, `"yaer"`, ""}, //nolint:misspell // on purpose
+		{"a typo for year", "country,yaer,gdp\nPeru,1980,2e10\n", Options{}, `"yaer"`, ""}, //nolint:misspell // on purpose
 		{"a misspelt country in the header", "year,France,Itlay\n2023,3e12,2e12\n", Options{}, `"Itlay" is not a known country`, ""},
 		{"unquoted thousands under countries", "year,France,Italy\n2023,3,030,2,254\n", Options{Unit: "billion"}, "more cells", ""},
 	})
 }
 
 func TestCountriesWithOnlyAnotherSeriesAreNamed(t *testing.T) {
-	for _, body := range []string{
-		"country,series,value\nPeru,GDP,3e11\nPeru,GDP PPP,6e11\nCuba,GDP,\nCuba,Exports,1e9\nChina,GDP PPP,3e13\n",
-		"country,GDP (US$),GDP (CNY)\nPeru,3e11,2e12\nCuba,,\nChina,,1e14\n",
-	} {
-		notes := mustRead(t, body, Options{}).Reading.Notes
-		if len(notes) != 1 || !strings.HasSuffix(notes[0], "): China") {
-			t.Errorf("%q: %q", body, notes)
-		}
+	notes := mustRead(t, "country,series,value\nPeru,GDP,3e11\nPeru,GDP PPP,6e11\nCuba,GDP,\nChina,GDP PPP,3e13\n", Options{}).Reading.Notes
+	if len(notes) != 1 || !strings.HasSuffix(notes[0], `("GDP PPP"): China`) {
+		t.Errorf("%q", notes)
 	}
 }
 

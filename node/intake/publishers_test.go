@@ -92,7 +92,7 @@ AUS,Australia,B1_GE,Gross domestic product (expenditure approach),CPC,"US $, cur
 			`DATAFLOW,A,AUS,Australia,B1GQ,Gross domestic product,USD_EXC,"US dollars, exchange rate converted",V,Current prices,2020,,1431725.5,,A,6,Millions,_Z,Not applicable
 DATAFLOW,A,AUS,Australia,B1GQ,Gross domestic product,USD_EXC,"US dollars, exchange rate converted",LR,Chain linked volume,2020,,1300000,,A,6,Millions,_Z,Not applicable
 DATAFLOW,A,AUS,Australia,B1GQ,Gross domestic product,XDC,National currency,V,Current prices,2020,,2080419,,A,6,Millions,AUD,Australian dollar
-`, Options{}, "AUS 2020 1.4317255e+12"},
+`, Options{}, by(oecd, "AUS 2020 1.4317255e+12")},
 		{"OECD, codes with labels", "DATAFLOW,REF_AREA: Reference area,SECTOR: Institutional sector,TRANSACTION: Transaction,UNIT_MEASURE: Unit of measure," +
 			"PRICE_BASE: Price base,TIME_PERIOD: Time period,OBS_VALUE,UNIT_MULT: Unit multiplier\n" +
 			"OECD.SDD.NAD:X,ESP: Spain,S1: Total economy,B1GQ: Gross domestic product,USD_EXC: US dollars,V: Current prices,2024,1730000,6: Millions\n" +
@@ -177,7 +177,7 @@ func TestOtherSeriesAreRefusedWhereverTheTableSaysSo(t *testing.T) {
 		{"column asked for", "country,gdp,gdp ppp\nFrance,3e12,4e12\n", Options{Column: "GDP PPP"}, "gdp ppp", ""},
 		{"code alone", "country,series code,2022,2023\nFrance,NY.GDP.MKTP.KD,3e12,3e12\n", Options{}, "NY.GDP.MKTP.KD", ""},
 		{"code as the header", "country,year,NY.GDP.MKTP.KD\nFrance,2023,3e12\n", Options{Column: "NY.GDP.MKTP.KD"}, "NY.GDP.MKTP.KD", ""},
-		{"OECD dollars are PPP", "LOCATION,INDICATOR,SUBJECT,MEASURE,FREQUENCY,TIME,Value\nAUS,GDP,TOT,MLN_USD,A,2020,1436443\n", Options{}, "PPP", ""},
+		{"OECD dollars are PPP", "LOCATION,INDICATOR,SUBJECT,MEASURE,FREQUENCY,TIME,Value\nAUS,GDP,TOT,MLN_USD,A,2020,1436443\n", Options{}, "board=gdp-ppp", ""},
 		{"quarters", "country,2023 Q1,2023 Q2\nFrance,7e11,7e11\n", Options{}, "2023 Q1", ""},
 		{"a column of quarters", "country,year,quarter,gdp\nFrance,2023,Q1,7e11\n", Options{}, "Q1", ""},
 		{"Eurostat", "Dataset: ;GDP and main components\nUnit of measure;;Current prices, million euro\n\nTIME;2021;;2022;\nGEO (Labels);;;;\n" +

@@ -10,6 +10,14 @@ import (
 	"time"
 
 	"gdprank/node/gdp"
+	"gdprank/node/intake/refusal"
+)
+
+const (
+	Malformed   = refusal.Malformed
+	TooLarge    = refusal.TooLarge
+	Unsupported = refusal.Unsupported
+	Wrong       = refusal.Wrong
 )
 
 var now = time.Date(2025, 6, 1, 12, 0, 0, 0, time.UTC)
@@ -50,6 +58,9 @@ func mustRead(t *testing.T, body string, o Options) Result {
 	if err != nil {
 		t.Fatalf("refused: %v", err)
 	}
+	if result.Suspicion != nil {
+		t.Fatalf("suspected: %s", result.Suspicion.Reason)
+	}
 	return result
 }
 
@@ -57,6 +68,9 @@ func mustRefuse(t *testing.T, body string, o Options) *Refusal {
 	t.Helper()
 	o.Now = now
 	result, err := Read(t.Context(), []byte(body), o)
+	if s := result.Suspicion; s != nil { // as the door of an empty node would
+		return &Refusal{Kind: Wrong, Detail: s.Reason, Needs: append(s.Needs, "force"), Boards: s.Boards}
+	}
 	refusal, ok := errors.AsType[*Refusal](err)
 	if !ok {
 		t.Fatalf("read as %.200s, with error %v", show(result.Observations), err)
@@ -92,7 +106,7 @@ type refuseCase struct {
 	needs      string
 }
 
-func checkRefusals(t *testing.T, kind Kind, cases []refuseCase) {
+func checkRefusals(t *testing.T, kind refusal.Kind, cases []refuseCase) {
 	for _, c := range cases {
 		t.Run(c.name, func(t *testing.T) {
 			r := mustRefuse(t, c.body, c.options)

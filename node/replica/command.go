@@ -52,7 +52,7 @@ type Ingest struct {
 	MadeUp  bool
 	Content event.Content
 	Note    string
-	Terms   door.Terms
+	Checks  door.CheckOptions
 	DryRun  bool // only say what would come of it
 }
 

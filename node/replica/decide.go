@@ -67,7 +67,7 @@ func (c *Ingest) decide(s *ledger.Snapshot, next event.Acceptance) decision {
 		return decision{Outcome: *known}
 	}
 	updates := board.Updates(s.Unwithdrawn(c.ID, held, rows))
-	if err := door.Judge(board, rows, updates, c.Terms); err != nil {
+	if err := door.Judge(board, rows, updates, c.Checks); err != nil {
 		return refusal(err)
 	}
 	outcome := Outcome{ID: c.ID, Effect: door.EffectOf(boardID, board, updates)}
@@ -111,7 +111,7 @@ func (c *Ingest) knownRelease(s *ledger.Snapshot, in *event.Ingestion) *Outcome 
 		anyCounts = true
 		identical := twin.Hash == sent.Hash
 		reverts := sent.AsOf > twin.AsOf && !s.IsNewest(twin) // the publisher has gone back to earlier figures
-		if !identical && (c.Terms.Force || reverts || !in.Dated()) {
+		if !identical && (c.Checks.Force || reverts || !in.Dated()) {
 			continue
 		}
 		if !c.MadeUp && c.ID != twin.ID {
@@ -121,7 +121,7 @@ func (c *Ingest) knownRelease(s *ledger.Snapshot, in *event.Ingestion) *Outcome 
 		outcome.Unchanged = true
 		return &outcome
 	}
-	if retracted != nil && !anyCounts && !c.Terms.Force { // a twin that counts was loaded in spite of the retraction
+	if retracted != nil && !anyCounts && !c.Checks.Force { // a twin that counts was loaded in spite of the retraction
 		return &Outcome{Err: retracted}
 	}
 	return nil

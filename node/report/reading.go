@@ -2,11 +2,12 @@ package report
 
 import (
 	"gdprank/node/intake"
+	"gdprank/node/intake/refusal"
 	"gdprank/node/wire"
 )
 
 // BadRows returns the rows that cannot be stored.
-func BadRows(rows []intake.BadRow) (converted []wire.BadRow) {
+func BadRows(rows []refusal.BadRow) (converted []wire.BadRow) {
 	for _, row := range rows {
 		converted = append(converted, wire.BadRow(row))
 	}

@@ -23,7 +23,7 @@ func (w *world) ingestOn(board event.Board, id string, body []gdp.Observation) *
 	w.require(err == nil, "pack: %v", err)
 	w.sent[content.Hash] = body
 	command := &replica.Ingest{ID: id, Content: content}
-	command.Terms.Force = true
+	command.Checks.Force = true
 	return command
 }
 

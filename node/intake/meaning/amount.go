@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"gdprank/node/gdp"
 )
 
 // A DecimalMark is a convention for writing numbers. The other of the two marks groups thousands.
@@ -19,7 +21,7 @@ const (
 
 // An Amount is a number as it was written, before a convention says what its marks mean.
 type Amount struct {
-	Scale Scale       // from a word after the number
+	Scale gdp.Scale   // from a word after the number
 	Shows DecimalMark // the only convention by which it can be read
 	Zero  bool
 
@@ -167,12 +169,13 @@ func (a *Amount) readSuffix(text string) bool {
 	if a.letter && word == small && word != text {
 		return false // a small letter that stands apart is a flag or a footnote, and its meaning is unknown
 	}
-	if a.Scale = scaleWords[senses[small]]; a.Scale != Unscaled {
+	if a.Scale = scaleWords[senses[small]]; a.Scale != gdp.Unscaled {
 		return true
 	}
-	m := Plain.Read(text)
-	a.Scale = m.Scale
-	return m.isOnlyMoney()
+	const money = Dollars | scales
+	words := Read(text)
+	a.Scale = words.Scale
+	return words.Said.Has(money) && !words.Said.Has(^(money | Current)) && !words.Unknown && !words.ScaleUnclear
 }
 
 // A MarkTally counts the numbers that can be read by one convention only.

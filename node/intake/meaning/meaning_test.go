@@ -3,6 +3,7 @@ package meaning
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -21,20 +22,20 @@ func TestAmounts(t *testing.T) {
 		"15 b": 0, "4 billion euros": 0, "1-2": 0, "n/a": 0,
 	} {
 		amount, ok := ScanAmount(text)
-		if ok != (want != 0) || ok && amount.Roughly(Unscaled) != want {
-			t.Errorf("%q is %v, %v; want %v", text, amount.Roughly(Unscaled), ok, want)
+		if ok != (want != 0) || ok && amount.Roughly(gdp.Unscaled) != want {
+			t.Errorf("%q is %v, %v; want %v", text, amount.Roughly(gdp.Unscaled), ok, want)
 		}
 	}
 }
 
 func TestAValueIsWithinTheBoundsOfItsSeries(t *testing.T) {
 	amount, _ := ScanAmount("2000")
-	if _, err := GDP.Value(&amount, DecimalPoint, Trillions); !errors.Is(err, ErrOverLimit) {
+	if _, err := GDP.Value(&amount, DecimalPoint, gdp.Trillions); !errors.Is(err, ErrOverLimit) {
 		t.Errorf("2000 trillion: %v", err)
 	}
 	amount, _ = ScanAmount("-21.4")
 	growth := Series{Above: -100, Max: 1000}
-	if value, err := growth.Value(&amount, DecimalPoint, Unscaled); value != -21.4 || err != nil {
+	if value, err := growth.Value(&amount, DecimalPoint, gdp.Unscaled); value != -21.4 || err != nil {
 		t.Errorf("growth: %v, %v", value, err)
 	}
 }
@@ -83,32 +84,19 @@ func TestPlaces(t *testing.T) {
 	}
 }
 
-func TestWordsAreJudgedAgainstTheWantedSeries(t *testing.T) {
-	perCapita := &Series{Title: "GDP per capita, current US$", Subject: DomesticProduct | PerCapita, Unit: Dollars, Prices: Current,
-		Codes: []string{"NGDPDPC"}}
-	judge := func(s *Series, text string) string {
-		switch m := s.Read(text); {
-		case m.Other || s.IsMissedBy(m.Said):
-			return "other"
-		case m.SpeltOut:
-			return "spelt out"
-		case m.Named:
-			return "named"
-		}
-		return "unknown"
-	}
-	for text, want := range map[string][2]string{
-		"GDP (current US$)":            {"spelt out", "other"},
-		"POL.NGDPD.A":                  {"spelt out", "other"},
-		"WB_WDI_NY_GDP_MKTP_CD":        {"spelt out", "other"},
-		"GDP per capita (current US$)": {"other", "spelt out"},
-		"NGDPDPC":                      {"other", "spelt out"},
-		"GDP, not PPP":                 {"named", "other"},
-		"GDP 2015 prices":              {"other", "other"},
-		"BCA_NGDPD":                    {"unknown", "unknown"},
+func TestWords(t *testing.T) {
+	for text, want := range map[string]Words{
+		"GDP (current US$)":              {Said: DomesticProduct | Current | Dollars},
+		"GDP, not PPP":                   {Said: DomesticProduct | PPP, Unknown: true},
+		"GDP in Danish krone":            {Said: DomesticProduct | Currency},
+		"PIB, ringgits":                  {Said: DomesticProduct | Currency},
+		"Top 10 of all, by GDP":          {Said: DomesticProduct},
+		"En US $, aux prix de 2015":      {Said: Dollars | Constant, Base: 2015},
+		"Real 2010 GDP ($billions) 2013": {Said: DomesticProduct | Dollars | Constant, Base: 2010, Years: []gdp.Year{2013}},
 	} {
-		if got := [2]string{judge(GDP, text), judge(perCapita, text)}; got != want {
-			t.Errorf("%q is %q, want %q", text, got, want)
+		got := Read(text)
+		if got.Said&AnyWord != want.Said || got.Unknown != want.Unknown || got.Base != want.Base || !slices.Equal(got.Years, want.Years) {
+			t.Errorf("%q is %+v, want %+v", text, got, want)
 		}
 	}
 }

@@ -40,26 +40,6 @@ func (n *Negatives) Err() error {
 		"write each with a minus sign, or with none, and no brackets", refusal.Quote(n.bracketed), refusal.Quote(n.signed))
 }
 
-// IsFigure reports whether a cell is a number in any form that the series takes, such as "2.1%" or "(2.1)" for growth.
-func (s *Series) IsFigure(cell string) bool {
-	if !HasDigit(cell) {
-		return false
-	}
-	cell = s.WithoutSign(cell)
-	return IsAmount(cell) || s.Above < 0 && isBareNegative(cell)
-}
-
-// isBareNegative reports whether a text is an accountant's negative with no words. Headers have "(2015 US$)" and "('000)".
-func isBareNegative(text string) bool {
-	size, _, ok := cutNegative(text)
-	if !ok {
-		return false
-	}
-	amount, _ := ScanAmount(size)
-	saysThousands := strings.TrimLeft(size, groupMarks) == "000"
-	return amount.digits == size && !saysThousands
-}
-
 // cutNegative returns the size of a number that is in brackets or has a minus after it.
 func cutNegative(text string) (size string, isBracketed, ok bool) {
 	size, isBracketed = inBrackets(text)

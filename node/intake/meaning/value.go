@@ -4,25 +4,15 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"strconv"
 	"strings"
 
+	"gdprank/node/gdp"
 	"gdprank/node/intake/refusal"
 )
 
 // ErrOverLimit is the error for a figure that is too large to be in the wanted unit.
 var ErrOverLimit = errors.New("over the limit")
-
-// InWords writes a large value to four digits, "27.36 trillion", and any other in figures.
-func InWords(value float64) string {
-	for scale := Trillions; scale >= Millions; scale-- {
-		if size := math.Pow10(scale.Power()); math.Abs(value) >= size {
-			return fmt.Sprintf("%.4g %s", value/size, scale)
-		}
-	}
-	return fmt.Sprintf("%.6g", value)
-}
 
 // WithoutSign takes a sign of the series' unit off a number: "2.5%" is "2.5".
 func (s *Series) WithoutSign(text string) string {
@@ -38,7 +28,7 @@ func (s *Series) WithoutSign(text string) string {
 
 // InPercent turns a fraction into hundredths, if the series may be a percentage. It does so in decimal, and so exactly.
 func (s *Series) InPercent(fraction string) string {
-	if s.unwanted().Has(Percent) {
+	if s.Unwanted().Has(Percent) {
 		return fraction
 	}
 	return fraction + "e2"
@@ -51,8 +41,8 @@ func (s *Series) NotAnAmount(text string) error {
 
 // Value returns an amount in whole units, if that lies within the series' bounds. The scale is the one that a bare
 // number has. It is applied in decimal, so that 4.35 million is exactly 4350000.
-func (s *Series) Value(a *Amount, decimal DecimalMark, bare Scale) (float64, error) {
-	if a.letter && bare > Ones && bare != a.Scale {
+func (s *Series) Value(a *Amount, decimal DecimalMark, bare gdp.Scale) (float64, error) {
+	if a.letter && bare > gdp.Ones && bare != a.Scale {
 		return 0, s.badFigure(a, "ends in a letter that may be a scale or a footnote: write the scale out, or drop the letter")
 	}
 	scale := cmp.Or(a.Scale, bare)
@@ -65,17 +55,17 @@ func (s *Series) Value(a *Amount, decimal DecimalMark, bare Scale) (float64, err
 		return 0, s.badFigure(a, "is in dollars, and not in %s", s.UnitName)
 	case value <= s.Above:
 		return 0, s.badFigure(a, "is not above %g", s.Above)
-	case value > s.Max && a.Scale == Unscaled && scale > Ones:
-		return 0, fmt.Errorf("the %s %s, read in %ss, is %w of %s %s", s.Name, refusal.Quote(a.text), scale, ErrOverLimit, InWords(s.Max), s.UnitName)
+	case value > s.Max && a.Scale == gdp.Unscaled && scale > gdp.Ones:
+		return 0, fmt.Errorf("the %s %s, read in %ss, is %w of %s %s", s.Name, refusal.Quote(a.text), scale, ErrOverLimit, gdp.InWords(s.Max), s.UnitName)
 	case value > s.Max:
 		return 0, fmt.Errorf("the %s %s is %w of %s %s: is it in another scale or currency?",
-			s.Name, refusal.Quote(a.text), ErrOverLimit, InWords(s.Max), s.UnitName)
+			s.Name, refusal.Quote(a.text), ErrOverLimit, gdp.InWords(s.Max), s.UnitName)
 	}
 	return value, nil
 }
 
 func (a *Amount) namesDollars() bool {
-	return len(a.text) > len(a.digits)+1 && Plain.Read(a.text).InUnit || strings.Contains(a.text, "$")
+	return len(a.text) > len(a.digits)+1 && Read(a.text).Said.Has(Dollars) || strings.Contains(a.text, "$")
 }
 
 func (s *Series) badFigure(a *Amount, format string, args ...any) error {
@@ -83,13 +73,13 @@ func (s *Series) badFigure(a *Amount, format string, args ...any) error {
 }
 
 // Roughly returns the amount by whichever convention it shows, or 0. The scale is the one that a bare number has.
-func (a *Amount) Roughly(bare Scale) float64 {
+func (a *Amount) Roughly(bare gdp.Scale) float64 {
 	value, _ := a.Number(cmp.Or(a.Shows, DecimalPoint), cmp.Or(a.Scale, bare))
 	return value
 }
 
 // Number returns the amount times a scale. It fails if the marks do not fit the convention.
-func (a *Amount) Number(decimal DecimalMark, scale Scale) (value float64, ok bool) {
+func (a *Amount) Number(decimal DecimalMark, scale gdp.Scale) (value float64, ok bool) {
 	power := a.exponent + scale.Power()
 	asItStands := a.marks == 0 || a.hasPlainDigits() && decimal == DecimalPoint
 	// The one possible error of ParseFloat is of range, and its result is then past every bound.

@@ -1,12 +1,19 @@
 package meaning
 
+import (
+	_ "embed"
+	"strings"
+
+	"gdprank/node/gdp"
+)
+
 // This file is the words in which publishers describe their figures. To read a new one, add its words here.
 // Case, accents and punctuation do not count, and the longest phrase wins.
 
 // A Sense is what a word or phrase says about figures. Each is one bit, so a Sense is also a set of them.
 type Sense uint32
 
-// The exported senses are those from which a Series is made.
+// The senses.
 const (
 	DomesticProduct Sense = 1 << iota
 	Population
@@ -20,44 +27,59 @@ const (
 	Dollars
 	Current
 	Constant
-	Based     // on the year of the wanted series
-	otherBase // on another year
+	Based // on a year that the text gives
 	PPP
 	Currency // other than the US dollar
 
 	Percent
 	otherForm
-	otherLabel // rules the figures out in a header, and nowhere else
+	Label // rules the figures out in a header, and nowhere else
 
 	thousand
 	million
 	billion
 	trillion
 
-	forecast
+	Forecast
 	filler     // says nothing that matters
 	yearFiller // stands by a year: "YR2019", "2025 est."
 )
 
-// The families of senses. They differ in where a word that the wanted series lacks rules the figures out.
+// The families of senses.
 const (
-	measures = PerCapita | Growth | otherMeasure                         // anywhere, even in a footer
-	moneys   = Dollars | Current | Constant | otherBase | PPP | Currency // anywhere, and one word may hold for all columns at once
-	subjects = DomesticProduct | Population | Persons | otherSubject     // in a header, and in a title if nothing names the series
-	forms    = Percent | otherForm                                       // in a header, and in a title that can mean no other column
+	Subjects = DomesticProduct | Population | Persons | otherSubject
+	Measures = PerCapita | Growth | otherMeasure
+	Moneys   = Dollars | Current | Constant | PPP | Currency
+	Forms    = Percent | otherForm
 	scales   = thousand | million | billion | trillion
+
+	// AnyWord is all the senses that can name another series.
+	AnyWord = Subjects | Measures | Moneys | Forms | Label
 )
 
-// AnyWord is all the senses that can rule a text out.
-const AnyWord = measures | moneys | subjects | forms | otherLabel
-
-var scaleWords = map[Sense]Scale{thousand: Thousands, million: Millions, billion: Billions, trillion: Trillions}
+var scaleWords = map[Sense]gdp.Scale{thousand: gdp.Thousands, million: gdp.Millions, billion: gdp.Billions, trillion: gdp.Trillions}
 
 // Has reports whether the set has any of the given senses.
 func (s Sense) Has(some Sense) bool { return s&some != 0 }
 
-func (s Sense) hasAll(all Sense) bool { return s&all == all }
+// HasAll reports whether the set has each of the given senses.
+func (s Sense) HasAll(all Sense) bool { return s&all == all }
 
+//go:embed currencies.txt
+var currencyList string
+
+// currencies returns the phrases of currencies.txt, and their plurals.
+func currencies() (phrases string) {
+	for line := range strings.Lines(currencyList) {
+		if line = strings.TrimSpace(line); !strings.HasPrefix(line, "#") {
+			phrases += "," + line + "," + strings.ReplaceAll(line, ",", "s,") + "s"
+		}
+	}
+	return phrases
+}
+
+// U+FFFD is what a save in the wrong encoding leaves of € or £.
+//
 //nolint:misspell // not all of it is English
 var senses = Index(map[Sense]string{
 	DomesticProduct: `gdp, gross domestic product, pib, produit intérieur brut, producto interno bruto, producto interior bruto,
@@ -68,11 +90,15 @@ var senses = Index(map[Sense]string{
 		obs, observation, amount, total, figure, figures, data, price, prices, prix, precios, preços, preisen, market,
 		purchaser, purchasers, annual, yearly, annually, unit, units, scale, abbrev, abbreviated, full, exchange rate, exchange rates,
 		official, converted, expenditure approach, output approach, income approach, not applicable, non transformed data,
-		country, countries, economy, economies, euro area, euro zone, imf, weo, world bank, united nations, un, oecd, cia`,
-	yearFiller: `year, yr, fy, x, y, e, p, est, estimate, estimates, estimated, actual, provisional`,
-	forecast:   `forecast, forecasts, projection, projections, projected, proj, prévision, previsión, prognose`,
+		country, countries, economy, economies, euro area, euro zone, imf, weo, world bank, united nations, un, oecd, cia,
+		table, tableau, list, top, largest, biggest, selected, world, global, report, summary, overview, breakdown, sheet,
+		as, to, from, with, la, le, les, par, el, del, por, nach, pays, país, totale, both sexes, note, notes, latest,
+		seasonally adjusted, not seasonally adjusted, world economic outlook, world development indicators, database,
+		january, february, march, april, may, june, july, august, september, october, november, december`,
+	yearFiller: `year, yr, fy, x, y, e, p, est, estimate, estimates, estimated, estimations, actual, provisional`,
+	Forecast:   `forecast, forecasts, projection, projections, projected, proj, prévision, previsión, prognose`,
 
-	thousand: `thousand, thousands, 000, 1000, k, milliers, miles, mil dólares, tausend, tsd`,
+	thousand: `thousand, thousands, 000, 1000, 1000 no, k, milliers, miles, mil dólares, tausend, tsd`,
 	million:  `million, millions, mn, mln, mil, mill, mio, mm, m, usdm, musd, 000 000, millones, milhões, millionen`,
 	billion: `billion, billions, bn, bln, bil, bill, b, usdbn, busd, thousand million, milliard, milliards, milliarden, mrd, md, mds,
 		mil millones, miles de millones, bilhões`,
@@ -96,25 +122,21 @@ var senses = Index(map[Sense]string{
 	Constant: `constant, constants, constantes, constante, chained, chain linked, real gross, real terms, réel, reales, preisbereinigt,
 		real $, real us, real u s, real usd, real dollars, inflation adjusted, adjusted for inflation, previous year prices`,
 	DomesticProduct | Constant: `real gdp, gdp real, rgdp`,
-	Currency: `lcu, ucl, umn, national currency, local currency, domestic currency, national currencies, monnaie locale, moneda local,
-		€, £, ¥, ₹, ₩, ₽, euro, euros, eur, meur, gbp, jpy, cny, rmb, inr, cad, aud, chf, brl, rub, krw, mxn, sek, nok, dkk, pln, zar,
-		try, idr, thb, myr, vnd, sgd, hkd, twd, nzd, pkr, bdt, lkr, aed, qar, egp, ngn, kes, ghs, xof, xaf,
-		ars, clp, czk, huf, uah, kzt, isk, xdc, sdr, ₦, ₺, ₱, ₫, ฿, ₪, ₴,
-		won, baht, naira, lira, rupiah, ringgit, taka, renminbi, dirhams, dinars, riyals, rials, shekels, shillings,
-		kronor, kroner, zloty, forint, koruna, hryvnia, rupee, peso, franc, rouble, ruble,
-		pounds, sterling, yen, yuan, rupees, francs, pesos, roubles, rubles, reais, crore, lakh,
-		canadian dollars, australian dollars, singapore dollars, zealand dollars, kong dollars, taiwan dollars, jamaican dollars,
-		caribbean dollars, a $, s $, c $, ca $, au $, r $, hk $, nz $, nt $`,
+	Currency: `lcu, ucl, umn, national currency, local currency, domestic currency, national currencies, monnaie locale,
+		monnaie nationale, moneda local, moneda nacional, landeswährung, xdc, €, £, ¥, ₹, ₩, ₽, ₦, ₺, ₱, ₫, ฿, ₪, ₴,
+		million �, millions �, billion �, billions �, � million, � billion, � bn, � m,
+		meur, rmb, yuan, pounds, kronor, kroner, couronnes, rouble, roubles, reais, crore, lakh,
+		dollars canadiens, a $, s $, c $, ca $, au $, r $, hk $, nz $, nt $` + currencies(),
 
 	Population: `population, pop, mid year population, midyear population, population mid year, población, bevölkerung`,
-	Persons:    `people, persons, inhabitants`,
-	otherSubject: `gni, gnp, national income, national product, value added, exports, imports, trade,
+	Persons:    `people, persons, inhabitants, personnes, habitants, personas, habitantes, einwohner`,
+	otherSubject: `another series, gni, gnp, rnb, pnb, revenu national, ingreso nacional, bruttonationaleinkommen, national income, national product, value added, exports, imports, trade,
 		debt, balance, reserves, investment, consumption, spending, expenditure, revenue, savings, remittances, aid,
 		capitalization, wealth, inflation, unemployment, emissions, agriculture, agricultural, industry, manufacturing, services,
 		fdi, inflows, outflows, tourism, receipts, military, defence, defense, budget, deficit, tax, taxes, assets, market cap,
 		employment, employed, labor force, labour force, workforce, life expectancy, births, deaths,
 		urban population, rural population, population urban, population rural, population density,
-		female population, male population, population female, population male, population ages, population aged, population age,
+		female population, male population, population urbaine, population rurale, population female, population male, population ages, population aged, population age,
 		age population, adult population, elderly population, youth population, refugee population, migrant population,
 		prison population, slum population, active population, population living, population under, population below,
 		land area, surface area, households, users, subscribers, poverty, interest rate, interest rates,
@@ -123,29 +145,5 @@ var senses = Index(map[Sense]string{
 	Percent: `%, percent, percentage, pct`,
 	otherForm: `share, change, ratio, real, volume, log, base year, q, quarter, monthly,
 		first half, second half, potential`,
-	otherLabel: `pc, per, rank, ranking, index, rate`,
+	Label: `pc, per, rank, ranking, index, rate`,
 })
-
-// longCodes are publishers' codes that are recognised anywhere in a text, beside those of the wanted series.
-var longCodes = []struct{ code, words string }{
-	{"NGDP", "GDP, national currency"}, // IMF
-	{"PPPGDP", "GDP, PPP"},
-	{"GDP_MD", "GDP, million US$"}, // Natural Earth; elsewhere "Md" is French for a billion
-	{"GDP_MD_EST", "GDP, million US$"},
-}
-
-// shortCodes are the codes of the OECD and Eurostat, which count only as a whole text.
-var shortCodes = map[string]string{
-	"B1GQ":    "GDP",
-	"B1_GE":   "GDP",
-	"CXC":     "current US$",
-	"USD_EXC": "US$",
-	"MLN_USD": "million US$, PPP",    // the OECD converts this series at PPP, and its file does not say so
-	"USD_CAP": "US$ per capita, PPP", // and this one
-	"PS":      "persons",
-	"PT":      "percent",
-	"V":       "current",
-	"N":       "",
-	"_Z":      "",
-	"M":       "monthly",
-}

@@ -1,139 +1,119 @@
+// Package meaning reads one text at a time: as a number, a date, a place, or the words that describe some figures.
+// It knows nothing of tables.
 package meaning
 
 import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
 	"strings"
-	"unicode"
 
-	"golang.org/x/text/unicode/norm"
+	"gdprank/node/gdp"
 )
 
-const (
-	// MaxText is how many bytes of a text are read for words.
-	MaxText = 2000
+// Words are what a text says about the figures that it describes. No word cancels another: "not PPP" says PPP.
+type Words struct {
+	Said    Sense    // the senses of all its words
+	Unknown bool     // some word is outside the vocabulary
+	Base    gdp.Year // of constant prices
 
-	maxPhrase = 3 // words in a phrase of the vocabulary
+	Scale        gdp.Scale
+	ScaleUnclear bool // it has two scales, or one with a number before it
+
+	Years []gdp.Year
+	Stem  string // its words without the years and what stands by them, so that "GDP 2022" and "GDP 2023" have the same
+}
+
+// Add takes in what another text says of the series of the same figures.
+func (w *Words) Add(other Words) {
+	w.Said |= other.Said
+	w.Unknown = w.Unknown || other.Unknown
+	if w.Base = cmp.Or(w.Base, other.Base); other.Base != gdp.NoYear && other.Base != w.Base {
+		w.Said |= otherMeasure // no series has two
+	}
+}
+
+const dollars = `(?:US|U\.S|\$|dollars|international (?:\$|dollar)|intl?\W|PPP)`
+
+var (
+	// "(2015 US$)", "at 2015 prices" and "2015=100" are how constant prices are written. So is a bare "GDP 2015 US$",
+	// if publishers have used its year as a base.
+	constantPrices = regexp.MustCompile(`(?i)(?:[(,;]|\b(?:in|of|at)\b) ?(?:19|20)\d\d ` + dollars +
+		`|\b(?:19|20)\d\d prices|(?:prices of|prix de|precios de|preisen von) (?:19|20)\d\d|\d ?= ?100\b|\b(?:1990|200[05]|201[0157]) ` + dollars)
+	indexBase    = regexp.MustCompile(`= ?100\b`)
+	realWithBase = regexp.MustCompile(`(?i)\breal (\d{4} GDP *(?:$|[($,\d]))`)
+
+	// baseYearForms find the base year in a text that speaks of constant prices, the surest first.
+	baseYearForms = []*regexp.Regexp{
+		regexp.MustCompile(`(?i)(?:constant(?:s|es?)?|chained|\bbase|base.year|(?:prices|prix|precios|preisen) (?:of|de|von))(?: de)?[ _:(]*((?:19|20)\d\d)`),
+		regexp.MustCompile(`(?i)((?:19|20)\d\d)\)?[ _]*(?:US|U\.S|\$|dollars|prices|constant|chained|= ?100\b)`),
+	}
 )
 
-// Opening returns as much of a text as is read for words.
-func Opening(text string) string { return text[:min(len(text), MaxText)] }
-
-// wordsOf splits a text into small letters without accents, numbers and signs: "GDP_2019 (US$)" is gdp, 2019, us, $.
-func wordsOf(text string) []string {
-	var spaced strings.Builder
-	var last rune
-	for _, r := range norm.NFKD.String(WithoutFootnotes(Opening(text))) {
+// Read returns what a header, a title or the name of a series says.
+func Read(text string) (w Words) {
+	text = realWithBase.ReplaceAllString(Opening(text), "constant $1")
+	all := termsOf(text)
+	var stem []string
+	for i, t := range all {
+		year, isYear := PlainYear(t.text)
 		switch {
-		case unicode.Is(unicode.Mn, r): // an accent
+		case isYear:
+			w.Years = append(w.Years, year)
 			continue
-		case r == '%' || unicode.Is(unicode.Sc, r): // a currency sign
-			spaced.WriteString(" " + string(r) + " ")
-		case unicode.IsLetter(r) || unicode.IsDigit(r) || r == unicode.ReplacementChar:
-			if startsWord(last, r) {
-				spaced.WriteByte(' ')
-			}
-			spaced.WriteRune(unicode.ToLower(r))
+		case t.sense == Forecast, t.text == "f" && all.at(i-1).isYear():
+			w.Said |= Forecast
+			continue
+		case t.sense == yearFiller, t.text == "per" && all.at(i+1).sense == PerCapita:
+			continue
+		case t.sense == 0 || all.isStrayLetter(i):
+			w.Unknown = w.Unknown || !StartsWithDigit(t.text)
+		case t.sense.Has(scales):
+			scale := scaleWords[t.sense]
+			w.ScaleUnclear = w.ScaleUnclear || all.followsNumber(i) || w.Scale != gdp.Unscaled && w.Scale != scale
+			w.Scale = scale
+			fallthrough
 		default:
-			spaced.WriteByte(' ')
+			w.Said |= t.sense
 		}
-		last = r
+		stem = append(stem, t.text)
 	}
-	return strings.Fields(spaced.String())
+	w.Stem = strings.Join(stem, " ")
+	if w.Years != nil {
+		w.readBaseYear(text)
+		slices.Sort(w.Years)
+		w.Years = slices.Compact(w.Years)
+	}
+	// In German and French a billion is 1e12, unless the word was copied from English.
+	if (slices.Contains(stem, "bip") || slices.Contains(stem, "pib")) && strings.Contains(w.Stem+" ", "billion") && w.Scale == gdp.Billions {
+		w.ScaleUnclear = true
+	}
+	return w
 }
 
-// startsWord finds the joins in "GDP2019" and "gdpPercap".
-func startsWord(last, r rune) bool {
-	return unicode.IsDigit(r) != unicode.IsDigit(last) || unicode.IsLower(last) && unicode.IsUpper(r)
-}
-
-// Key reduces a text to its words, so that case, accents and punctuation do not count.
-func Key(text string) string { return strings.Join(wordsOf(text), " ") }
-
-// Index turns lists of phrases, separated by commas, into a lookup by Key. It also adds each phrase as a save in the
-// wrong encoding leaves it, with U+FFFD for every accented letter.
-func Index[T comparable](lists map[T]string) map[string]T {
-	byKey := map[string]T{}
-	for value, list := range lists {
-		for phrase := range strings.SplitSeq(list, ",") {
-			byKey[Key(phrase)] = value
-			if len(strings.TrimSpace(phrase)) > 3 { // too little would be left of a shorter one
-				byKey[Key(strings.Map(loseAccent, phrase))] = value
+// readBaseYear keeps the base year of constant prices apart from the years of the figures.
+func (w *Words) readBaseYear(text string) {
+	if isDated := constantPrices.MatchString(text); isDated && w.Said.Has(Current) {
+		w.Unknown = true // "Nominal GDP (2023 US$)" says both, so the figures must decide
+	} else if isDated {
+		w.Said |= Constant
+	}
+	if !w.Said.Has(Constant) {
+		return
+	}
+	if indexBase.MatchString(text) && !w.Said.Has(Dollars) {
+		w.Said |= otherMeasure
+	}
+	for _, form := range baseYearForms {
+		if found := form.FindStringSubmatch(text); found != nil {
+			w.Base, _ = PlainYear(found[1])
+			w.Said |= Based
+			w.Stem += fmt.Sprint(" base ", w.Base)
+			if i := slices.Index(w.Years, w.Base); i >= 0 {
+				w.Years = slices.Delete(w.Years, i, i+1)
 			}
+			return
 		}
 	}
-	return byKey
-}
-
-func loseAccent(r rune) rune {
-	if 'À' <= r && r <= 'ÿ' {
-		return '\ufffd'
-	}
-	return r
-}
-
-// A term is a phrase of the vocabulary, or one word outside it, which has no sense.
-type term struct {
-	text  string
-	sense Sense
-}
-
-func (t term) isYear() bool {
-	_, ok := PlainYear(t.text)
-	return ok
-}
-
-// terms are the terms of one text, in order.
-type terms []term
-
-// termsOf takes the longest phrase that the vocabulary has at each word.
-func termsOf(text string) (all terms) {
-	words := wordsOf(text)
-	for len(words) > 0 {
-		n := min(len(words), maxPhrase)
-		for n > 1 && senses[strings.Join(words[:n], " ")] == 0 {
-			n--
-		}
-		phrase := strings.Join(words[:n], " ")
-		all = append(all, term{phrase, senses[phrase]})
-		words = words[n:]
-	}
-	return all
-}
-
-// at returns a term, or the zero term beyond either end.
-func (all terms) at(i int) term {
-	if i < 0 || i >= len(all) {
-		return term{}
-	}
-	return all[i]
-}
-
-// isDenied reports whether "not" stands shortly before a term: "nominal GDP, not PPP".
-func (all terms) isDenied(i int) bool {
-	return all.at(i-1).text == "not" || all.at(i-2).text == "not" || all.at(i-3).text == "not"
-}
-
-// isStrayLetter reports whether a term is a letter such as m or b among other words, with no money beside it
-// to make it a scale.
-func (all terms) isStrayLetter(i int) bool {
-	if !all[i].sense.Has(scales) || len(all[i].text) > 1 || len(all) == 1 {
-		return false
-	}
-	return !all.at(i-1).sense.Has(Dollars|DomesticProduct|Population) && !all.at(i+1).sense.Has(Dollars)
-}
-
-// followsNumber reports whether a number other than a year stands before a term: "100 million".
-func (all terms) followsNumber(i int) bool {
-	before := all.at(i - 1)
-	return StartsWithDigit(before.text) && !before.isYear()
-}
-
-// isCounted reports whether a word is what a scale counts: "billions of kronor", or "million kronor" at the end.
-func (all terms) isCounted(i int) bool {
-	if StartsWithDigit(all[i].text) {
-		return false
-	}
-	if all.at(i-1).text == "of" {
-		return all.at(i - 2).sense.Has(scales)
-	}
-	return all.at(i-1).sense.Has(scales) && i == len(all)-1
 }

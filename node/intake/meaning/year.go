@@ -72,6 +72,11 @@ func (c Calendar) yearOfDate(text string) (gdp.Year, bool) {
 	return PlainYear(strconv.Itoa(day.Year()))
 }
 
+var earlyYear = regexp.MustCompile(`^(?:-\d{1,5}|\d{1,3}|1[0-7]\d\d)(?:\.0)?$`)
+
+// IsEarlyYear reports whether a text is a year before gdp.FirstYear, as long histories have.
+func IsEarlyYear(text string) bool { return earlyYear.MatchString(text) }
+
 // ParseLastActual reads the last year before the forecasts: "2021" or "FY2021/22".
 // Of two years it takes the earlier, so that no forecast is shown as fact.
 func ParseLastActual(text string) (gdp.Year, error) {

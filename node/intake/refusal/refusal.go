@@ -4,6 +4,7 @@ package refusal
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // A Kind is the class of a refusal.
@@ -67,6 +68,19 @@ func (e *Error) Add(option, format string, args ...any) {
 	if option != "" && !e.Asks(option) {
 		e.Needs = append(e.Needs, option)
 	}
+}
+
+// OfferBoards adds the option for the refusal's Boards, if it has any.
+func (e *Error) OfferBoards() {
+	if len(e.Boards) == 0 {
+		return
+	}
+	choice := "board=" + strings.Join(e.Boards, ", board=")
+	if len(e.Boards) > 1 {
+		choice = "one of " + choice
+	}
+	e.Needs = append(e.Needs, "board")
+	e.Detail += ". To store what it holds, pass " + choice
 }
 
 // Asks reports whether the refusal already needs an option.

@@ -35,7 +35,7 @@ func (o *opener) openGzip(f file) (Content, error) {
 }
 
 // otherOfficeParts give away documents that are zips but not xlsx.
-var otherOfficeParts = []string{"content.xml", "word/document.xml", "xl/workbook.bin", "Index/Document.iwa"}
+var otherOfficeParts = []string{"content.xml", "word/document.xml", "ppt/presentation.xml", "xl/workbook.bin", "Index/Document.iwa"}
 
 const (
 	zipEntrySignature = "PK\x01\x02"
@@ -58,15 +58,17 @@ func (o *opener) openZip(f file) (Content, error) {
 		}
 	}
 	var members []Member
+	isWorkbook := false
 	for _, entry := range archive.File {
+		name := strings.ReplaceAll(entry.Name, `\`, "/") // as some programs on Windows write it
 		switch {
 		case entry.Flags&zipEncrypted != 0:
 			return Content{}, unsupported("a zip with a password")
-		case entry.Name == "xl/workbook.xml":
-			return o.openXLSX(f, archive)
-		case slices.Contains(otherOfficeParts, entry.Name):
+		case name == "xl/workbook.xml" || name == "_rels/.rels":
+			isWorkbook = true
+		case slices.Contains(otherOfficeParts, name):
 			return Content{}, unsupported("an office document other than xlsx")
-		case entry.FileInfo().IsDir() || strings.HasPrefix(path.Base(entry.Name), "."):
+		case entry.FileInfo().IsDir() || strings.HasPrefix(path.Base(name), "."):
 			continue
 		}
 		members = append(members, Member{entry.Name, func() (Content, error) {
@@ -76,6 +78,9 @@ func (o *opener) openZip(f file) (Content, error) {
 			}
 			return o.open(f.unpacking("zip", packed, int64(entry.UncompressedSize64)))
 		}})
+	}
+	if isWorkbook {
+		return o.openXLSX(f, archive)
 	}
 	return bundleOf(Bundle{Noun: "file", Members: members})
 }

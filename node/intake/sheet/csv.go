@@ -48,6 +48,7 @@ type splitter struct {
 	block     []byte // a buffer for reading
 	text      string // read and not yet split
 	lineEnds  int    // the number before text
+	unended   bool   // the last line has no end
 
 	line  int // on which the current row starts
 	cells []string
@@ -57,7 +58,7 @@ func (s *splitter) scan(visit func(Row) error) error {
 	for {
 		err := s.next()
 		if err == nil {
-			err = visit(Row{Line: s.line, Cells: s.cells})
+			err = visit(Row{Line: s.line, Cells: s.cells, Unended: s.unended && s.text == ""})
 		} else if errors.Is(err, io.EOF) {
 			return nil
 		}
@@ -102,6 +103,7 @@ func (s *splitter) readMore() error {
 	s.block = s.block[:len(s.block)+n]
 	if isEnd(err) {
 		s.from = nil
+		s.unended = len(s.block) > 0 && !endsCell(s.block[len(s.block)-1], '\n')
 		s.block = append(s.block, '\n')
 	} else if err != nil {
 		return err

@@ -10,12 +10,10 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
-
-	"gdprank/node/intake/intaketest"
 )
 
 func TestSplitterReadsWhatEncodingCSVWritesWhereverABlockEnds(t *testing.T) {
-	intaketest.Seed(t)
+	seed(t)
 	rapid.Check(t, func(t *rapid.T) {
 		cell := rapid.StringOfN(rapid.RuneFrom([]rune("a ,\"\r\né")), 0, 5, -1)
 		rows := rapid.SliceOfN(rapid.SliceOfN(cell, 1, 4), 1, 5).Draw(t, "rows")

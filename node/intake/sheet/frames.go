@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"gdprank/node/intake/refusal"
@@ -102,16 +103,24 @@ func putRow(ctx context.Context, grid *workbook.Grid, row int, values jsontext.V
 // isDataMapperReply recognises {"values": {"INDICATOR": {"USA": {"1980": 2857.3, ...}, ...}}, "api": {...}}.
 // A frame of columns might have one called "values" too, but never alone.
 func isDataMapperReply(frame []Field) bool {
-	return valueOf(frame, "values") != nil && (len(frame) == 1 || valueOf(frame, "api") != nil)
+	return valueOf(frame, "values") != nil && (len(frame) == 1 || valueOf(frame, "api") != nil || valueOf(frame, "indicators") != nil)
 }
 
-func scanDataMapper(ctx context.Context, frame []Field, visit func(Row) error) error {
+func scanDataMapper(ctx context.Context, frame []Field, info *Info, visit func(Row) error) error {
+	var indicators map[string]struct {
+		Source   string `json:"source"` // such as "World Economic Outlook (April 2026)"
+		Modified string `json:"last-modified"`
+	}
+	if described := valueOf(frame, "indicators"); len(described) < maxRowBytes {
+		_ = json.Unmarshal(described, &indicators) // version 1 has none, and so has no date
+	}
 	row := Row{Line: 1, Cells: []string{"indicator code", "country", "year", "value"}}
 	if err := visit(row); err != nil {
 		return err
 	}
 	return eachMember(ctx, valueOf(frame, "values"), func(indicator Field) error {
 		row.Cells[0] = string(indicator.Key)
+		info.addDate(cmp.Or(indicators[row.Cells[0]].Modified, indicators[row.Cells[0]].Source))
 		return eachMember(ctx, indicator.Value, func(place Field) error {
 			row.Cells[1] = string(place.Key)
 			return eachMember(ctx, place.Value, func(year Field) error {

@@ -18,7 +18,7 @@ func FromJSON(ctx context.Context, content Content) (*Sheet, error) {
 	}
 	s := &Sheet{Info: Info{Format: "JSON", Keyed: true}, allowance: newAllowance(ctx)}
 	if isWorldBankReply(data) {
-		s.Format, s.Origin = "World Bank JSON", WorldBankAPI
+		s.Format = WorldBankJSON
 		s.scan = func(visit func(Row) error) error { return scanWorldBank(ctx, data, &s.Info, visit) }
 	} else if err := s.layOut(ctx, data); err != nil {
 		return nil, err
@@ -44,8 +44,8 @@ func (s *Sheet) layOut(ctx context.Context, data []byte) error {
 	case frame == nil:
 		s.scan = func(visit func(Row) error) error { return scanRecords(ctx, data, visit) }
 	case isDataMapperReply(frame):
-		s.Format, s.Origin = "IMF DataMapper JSON", DataMapperAPI
-		s.scan = func(visit func(Row) error) error { return scanDataMapper(ctx, frame, visit) }
+		s.Format = DataMapperJSON
+		s.scan = func(visit func(Row) error) error { return scanDataMapper(ctx, frame, &s.Info, visit) }
 	case valueOf(frame, "columns") != nil && valueOf(frame, "data") != nil:
 		s.scan = func(visit func(Row) error) error { return scanSplit(ctx, frame, visit) }
 	default:

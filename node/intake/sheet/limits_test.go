@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"gdprank/node/intake/intaketest"
 	"gdprank/node/intake/refusal"
 )
 
@@ -19,10 +18,10 @@ func isRefusal(err error, kind refusal.Kind, says string) bool {
 
 func TestNestedContainersShareOneAllowance(t *testing.T) {
 	text := "key,value\n" + strings.Repeat("a,1\n", 100)
-	inner := intaketest.Gzipped(text)
+	inner := gzipped(text)
 	o := opener{config: testConfig, allowance: newAllowance(t.Context())}
 	o.allowance.unpacked = int64(len(inner)+len(text)) - 1
-	if _, err := o.open(file{data: []byte(intaketest.Gzipped(inner))}); !isRefusal(err, refusal.TooLarge, "unpacked") {
+	if _, err := o.open(file{data: []byte(gzipped(inner))}); !isRefusal(err, refusal.TooLarge, "unpacked") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -49,7 +48,7 @@ func TestOnlyTextTablesMayExceedWhatIsHeld(t *testing.T) {
 	for text, fits := range map[string]bool{"key,a\nx,1\n": true, `[{"key":1}]`: false, "\ufeff" + `[{"key":1}]`: false} {
 		o := opener{config: testConfig, allowance: newAllowance(t.Context())}
 		o.allowance.held = 5
-		_, err := o.open(file{data: []byte(intaketest.Gzipped(text))})
+		_, err := o.open(file{data: []byte(gzipped(text))})
 		if fits && err != nil || !fits && !isRefusal(err, refusal.TooLarge, "JSON") {
 			t.Errorf("%q: got %v", text, err)
 		}
@@ -59,7 +58,7 @@ func TestOnlyTextTablesMayExceedWhatIsHeld(t *testing.T) {
 func TestReadingStopsWhenTheContextEnds(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	for _, body := range []string{"key,a\nx,1\n", `[{"a":1}]`, `[{"per_page":1},[]]`, intaketest.Gzipped("key,a\n"), xlsx("0", "")} {
+	for _, body := range []string{"key,a\nx,1\n", `[{"a":1}]`, `[{"per_page":1},[]]`, gzipped("key,a\n"), xlsx("0", "")} {
 		if _, err := firstSheet(ctx, body); !errors.Is(err, context.Canceled) {
 			t.Errorf("%.20q: got %v", body, err)
 		}

@@ -20,29 +20,34 @@ type Info struct {
 	Separator byte      // between cells, if the sheet is text
 	Epoch     time.Time // the day from which dates count, if the sheet is in a workbook
 	Keyed     bool      // it comes from JSON: its first row is the keys, and it has no titles or footers
-	Origin    Origin
 
 	// Remarks and Footers are complete once the last row has been read.
 	Remarks []string // for the receipt, such as "page 1 of 3"
 	Footers []string // what the format says beside the rows, such as the date of a release
 }
 
-// An Origin is a service whose replies have a format of their own.
-type Origin uint8
+// addDate passes on the date of a release as a footer.
+func (i *Info) addDate(date string) {
+	footer := "Last updated: " + refusal.Clip(date, 100)
+	if date != "" && len(i.Footers) < maxMembers && !slices.Contains(i.Footers, footer) {
+		i.Footers = append(i.Footers, footer)
+	}
+}
 
-// The zero Origin is any other.
+// The formats that only one publisher has.
 const (
-	WorldBankAPI Origin = iota + 1
-	DataMapperAPI
+	WorldBankJSON  = "World Bank JSON"
+	DataMapperJSON = "IMF DataMapper JSON"
+	EurostatTSV    = "Eurostat TSV"
 )
 
 // A Sheet is rows of cells that can be read once.
 type Sheet struct {
 	Info
 
-	// Doubt, if it is set, is a reason to think that the bytes are no table at all.
+	// NotATable, if it is set, is a reason to think that the bytes are no table at all.
 	// It is the better refusal if nothing can be made of the rows.
-	Doubt error
+	NotATable error
 
 	allowance *allowance
 	scan      func(visit func(Row) error) error
@@ -85,6 +90,8 @@ type Row struct {
 	Line  int      // counted from 1
 	Cells []string // without the empty ones at the end
 	Width int      // the number of cells with those
+
+	Unended bool // it is the last of a text, and has no line end
 
 	Formats []*NumberFormat // by column, if the row is from a workbook
 }
@@ -131,7 +138,7 @@ func (r *Row) Text() string { return strings.Join(r.Filled(), ", ") }
 // Clone returns a row that stays valid after the next one is read. Its text is a copy, since a cell is a slice of
 // a block of the body and would keep all of that block in memory.
 func (r *Row) Clone() Row {
-	clone := Row{Line: r.Line, Width: r.Width, Cells: make([]string, len(r.Cells)), Formats: slices.Clone(r.Formats)}
+	clone := Row{Line: r.Line, Width: r.Width, Unended: r.Unended, Cells: make([]string, len(r.Cells)), Formats: slices.Clone(r.Formats)}
 	text := strings.Join(r.Cells, "")
 	if len(r.Cells) == 1 { // Join has made no copy
 		text = strings.Clone(text)

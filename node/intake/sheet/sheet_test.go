@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"gdprank/node/intake/intaketest"
 	"gdprank/node/intake/refusal"
 )
 
@@ -43,7 +42,7 @@ func firstSheet(ctx context.Context, body string) (string, error) {
 
 // xlsx returns a workbook with one sheet, in which style 1 has the given format.
 func xlsx(format, sheetXML string) string {
-	return intaketest.Zipped(
+	return zipped(
 		"xl/workbook.xml", `<workbook><sheets><sheet name="a" r:id="r1"/></sheets></workbook>`,
 		"xl/_rels/workbook.xml.rels", `<Relationships><Relationship Id="r1" Target="/xl/a.xml"/></Relationships>`,
 		"xl/styles.xml", `<styleSheet><numFmts><numFmt numFmtId="164" formatCode='`+format+`'/></numFmts>`+
@@ -55,7 +54,7 @@ func xlsx(format, sheetXML string) string {
 func TestBodiesBecomeRows(t *testing.T) {
 	for name, c := range map[string]struct{ body, want string }{
 		"the separator that sets the key apart": {"key;a,b,c\nx;1,5\n", "key|a,b,c\nx|1,5"},
-		"a text in a gzip in a zip":             {intaketest.Zipped("a", intaketest.Gzipped("key,a\n\nx,1,,\n")), "key|a\nx|1"},
+		"a text in a gzip in a zip":             {zipped("a", gzipped("key,a\n\nx,1,,\n")), "key|a\nx|1"},
 		"kinds of cell": {xlsx("0", `<row><c t="s"><v>0</v></c><c r="C1" t="inlineStr"><is><t>d</t></is></c>`+
 			`<c><f>1+1</f><v>2.0000000000000001E1</v></c><c t="b"><v>1</v></c><c t="e"><v>#N/A</v></c></row>`), "ab!||d|20|true|#N/A"},
 		"a merge goes down and not across": {xlsx("0", `<row><c><v>1</v></c><c r="C1"><v>2</v></c></row><row><c><v>9</v></c><c r="C2"><v>3</v></c></row>`+

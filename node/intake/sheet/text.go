@@ -55,10 +55,13 @@ func (o *opener) openText(f file, charset string) (Content, error) {
 	case !bytes.ContainsAny(peek, "\r\n\x00"):
 		return Content{}, lostLineEnds(string(start))
 	}
+	if eurostatHeader.Match(start) {
+		return Content{Sheet: o.eurostatSheet(text, f)}, nil
+	}
 	separator := separatorOf(peek, o.config.IsKey)
 	return Content{Sheet: &Sheet{
 		Info:      Info{Format: csvFormats[separator] + f.within, Size: int(f.size), Separator: separator},
-		Doubt:     doubtAbout(start),
+		NotATable: whatElse(start),
 		allowance: o.allowance,
 		scan:      (&splitter{from: text, separator: separator}).scan,
 	}}, nil
@@ -67,8 +70,8 @@ func (o *opener) openText(f file, charset string) (Content, error) {
 // isEnd reports whether io.ReadFull stopped only because the text did.
 func isEnd(err error) bool { return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) }
 
-// doubtAbout returns what the start of a text may be, if not a table.
-func doubtAbout(start []byte) error {
+// whatElse returns what the start of a text may be, if not a table.
+func whatElse(start []byte) error {
 	_, afterFirstLine, _ := bytes.Cut(start, []byte("\n"))
 	switch {
 	case bytes.IndexByte(start, 0) >= 0:

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"regexp"
-	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -109,9 +108,6 @@ func readWorldBankPage(decoder *jsontext.Decoder, info *Info) error {
 	if pages := cellOf(page.Pages); pages != "1" && len(info.Remarks) < maxMembers {
 		info.Remarks = append(info.Remarks, fmt.Sprintf("page %.9s of %.9s", cellOf(page.Page), pages))
 	}
-	footer := "Last updated: " + refusal.Clip(page.Updated, 100)
-	if len(info.Footers) < maxMembers && !slices.Contains(info.Footers, footer) {
-		info.Footers = append(info.Footers, footer)
-	}
+	info.addDate(page.Updated)
 	return nil
 }

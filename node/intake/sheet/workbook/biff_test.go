@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"gdprank/node/intake/intaketest"
 )
 
 // A biffStream is the records of an xls.
@@ -16,9 +14,9 @@ type biffStream []byte
 func (s *biffStream) add(id uint16, fields ...any) {
 	var data []byte
 	for _, field := range fields {
-		data = intaketest.Must(binary.Append(data, binary.LittleEndian, field))
+		data = must(binary.Append(data, binary.LittleEndian, field))
 	}
-	*s = intaketest.Must(binary.Append(*s, binary.LittleEndian, []uint16{id, uint16(len(data))}))
+	*s = must(binary.Append(*s, binary.LittleEndian, []uint16{id, uint16(len(data))}))
 	*s = append(*s, data...)
 }
 
@@ -41,7 +39,7 @@ func TestWorkbookRecords(t *testing.T) {
 	add(recordBoolErr, []uint16{0, 6, 0}, []byte{7, 1})
 	add(recordEOF)
 	var book xls
-	intaketest.Check(book.parse(stream))
+	check(book.parse(stream))
 	if got, want := scanned(book.sheets[0].cells.Scan), "abā|z|2.5|ok|-7|12.34|#ERROR"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
@@ -79,7 +77,7 @@ func TestXLSMergesFormatsAndHiddenSheets(t *testing.T) {
 		return s
 	}
 	var book xls
-	intaketest.Check(book.parse(slices.Concat(globals(len(globals(0))), shown, hidden)))
+	check(book.parse(slices.Concat(globals(len(globals(0))), shown, hidden)))
 	if got, want := scanned(book.sheets[0].cells.Scan), "|2023-12-31\nEUR|5000000<m/2>\nEUR|6000000"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -91,7 +89,7 @@ func TestXLSMergesFormatsAndHiddenSheets(t *testing.T) {
 // scanned writes rows as lines of cells between bars. A number with a format is followed by <words/thousands>.
 func scanned(scan func(func(Row) error) error) string {
 	var text strings.Builder
-	intaketest.Check(scan(func(row Row) error {
+	check(scan(func(row Row) error {
 		before := "\n"
 		for i, cell := range row.Cells {
 			text.WriteString(before + cell)

@@ -88,14 +88,25 @@ func dividingCommas(code string) (commas int) {
 	return commas
 }
 
+// currencyOf returns the sign in a code such as [$€-407]. Many countries write $, and the locale says whose it is.
 func currencyOf(token nfp.Token) string {
+	var sign, locale string
 	for _, part := range token.Parts {
-		if part.Token.TType == nfp.TokenSubTypeCurrencyString {
-			return part.Token.TValue
+		switch part.Token.TType {
+		case nfp.TokenSubTypeCurrencyString:
+			sign = part.Token.TValue
+		case nfp.TokenSubTypeLanguageInfo:
+			locale = part.Token.TValue
 		}
 	}
-	return ""
+	if sign == "$" && locale != "" && !usLocale.MatchString(locale) {
+		return "$ as the local currency of the locale " + locale
+	}
+	return sign
 }
+
+// usLocale matches the locales whose $ is the US dollar: those of the United States, Ecuador, El Salvador and Puerto Rico.
+var usLocale = regexp.MustCompile(`(?i)^(?:0*(?:409|540A|45C|475|300A|440A|500A)|.*\b(?:US|EC|SV|PR))$`)
 
 func isMeaningful(r rune) bool { return unicode.IsLetter(r) || unicode.Is(unicode.Sc, r) || r == '%' }
 

@@ -2,6 +2,7 @@ package workbook
 
 import (
 	"archive/zip"
+	"cmp"
 	"context"
 	"encoding/xml"
 	"fmt"
@@ -42,15 +43,17 @@ type xlsxSheet struct {
 func OpenXLSX(ctx context.Context, archive *zip.Reader) (Book, error) {
 	x := &xlsx{
 		ctx: ctx, parts: map[string]*zip.File{}, left: maxXML,
-		links: map[string]string{"styles": "xl/styles.xml", "sharedStrings": "xl/sharedstrings.xml"},
+		links: map[string]string{"officeDocument": "xl/workbook.xml", "styles": "xl/styles.xml", "sharedStrings": "xl/sharedstrings.xml"},
 	}
 	for _, part := range archive.File {
-		x.parts[strings.ToLower(strings.ReplaceAll(part.Name, `\`, "/"))] = part
+		x.parts[partName(part.Name)] = part
 	}
-	for _, step := range []func() error{x.readLinks, x.readSheetList, x.readStyles, x.readSharedStrings} {
-		if err := step(); err != nil {
-			return Book{}, err
-		}
+	if err := x.readLinks(""); err != nil {
+		return Book{}, err
+	}
+	main := x.links["officeDocument"]
+	if err := cmp.Or(x.readLinks(main), x.readSheetList(main), x.readStyles(), x.readSharedStrings()); err != nil {
+		return Book{}, err
 	}
 	book := Book{Epoch: epochOf(x.from1904)}
 	for _, s := range x.sheets {
@@ -58,6 +61,8 @@ func OpenXLSX(ctx context.Context, archive *zip.Reader) (Book, error) {
 	}
 	return book, nil
 }
+
+func partName(name string) string { return strings.ToLower(strings.ReplaceAll(name, `\`, "/")) }
 
 // scan streams the part with a name, if there is one and it is within a limit.
 func (x *xlsx) scan(name string, limit uint64, handler xmlHandler) error {
@@ -74,14 +79,16 @@ func (x *xlsx) scan(name string, limit uint64, handler xmlHandler) error {
 	return scanXML(x.ctx, part, handler)
 }
 
-func (x *xlsx) readLinks() error {
-	return x.scan("xl/_rels/workbook.xml.rels", maxSettingsXML, xmlHandler{start: func(e xml.StartElement) error {
+// readLinks reads the links of a part, or for the empty name those of the whole file.
+func (x *xlsx) readLinks(part string) error {
+	folder, name := path.Split(part)
+	return x.scan(folder+"_rels/"+name+".rels", maxSettingsXML, xmlHandler{start: func(e xml.StartElement) error {
 		if e.Name.Local != "Relationship" {
 			return nil
 		}
-		target, isAbsolute := strings.CutPrefix(strings.ToLower(attribute(e, "Target")), "/")
+		target, isAbsolute := strings.CutPrefix(partName(attribute(e, "Target")), "/")
 		if !isAbsolute {
-			target = path.Join("xl", target)
+			target = path.Join(folder, target)
 		}
 		x.links[attribute(e, "Id")] = target
 		x.links[path.Base(attribute(e, "Type"))] = target
@@ -89,8 +96,8 @@ func (x *xlsx) readLinks() error {
 	}})
 }
 
-func (x *xlsx) readSheetList() error {
-	return x.scan("xl/workbook.xml", maxSettingsXML, xmlHandler{start: func(e xml.StartElement) error {
+func (x *xlsx) readSheetList(main string) error {
+	return x.scan(main, maxSettingsXML, xmlHandler{start: func(e xml.StartElement) error {
 		switch e.Name.Local {
 		case "workbookPr":
 			if value := attribute(e, "date1904"); value == "1" || value == "true" {

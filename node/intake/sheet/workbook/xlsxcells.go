@@ -18,6 +18,9 @@ const (
 	excelColumns = 1 << 14
 )
 
+// UnsavedFormula stands in a cell whose formula was never calculated, so that it is not taken for a blank.
+const UnsavedFormula = "(a formula with no saved value: open the workbook and save it again)"
+
 // A cellReader puts the cells of one sheet's XML in a grid.
 type cellReader struct {
 	grid   Grid
@@ -28,6 +31,7 @@ type cellReader struct {
 	row, column int
 	kind        string
 	style       int
+	hasFormula  bool
 	value       xmlValue
 }
 
@@ -41,6 +45,11 @@ func (r *cellReader) start(e xml.StartElement) error {
 		}
 	case "c":
 		return r.startCell(e)
+	case "f":
+		r.hasFormula = true
+	case "is": // some programs write a text in v too
+		r.value.text = r.value.text[:0]
+		r.value.ignoresV = true
 	case "mergeCell":
 		first, last, _ := strings.Cut(attribute(e, "ref"), ":")
 		from, fromOK := parseReference(first)
@@ -71,7 +80,7 @@ func (r *cellReader) startCell(e xml.StartElement) error {
 	case r.column >= excelColumns:
 		return refusal.OverLimit("line %d has more than %d columns", r.row+1, excelColumns)
 	}
-	r.kind, r.style = attribute(e, "t"), 0
+	r.kind, r.style, r.hasFormula = attribute(e, "t"), 0, false
 	if style := attribute(e, "s"); style != "" {
 		r.style, _ = strconv.Atoi(style) // a style that is no number is the default one
 	}
@@ -104,6 +113,8 @@ func (r *cellReader) end(name string) error {
 
 func (r *cellReader) putCell(at position, text string) error {
 	switch {
+	case text == "" && r.hasFormula && r.kind != "str": // a formula may give the empty text
+		r.grid.putText(at, UnsavedFormula)
 	case text == "":
 	case r.kind == "s":
 		i, err := strconv.Atoi(strings.TrimSpace(text))
@@ -130,6 +141,7 @@ func (r *cellReader) putCell(at position, text string) error {
 type xmlValue struct {
 	text                []byte
 	inText, inPhonetics bool
+	ignoresV            bool
 }
 
 func (v *xmlValue) start(name string) { v.mark(name, true) }
@@ -138,7 +150,7 @@ func (v *xmlValue) end(name string)   { v.mark(name, false) }
 func (v *xmlValue) mark(name string, inside bool) {
 	switch name {
 	case "v", "t":
-		v.inText = inside
+		v.inText = inside && (name == "t" || !v.ignoresV)
 	case "rPh":
 		v.inPhonetics = inside
 	}

@@ -1,0 +1,344 @@
+package intake
+
+import (
+	"encoding/binary"
+	"slices"
+	"strings"
+
+	"gdprank/node/gdp"
+	"gdprank/node/intake/meaning"
+	"gdprank/node/intake/refusal"
+	"gdprank/node/intake/sheet"
+)
+
+// These bound what one table may make a node remember. Some publishers put the country in the code of a series.
+const (
+	maxSeries     = 100_000
+	maxSeriesText = 32 << 20
+	maxSourceText = 2 * gdp.MaxEncoded
+	maxDraftText  = 32 << 20 // of all numbers; real ones have under 30 bytes each
+	maxFooters    = 2000
+)
+
+// maxMarkHints is how many of the numbers that are passed over get a say in the decimal mark.
+const maxMarkHints = 5000
+
+// A table takes the rows of one sheet, once and in order. It sorts each into a country's figures, something to pass
+// over, a footer or a bad row.
+type table struct {
+	request
+	*plan
+	info   *sheet.Info
+	notes  notes
+	places placeFinder
+
+	// The series of the rows, by their cells and in order. Only rows of the best score so far are gathered.
+	series      map[string]*rowSeries
+	allSeries   []*rowSeries
+	seriesKey   []byte // a buffer
+	seriesBytes int
+	bestScore   int
+	gathered
+
+	sources     map[string]rowSource // by cell
+	sourceBytes int
+	lastDates   map[int]datedCell // by column
+	formats     map[*sheet.NumberFormat]shown
+
+	bad        badRows
+	skipped    Skipped
+	early      int                    // figures of years before gdp.FirstYear
+	passedOver map[gdp.Country]string // the first other series of each country
+	otherMarks meaning.MarkTally      // of the first numbers that were passed over
+	markHints  int
+	footers    int
+	unmatched  refusal.BadRows // rows of text, which are bad if a country follows them and footers if none does
+	wholeRows  int             // that have all the header's cells, or -1 once one has not
+}
+
+// gathered is what the rows of the best series have given. A footer may give the scale, the year or the date, and any
+// number may settle the decimal mark, so each figure waits for the end of the table with a draft.
+type gathered struct {
+	figures []gdp.Observation
+	drafts  []draft
+	texts   []byte // a copy of every number: a cell is a slice of a block of the body, and would keep all of it
+	kept    []*rowSeries
+
+	figureNotes   map[int]figureNote // by the index of their figure
+	marks         meaning.MarkTally
+	negatives     meaning.Negatives
+	rowsHaveYears bool
+}
+
+// A draft is the part of a figure that has to wait for the end of the table.
+type draft struct {
+	start, end uint32 // of its number in texts
+	line       int32
+	scale      gdp.Scale // from the row
+	shown      shown     // from the cell's format
+	scaleFixed bool      // that scale stands whatever the request says
+	hasYear    bool      // the row or the column gives the year, or says that there is none
+	plain      bool      // the number is one that meaning.PlainAmount takes, as most are
+	foreign    bool      // a currency column names another than the dollar
+	sharedName uint8
+}
+
+// newTable starts on a sheet, and reads the rows that were held back to make its plan.
+func newTable(r request, info *sheet.Info, first []sheet.Row) (*table, error) {
+	p, err := makePlan(&r, info, first)
+	if err != nil {
+		return nil, err
+	}
+	t := &table{
+		request: r, plan: p, info: info, places: newPlaceFinder(p),
+		notes:  notes{calendar: meaning.Calendar{Epoch: info.Epoch}, footnoteYears: map[string]gdp.Year{}, titleMarked: hasMark(p.values[0].label)},
+		series: map[string]*rowSeries{}, sources: map[string]rowSource{}, lastDates: map[int]datedCell{},
+		formats: map[*sheet.NumberFormat]shown{}, passedOver: map[gdp.Country]string{},
+	}
+	for _, title := range p.titles {
+		t.notes.read(title.Text(), true)
+	}
+	if words := readWords(p.corner); strings.Contains(p.corner, " ") || words.Said != 0 { // one unknown word names the column
+		t.notes.read(p.corner, true)
+	}
+	t.reserve()
+	for _, row := range p.body {
+		if err := t.take(row); err != nil {
+			return nil, err
+		}
+	}
+	return t, nil
+}
+
+// reserve makes room for the figures that the first rows promise, since growing would be most of the garbage.
+func (t *table) reserve() {
+	figures, textBytes, rowBytes := 1, 0, 1
+	for i := range t.sample {
+		for _, cell := range t.sample[i].Cells {
+			rowBytes += len(cell) + 1
+		}
+		for j := range t.values {
+			if cell := t.sample[i].Cell(t.values[j].index); cell != "" {
+				figures++
+				textBytes += min(len(cell), 32)
+			}
+		}
+	}
+	times := min(max(1, float64(t.info.Size)/float64(rowBytes)), gdp.MaxFigures/float64(figures))
+	figures = int(float64(figures) * times)
+	t.figures, t.drafts, t.texts = make([]gdp.Observation, 0, figures), make([]draft, 0, figures), make([]byte, 0, int(float64(textBytes)*times))
+}
+
+// found returns how near the table has come to holding the wanted series.
+func (t *table) found() refusal.Finding {
+	switch {
+	case t.guessed:
+		return refusal.FoundNothing
+	case len(t.figures) == 0:
+		return refusal.FoundTable
+	}
+	return refusal.FoundFigures
+}
+
+// take takes the next row, and keeps no hold on it.
+func (t *table) take(row sheet.Row) error {
+	if t.transposed != nil {
+		return t.transposed.unfold(row, t.add)
+	}
+	return t.add(row)
+}
+
+func (t *table) add(row sheet.Row) error {
+	place := t.places.of(&row)
+	if place.Kind == gdp.IsUnknown {
+		t.addUnmatched(&row, place)
+	} else if t.isCutShort(&row) {
+		return refusal.New(refusal.Malformed, "line %d has %d cells where the others have %d, and no line end, so the file is damaged or cut short: "+
+			"download or save it again", row.Line, row.Width, t.width).Having(refusal.FoundFigures)
+	} else {
+		t.addPlace(&row, place)
+	}
+	switch {
+	case len(t.figures) > gdp.MaxFigures || len(t.texts) > maxDraftText || t.bad.Count > gdp.MaxFigures:
+		return tooManyFigures()
+	case len(t.allSeries) > maxSeries || t.seriesBytes > maxSeriesText:
+		return refusal.OverLimit("the table has more than %d series, or over %d MiB of their names", maxSeries, maxSeriesText>>20)
+	case t.sourceBytes > maxSourceText:
+		return refusal.OverLimit("the table has over %d MiB of different sources", maxSourceText>>20)
+	case t.footers > maxFooters:
+		return refusal.New(refusal.Wrong, "more than %d rows have neither a country nor a figure, such as line %d: %s",
+			maxFooters, row.Line, refusal.Quote(row.Text())).Having(findingOf(len(t.figures)))
+	}
+	return nil
+}
+
+// isCutShort reports whether a row is the end of a broken download. Some programs leave off the empty cells of any row.
+func (t *table) isCutShort(row *sheet.Row) bool {
+	const many = 10
+	if row.Width >= t.labelled && t.wholeRows >= 0 {
+		t.wholeRows++
+		return false
+	}
+	isCut := row.Unended && t.wholeRows >= many
+	t.wholeRows = -1
+	return isCut
+}
+
+// addUnmatched takes a row that names no known place. It is a bad row if it has a figure, and otherwise a footer.
+func (t *table) addUnmatched(row *sheet.Row, place *place) {
+	if slices.ContainsFunc(t.header, func(header sheet.Row) bool { return slices.Equal(row.Filled(), header.Filled()) }) { // on a new page
+		return
+	}
+	_, hasYear := meaning.PlainYear(row.Cell(t.year))
+	var filled, marked, numbered bool
+	for i := range t.values {
+		cell := row.Cell(t.values[i].index)
+		filled, marked = filled || !meaning.IsBlank(cell), marked || cell != ""
+		// A footer that was cut at a comma may leave a date here, but hardly another number.
+		numbered = numbered || meaning.IsAmount(cell) || len(cell) < 30 && meaning.HasDigit(cell) && meaning.Read(cell).Years == nil
+	}
+	isRow := t.info.Keyed || !isNote(row) && (hasYear || numbered || marked && !filled) // JSON has no footers
+	switch {
+	case !isRow:
+		if filled && !isNote(row) {
+			f := t.bad.notACountry(place.text, t.unmatched.Full())
+			t.unmatched.Add(row.Line, f.Value, f.Err)
+		}
+		t.footers++
+		t.notes.read(row.Text(), false)
+	case !filled:
+		t.skipped.Blank += len(t.values)
+	case !t.gathers(t.seriesOf(row, 0)):
+		t.skipped.OtherSeries += t.passOver(row)
+	case place.text == "" && meaning.Place(row.Cell(0)).Kind == gdp.IsAggregate: // "Total" under the ranks
+		t.skipped.Aggregates += t.passOver(row)
+	default:
+		t.bad.noteUnknown(place.text)
+		t.reject(row, place, t.bad.notACountry(place.text, false))
+	}
+}
+
+// addPlace takes the row of a country or an aggregate.
+func (t *table) addPlace(row *sheet.Row, place *place) {
+	if t.unmatched.Count > 0 {
+		t.bad.Merge(t.unmatched)
+		t.unmatched = refusal.BadRows{}
+	}
+	if t.info.Separator != 0 && t.overflows(row) {
+		t.reject(row, place, refusal.Faultf(row.Text(), "has more cells than the header or the other rows: put quotes round a cell that holds %q", t.info.Separator))
+		return
+	}
+	var d details
+	fault := t.readSource(row, &d)
+	series := t.seriesOf(row, d.source.basis)
+	isFilled := t.hasFigures(row)
+	series.hasFigures = series.hasFigures || isFilled && place.Kind == gdp.IsCountry
+	switch {
+	case isFilled && series.fault.Err == errUnnamedSeries && place.Kind == gdp.IsCountry: //nolint:errorlint // it is never wrapped
+		t.reject(row, place, series.fault)
+	case !t.gathers(series):
+		t.skipped.OtherSeries += t.passOver(row)
+		if _, isListed := t.passedOver[place.Country]; isFilled && !isListed && place.Kind == gdp.IsCountry {
+			t.passedOver[place.Country] = series.name
+		}
+	case place.Kind == gdp.IsAggregate:
+		figures := t.passOver(row)
+		t.skipped.Aggregates += figures
+		t.skipped.Blank += len(t.values) - figures
+	default:
+		if fault.Err == nil {
+			fault = t.readDetails(row, &d)
+		}
+		t.addCountry(row, place, series, &d, isFilled, fault)
+	}
+}
+
+// overflows reports whether a separator inside a cell has pushed the cells after it out of their columns.
+func (t *table) overflows(row *sheet.Row) bool {
+	if len(row.Cells) <= t.labelled || len(t.header) == 0 {
+		return len(row.Cells) > t.width
+	}
+	// The header may end in columns without labels. A footnote's letter or digit may stand there, but not more of a figure.
+	next := row.Cell(t.labelled)
+	return row.Width > t.width || t.values[len(t.values)-1].index == t.labelled-1 && len(next) > 1 && meaning.IsAmount(next)
+}
+
+func (t *table) hasFigures(row *sheet.Row) bool {
+	for i := len(t.values) - 1; i >= 0; i-- { // the latest years are the likeliest to be filled
+		if !meaning.IsBlank(row.Cell(t.values[i].index)) {
+			return true
+		}
+	}
+	return false
+}
+
+// seriesOf returns the series of a row whose source says this of its basis. It works out each distinct one once.
+func (t *table) seriesOf(row *sheet.Row, basis meaning.Sense) *rowSeries {
+	if len(t.describers) == 0 && t.source == none && t.allSeries != nil {
+		return t.allSeries[0]
+	}
+	t.seriesKey = binary.AppendUvarint(t.seriesKey[:0], uint64(basis))
+	for i := range t.describers {
+		t.seriesKey = append(append(t.seriesKey, meaning.Opening(row.Cell(t.describers[i].index))...), 0)
+	}
+	if s, ok := t.series[string(t.seriesKey)]; ok {
+		return s
+	}
+	s := t.describe(row, t.Series)
+	if basis != 0 && !t.layout.isExport && !s.byCode && !t.Series.IsSpeltOutBy(wordsOf(t.values, s)) {
+		s.words.Said |= basis
+		s.name = strings.TrimPrefix(s.name+"; "+row.Cell(t.source), "; ")
+	}
+	if s.score = scoreOf(t.Series, wordsOf(t.values, s)); s.isOther || t.onlyLists || t.Series.ByCode && !s.byCode {
+		s.score = ruledOut
+	}
+	t.series[string(t.seriesKey)], t.allSeries = s, append(t.allSeries, s)
+	t.seriesBytes += len(t.seriesKey)
+	return s
+}
+
+// wordsOf returns the words that stand by the figures of some columns and rows.
+func wordsOf(columns run, rows *rowSeries) meaning.Words {
+	words := columns[0].says
+	words.Add(rows.words)
+	return words
+}
+
+// gathers reports whether rows of a series are read. One that fits better than all before it takes their place.
+func (t *table) gathers(s *rowSeries) bool {
+	if s.score > t.bestScore {
+		for _, o := range t.figures {
+			t.passedOver[o.Country] = t.kept[0].name
+		}
+		t.skipped = Skipped{OtherSeries: t.skipped.OtherSeries + t.skipped.Aggregates + len(t.figures)}
+		t.bestScore, t.gathered = s.score, gathered{figures: t.figures[:0], drafts: t.drafts[:0], texts: t.texts[:0]}
+	}
+	// Of series that are not understood one is enough, since several are refused.
+	return s.score == t.bestScore && (s.score > 0 || t.kept == nil || s.name == t.kept[0].name)
+}
+
+// reject takes a row that gives none of its figures.
+func (t *table) reject(row *sheet.Row, place *place, f refusal.Fault) {
+	t.bad.add(row.Line, f, place.Place, t.Series)
+	for i := 0; i < len(t.values) && place.Kind != gdp.IsAggregate; i++ {
+		t.bad.lose(row.Cell(t.values[i].index), t.seriesOf(row, 0).scale)
+	}
+}
+
+// passOver counts the figures of a row that is not stored. They still show how the table writes its numbers.
+func (t *table) passOver(row *sheet.Row) (figures int) {
+	for i := range t.values {
+		cell := row.Cell(t.values[i].index)
+		if meaning.IsBlank(cell) {
+			continue
+		}
+		figures++
+		if t.markHints < maxMarkHints {
+			t.markHints++
+			if amount, ok := meaning.ScanAmount(cell); ok {
+				t.otherMarks.Count(&amount)
+			}
+		}
+	}
+	return figures
+}
