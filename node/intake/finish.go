@@ -37,6 +37,9 @@ func (t *table) finish() (Result, error) {
 	if !t.layout.isExport {
 		result.Suspicion = f.checkFigures(&t.request, t.figures, &f.sizes, &result, f.doubtAboutWords())
 	}
+	if f.causes.Asks("unit") && !f.causes.Asks("year") && len(t.figures) > 0 && t.figures[0].Year == gdp.NoYear && !t.drafts[0].hasYear {
+		f.causes.Detail += "; it names no year either, and year=YYYY would give it one"
+	}
 	if t.projected == none {
 		f.checkForecasts(t.figures, t.Now)
 	}
