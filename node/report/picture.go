@@ -94,7 +94,7 @@ func WritePicture(to io.Writer, b board.Board, q Question, f ledger.Filter, repl
 	if knownAt != 0 {
 		p.paragraph(smallFont, "gdprank, as known on "+day(knownAt.Time()))
 	}
-	fmt.Fprintf(to, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%.0f" viewBox="0 0 %[1]d %.0[2]f" font-family="Helvetica, Arial, sans-serif">
+	_, _ = fmt.Fprintf(to, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%.0f" viewBox="0 0 %[1]d %.0[2]f" font-family="Helvetica, Arial, sans-serif">
 <title>%s</title>
 <pattern id="hatching" width="6" height="6" patternUnits="userSpaceOnUse" patternTransform="rotate(45)"><rect width="2" height="6" fill="#4c6a9c"/></pattern>
 <rect width="100%%" height="100%%" fill="#fff"/>
