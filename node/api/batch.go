@@ -128,16 +128,15 @@ func (s *Server) doBatch(lines []line, asked replication) (replica.Result, error
 }
 
 func (s *Server) answerBatch(reply *bytes.Buffer, lines []line, spread replicated) {
-	var answer wire.BatchReceipt
+	encoder := json.NewEncoder(reply) // it cannot fail on these types, nor on a buffer
 	for _, l := range lines {
 		if l.err == nil && !l.Command.DryRun {
 			l.Receipt.Replicas, l.err = spread.of(*l.outcome)
 		}
 		if l.err != nil {
-			_ = json.NewEncoder(reply).Encode(s.asProblem(l.err)) // it cannot fail to encode
+			_ = encoder.Encode(s.asProblem(l.err))
 		} else {
-			answer = wire.BatchReceipt{Status: l.status, Receipt: &l.Receipt}
-			encodeReceipt(reply, &answer)
+			_ = encoder.Encode(wire.BatchReceipt{Status: l.status, Receipt: &l.Receipt})
 		}
 		l.recycle()
 	}

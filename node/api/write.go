@@ -4,12 +4,9 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"io"
 	"net/http"
 	"sync"
 	"time"
-
-	quickjson "github.com/goccy/go-json"
 
 	"gdprank/node/api/bounds"
 	"gdprank/node/board"
@@ -160,15 +157,7 @@ func (s *Server) ingest(w http.ResponseWriter, r *http.Request, id string) error
 			return err
 		}
 	}
-	w.Header()["Content-Type"] = jsonType
-	w.WriteHeader(status)
-	encodeReceipt(w, &write.Receipt)
-	return nil
-}
-
-// encodeReceipt writes a line as encoding/json would, in a third of the time. It fails only if the client is gone.
-func encodeReceipt[R *wire.Receipt | *wire.BatchReceipt](to io.Writer, receipt R) {
-	_ = quickjson.NewEncoder(to).Encode(receipt)
+	return writeJSON(w, status, &write.Receipt)
 }
 
 // withBody reads a request's body, takes a place among the writes, and calls use. The body counts against its limit
