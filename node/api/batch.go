@@ -12,6 +12,7 @@ import (
 	"gdprank/node/gdp"
 	"gdprank/node/intake"
 	"gdprank/node/replica"
+	"gdprank/node/submit"
 	"gdprank/node/wire"
 )
 
@@ -22,7 +23,7 @@ var linesType = []string{"application/x-ndjson"}
 
 // A line is one write of a batch, and what has come of it so far.
 type line struct {
-	*write
+	*submit.Write
 	err     error
 	status  int
 	outcome *replica.Outcome
@@ -76,7 +77,7 @@ func (s *Server) parseBatch(ctx context.Context, body []byte) ([]line, error) {
 	lines, figures, badRows := make([]line, len(envelopes)), 0, 0
 	now := s.node.Now()
 	for i := range envelopes {
-		lines[i].write, lines[i].err = s.parseLine(ctx, &envelopes[i], now)
+		lines[i].Write, lines[i].err = s.parseLine(ctx, &envelopes[i], now)
 		if lines[i].err == nil {
 			figures += lines[i].Command.Content.Len()
 			badRows += len(lines[i].Receipt.Errors)
@@ -93,7 +94,7 @@ func (s *Server) parseBatch(ctx context.Context, body []byte) ([]line, error) {
 	return lines, ctx.Err()
 }
 
-func (s *Server) parseLine(ctx context.Context, e *envelope, now time.Time) (*write, error) {
+func (s *Server) parseLine(ctx context.Context, e *envelope, now time.Time) (*submit.Write, error) {
 	if e.Err != nil {
 		return nil, e.Err
 	}
@@ -121,7 +122,7 @@ func (s *Server) doBatch(lines []line, asked replication) (replica.Result, error
 	for i := range lines {
 		if l := &lines[i]; l.err == nil {
 			l.outcome, outcomes = &outcomes[0], outcomes[1:]
-			l.status, l.err = s.settle(l.write, *l.outcome)
+			l.status, l.err = s.settle(l.Write, *l.outcome)
 		}
 	}
 	return result, nil
@@ -138,6 +139,5 @@ func (s *Server) answerBatch(reply *bytes.Buffer, lines []line, spread replicate
 		} else {
 			_ = encoder.Encode(wire.BatchReceipt{Status: l.status, Receipt: &l.Receipt})
 		}
-		l.recycle()
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"sync"
 	"time"
 
 	"gdprank/node/api/bounds"
@@ -27,23 +26,9 @@ var writeOptions = []string{"board", "year", "source", "as_of", "unit", "column"
 // singleOptions are those of a write that is a request by itself.
 var singleOptions = append([]string{"replicas", "wait"}, writeOptions...)
 
-// A write is one ingestion of a request.
-type write struct{ submit.Write }
-
-// spareWrites are used again, since a write is the largest thing that a small request allocates.
-var spareWrites = sync.Pool{New: func() any { return new(write) }}
-
-// recycle ends all use of a write, which may be nil.
-func (w *write) recycle() {
-	if w != nil {
-		*w = write{}
-		spareWrites.Put(w)
-	}
-}
-
-// newWrite reads a write's options into a spare one, which is blank. If id is empty, it makes one up.
-func (s *Server) newWrite(id string, q *query, now time.Time) *write {
-	w := spareWrites.Get().(*write)
+// newWrite reads a write's options. If id is empty, it makes one up.
+func (s *Server) newWrite(id string, q *query, now time.Time) *submit.Write {
+	w := new(submit.Write)
 	w.Target.Board, w.Options.Now, w.Command.ID = board.GDP, now, id
 	if id == "" {
 		w.Command.ID, w.Command.MadeUp = wire.NewIDAt(now), true
@@ -62,7 +47,7 @@ func (s *Server) newWrite(id string, q *query, now time.Time) *write {
 }
 
 // parse reads a body for the board that the write names.
-func (s *Server) parse(ctx context.Context, w *write, body []byte) error {
+func (s *Server) parse(ctx context.Context, w *submit.Write, body []byte) error {
 	if err := w.Read(ctx, body, s.node); err != nil {
 		return err
 	}
@@ -87,7 +72,7 @@ func (s *Server) parsing(ctx context.Context, body []byte, work func() error) er
 
 // settle puts an outcome in the receipt and returns the write's status, or says why it was refused.
 // It lets go of the figures, so that a long wait for replicas holds none.
-func (s *Server) settle(w *write, outcome replica.Outcome) (status int, err error) {
+func (s *Server) settle(w *submit.Write, outcome replica.Outcome) (status int, err error) {
 	defer func() { w.Command.Content = event.Content{} }()
 	switch {
 	case errors.Is(outcome.Err, replica.ErrConflict):
@@ -128,7 +113,6 @@ func (s *Server) putIngestion(w http.ResponseWriter, r *http.Request) error {
 func (s *Server) ingest(w http.ResponseWriter, r *http.Request, id string) error {
 	q := parseQuery(r, singleOptions...)
 	write, asked := s.newWrite(id, &q, s.node.Now()), replicationOf(&q)
-	defer write.recycle()
 	write.Options.ContentType = r.Header.Get("Content-Type")
 	if err := q.Err(); err != nil {
 		return err
