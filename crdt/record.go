@@ -1,10 +1,12 @@
 package crdt
 
 import (
+	"bufio"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"io"
 	"math"
 
 	"gdprank/crdt/pack"
@@ -15,12 +17,18 @@ const (
 	checksumSize    = 4
 	// LeastRecord is the size of the smallest encoded record.
 	LeastRecord = 13
+	// LargestRecord is more than any encoded record takes.
+	LargestRecord = 16 << 20
 )
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
 // A Kind says what a record's payload means. Storage and gossip carry every kind, known or not.
 type Kind uint8
+
+// StandIn is the kind of a record that only holds another's number, in a log that has a part of the records.
+// Under one dot it has other bytes than the original, so it must never reach a log that is whole.
+const StandIn Kind = 127
 
 // A Record is one event, sealed by its origin. It is stored and relayed as the same bytes: the msgpack array
 // [version, origin, number, kind, payload, checksum], where the checksum is the CRC-32C of all bytes before its four.
@@ -72,4 +80,24 @@ func Unseal(encoded []byte) (Record, error) {
 		return Record{}, fmt.Errorf("a record is unreadable: %w", err)
 	}
 	return record, nil
+}
+
+// WriteFramed writes a record after its length, as 4 big-endian bytes.
+func (r Record) WriteFramed(w *bufio.Writer) error {
+	_, _ = w.Write(binary.BigEndian.AppendUint32(w.AvailableBuffer(), uint32(len(r.Encoded)))) // w keeps its first error
+	_, err := w.Write(r.Encoded)
+	return err
+}
+
+// ReadFramed reads and verifies what WriteFramed wrote.
+func ReadFramed(r io.Reader) (Record, error) {
+	var size uint32
+	if err := binary.Read(r, binary.BigEndian, &size); err != nil {
+		return Record{}, err
+	}
+	encoded := make([]byte, min(size, LargestRecord))
+	if _, err := io.ReadFull(r, encoded); err != nil {
+		return Record{}, err
+	}
+	return Unseal(encoded)
 }

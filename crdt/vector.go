@@ -57,6 +57,13 @@ func (v Vector) Beyond(other Vector) (count uint64) {
 	return count
 }
 
+// Ahead returns the entries of v that are higher than other's.
+func (v Vector) Ahead(other Vector) Vector {
+	ahead := maps.Clone(v)
+	maps.DeleteFunc(ahead, func(origin Origin, number uint64) bool { return number <= other[origin] })
+	return ahead
+}
+
 // Dots returns the last record of each origin, in order of origin.
 func (v Vector) Dots() []Dot {
 	dots := make([]Dot, 0, len(v))

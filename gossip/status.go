@@ -46,6 +46,23 @@ func (g *Gossip) CatchingUp() error {
 	return errors.New("this node is still catching up with its peers")
 }
 
+// Lost returns when the node lost the last of its peers, or zero if it has one or never had. One that left counts,
+// since it may be back under a key that this node lacks.
+func (g *Gossip) Lost() (lost time.Time) {
+	t := g.members
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if len(t.alive) > 0 {
+		return lost
+	}
+	for _, m := range t.gone {
+		if m.GoneSince.After(lost) && !m.sameNode(t.self) {
+			lost = m.GoneSince
+		}
+	}
+	return lost
+}
+
 // conflictTime is how long another node must claim this node's address before it cannot be an earlier run that crashed.
 const conflictTime = 20 * time.Second
 

@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -18,6 +19,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"gdprank/gossip"
+	"gdprank/node/mirror"
 	"gdprank/store"
 	"gdprank/store/durable"
 )
@@ -25,6 +27,9 @@ import (
 const (
 	identityFile = "node.json"
 	lockFile     = "lock"
+
+	// A mirror's identity has a format of its own, so that no earlier release starts its directory as a member.
+	memberFormat, mirrorFormat = 1, 2
 )
 
 // An identity is what a data directory says of its node. It is no part of a backup, so that a restored copy is
@@ -35,7 +40,8 @@ type identity struct {
 	Name    string `json:"name"`
 	Cluster string `json:"cluster"`
 	gossip.Memory
-	Damages []damage `json:"damages,omitempty"`
+	Damages []damage       `json:"damages,omitempty"`
+	Mirror  *mirror.Memory `json:"mirror,omitempty"` // nil for a member
 }
 
 // A directory is a data directory that this process has locked.
@@ -70,7 +76,7 @@ func openDirectory(config Config) (*directory, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := d.prepare(config.Name, config.Cluster); err != nil {
+	if err := d.prepare(config); err != nil {
 		return nil, errors.Join(err, d.close())
 	}
 	return d, nil
@@ -78,28 +84,67 @@ func openDirectory(config Config) (*directory, error) {
 
 func (d *directory) storePath() string { return filepath.Join(d.path, store.FileName) }
 
-func (d *directory) prepare(name, cluster string) error {
+func (d *directory) prepare(config Config) error {
 	old, err := readIdentity(d.path)
 	if err != nil {
 		return err
 	}
 	d.identity.Store(&old)
-	if old.ID != "" && old.Cluster != cluster {
+	isNew := old.ID == "" && !exists(d.storePath())
+	switch {
+	case old.Mirror != nil && !config.mirrors():
+		return fmt.Errorf("%s is a mirror's: start with --mirror, or give this node another --data", d.path)
+	case old.Mirror == nil && config.mirrors() && !isNew:
+		return fmt.Errorf("%s is not a mirror's: start without --mirror, or give this mirror another --data", d.path)
+	case old.ID != "" && old.Cluster != config.Cluster && !config.mirrors():
 		return fmt.Errorf("%s belongs to the cluster %q, not %q: start with --cluster %[2]q, or give this node another --data; "+
-			"to bring its figures into %[3]q, delete its %s", d.path, old.Cluster, cluster, identityFile)
-	}
-	if old.ID == "" && !exists(d.storePath()) { // the store is made first, so that a missing one always means damage
+			"to bring its figures into %[3]q, delete its %s", d.path, old.Cluster, config.Cluster, identityFile)
+	case config.mirrors():
+		return d.prepareMirror(config)
+	case isNew: // the store is made first, so that a missing one always means damage
 		if err := errors.Join(store.Create(d.path), durable.SyncDir(filepath.Join(d.path, ".."))); err != nil {
 			return fmt.Errorf("make the store: %w", err)
 		}
 	}
-	if old.ID != "" && (name == "" || name == old.Name) {
-		return nil // nothing to write, so a node starts on a full disk
+	return d.name(config, memberFormat, nil)
+}
+
+// name gives the directory an id and a name. If it has them it writes nothing, so that a node starts on a full disk.
+func (d *directory) name(config Config, format int, memory *mirror.Memory) error {
+	if old := d.saved(); old.ID != "" && (config.Name == "" || config.Name == old.Name) {
+		return nil
 	}
 	return d.update(func(id *identity) {
-		id.ID = cmp.Or(old.ID, strings.ToLower(rand.Text()[:16]))
-		id.Format, id.Name, id.Cluster = 1, cmp.Or(name, "node-"+id.ID[:4]), cluster
+		id.ID = cmp.Or(id.ID, strings.ToLower(rand.Text()[:16]))
+		id.Format, id.Name, id.Cluster, id.Mirror = format, cmp.Or(config.Name, "node-"+id.ID[:4]), config.Cluster, memory
 	})
+}
+
+func (d *directory) prepareMirror(config Config) error {
+	memory := cmp.Or(d.saved().Mirror, new(mirror.Memory))
+	if err := d.name(config, mirrorFormat, memory); err != nil {
+		return err
+	}
+	if exists(d.storePath()) && slices.Equal(memory.Boards, config.Mirror.Boards) {
+		return nil
+	}
+	return d.emptyMirror(config.Mirror.Boards)
+}
+
+// emptyMirror makes a mirror start from nothing. The store goes first and comes back last, so that the next start
+// finishes what a crash cuts short.
+func (d *directory) emptyMirror(boards []string) error {
+	err := errors.Join(os.RemoveAll(d.storePath()), os.RemoveAll(filepath.Join(d.path, store.IndexName)), durable.SyncDir(d.path))
+	if err == nil {
+		err = d.update(func(id *identity) { id.Mirror = &mirror.Memory{Boards: boards} })
+	}
+	if err == nil {
+		err = store.Create(d.path)
+	}
+	if err != nil {
+		return fmt.Errorf("make the mirror's store: %w", err)
+	}
+	return nil
 }
 
 // readIdentity returns the zero identity for a directory that has none.
@@ -112,7 +157,7 @@ func readIdentity(dir string) (id identity, err error) {
 		return id, err
 	}
 	err = json.Unmarshal(text, &id)
-	if id.Format > 1 {
+	if id.Format > memberFormat && (id.Format != mirrorFormat || id.Mirror == nil) {
 		return id, fmt.Errorf("%s has format version %d, which only a newer gdprank reads: upgrade this node", path, id.Format)
 	}
 	if err != nil || len(id.ID) < 4 || len(id.ID) > gossip.MaxName || len(id.Name) > gossip.MaxName {

@@ -1,6 +1,7 @@
 package node
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -41,11 +42,15 @@ func (d *directory) mayHeal(err error, now time.Time) bool {
 	_, damaged := errors.AsType[*store.DamageError](err)
 	saved := d.saved()
 	recent := func(earlier damage) bool { return now.Sub(earlier.At) < healEvery }
-	return damaged && len(saved.Peers)+len(saved.Left) > 0 && !slices.ContainsFunc(saved.Damages, recent)
+	return damaged && (saved.Mirror != nil || len(saved.Peers)+len(saved.Left) > 0) && !slices.ContainsFunc(saved.Damages, recent)
 }
 
 // heal replaces a damaged store. It first writes down that it means to, so that the next start finishes it.
 func (d *directory) heal(cause *store.DamageError, now time.Time) error {
+	if memory := d.saved().Mirror; memory != nil { // it has nothing of its own to salvage
+		noted := func(id *identity) { id.Damages = []damage{{At: now, Cause: cause.Err.Error(), Salvaged: true}} }
+		return cmp.Or(d.emptyMirror(memory.Boards), d.update(noted))
+	}
 	err := d.update(func(id *identity) {
 		stillKept := slices.DeleteFunc(slices.Clone(id.Damages), func(old damage) bool { return !exists(d.keptPath(old)) })
 		id.Damages = append(stillKept, damage{At: now, Cause: cause.Err.Error()})

@@ -1,4 +1,4 @@
-// Package node is one running node: it takes commands, commits them, keeps in step with its peers, and gives views
+// Package node is one running node: it takes commands, commits them, keeps in step with its peers or its upstreams, and gives views
 // of the result. It knows nothing of HTTP or of file formats. All methods are safe for concurrent use.
 package node
 
@@ -22,6 +22,7 @@ import (
 	"gdprank/gossip"
 	"gdprank/node/feed"
 	"gdprank/node/ledger"
+	"gdprank/node/mirror"
 	"gdprank/node/replica"
 	"gdprank/store"
 	"gdprank/store/index"
@@ -37,6 +38,7 @@ type Config struct {
 	Bind      netip.AddrPort
 	Advertise netip.AddrPort // optional
 	Seeds     []string
+	Mirror    mirror.Settings // with URLs, the node is a mirror, and the keys, addresses and seeds are not used
 	Logger    *slog.Logger
 	Clock     func() time.Time     // if nil, time.Now
 	Transport memberlist.Transport // if not nil, replaces the sockets at Bind
@@ -45,6 +47,8 @@ type Config struct {
 	stopTimeout time.Duration // if not zero, a test's shorter one
 }
 
+func (c Config) mirrors() bool { return len(c.Mirror.URLs) > 0 }
+
 // A Node is a running node. It makes its parts and hands them what they need; none of them refers back to it.
 type Node struct {
 	config    Config
@@ -52,7 +56,7 @@ type Node struct {
 	store     *store.Store
 	indexFile indexFile
 	checks    *checks
-	gossip    *gossip.Gossip
+	source    source
 	ledger    *ledger.Ledger
 	replica   *replica.Replica
 	feed      *feed.Feed
@@ -95,7 +99,7 @@ func start(config Config, file indexFile) (_ *Node, err error) {
 	for _, warning := range n.directory.damageWarnings() {
 		config.Logger.Warn(warning)
 	}
-	if n.gossip, err = gossip.Start(n.gossipConfig(held)); err != nil {
+	if err = n.startSource(held); err != nil {
 		n.checks.stop()
 		return nil, errors.Join(err, n.store.Close(), n.directory.close())
 	}
@@ -110,6 +114,7 @@ func (n *Node) openSoundStore() (held crdt.Vector, err error) {
 	if n.store, held, err = store.Open(n.config.Dir); err != nil {
 		return nil, err
 	}
+	n.store.Partial = len(n.config.Mirror.Boards) > 0
 	n.checks = newChecks(n.store.Size())
 	atStart := maps.Clone(held)
 	if err = n.checks.run(func(ctx context.Context) error { return n.store.Check(ctx, atStart) }, n.fail); err != nil {
@@ -119,11 +124,22 @@ func (n *Node) openSoundStore() (held crdt.Vector, err error) {
 	return held, nil
 }
 
+func (n *Node) startSource(held crdt.Vector) error {
+	if n.config.mirrors() {
+		n.source = n.startFollower(held)
+		return nil
+	}
+	g, err := gossip.Start(n.gossipConfig(held))
+	n.source = member{g, n.config}
+	return err
+}
+
 func (n *Node) startWriter() {
 	n.ledger, n.feed = ledger.New(n.store, n.indexFile), feed.New(n.store)
-	n.replica = replica.New(n.ledger, n.gossip.Protocol(), n.config.Clock, func() crdt.Origin { return crdt.Origin(rand.Uint64()) })
+	n.ledger.Only = n.config.Mirror.Boards
+	n.replica = replica.New(n.ledger, n.source.Protocol(), n.config.Clock, func() crdt.Origin { return crdt.Origin(rand.Uint64()) })
 	n.indexer = &indexer{
-		ledger: n.ledger, prefetch: n.indexFile.Prefetch, held: n.gossip.Protocol().Held, queue: n.queue, checks: n.checks,
+		ledger: n.ledger, prefetch: n.indexFile.Prefetch, held: n.source.Protocol().Held, queue: n.queue, checks: n.checks,
 		saveTime: n.metrics.save, logger: n.config.Logger, dir: n.config.Dir, closed: make(chan struct{}), lastSave: time.Now(),
 	}
 	n.indexer.wanted.Store(newBuild(nil))
@@ -182,11 +198,11 @@ func (n *Node) Close() error {
 }
 
 func (n *Node) stop() error {
-	n.handOver()
+	n.source.handOver()
 	n.queue.stop() // only now, since a peer that stops at the same time is handing over to this node
 	<-n.writer.stopped
 	n.checks.stop()
-	n.gossip.Stop()
+	n.source.Stop()
 	return errors.Join(n.indexFile.Close(), n.store.Close(), n.directory.close())
 }
 
@@ -209,6 +225,9 @@ func (n *Node) withIndex(use func() error) error {
 // Do carries out a request, and returns once each command is on this node's disk or refused.
 // After an error, none of them was stored.
 func (n *Node) Do(request replica.Request) (result replica.Result, err error) {
+	if n.config.mirrors() {
+		return result, errors.New("a mirror takes no writes")
+	}
 	if err := n.clockError(); err != nil {
 		return result, err
 	}
@@ -242,7 +261,7 @@ func (n *Node) Replicas(ctx context.Context, result replica.Result, wait time.Du
 		case <-waiter.Done():
 		case <-ctx.Done():
 		}
-		disks[origin] = n.gossip.Protocol().End(waiter)
+		disks[origin] = n.source.Protocol().End(waiter)
 	}
 	return disks
 }
@@ -253,17 +272,12 @@ func (n *Node) View(read func(*ledger.Snapshot)) error {
 	return n.withIndex(func() error { return n.ledger.Read(read) })
 }
 
-// Unreadable says why reads should go to another node: this one is healing, or is empty and has never reached its cluster.
-func (n *Node) Unreadable() error {
-	if err := n.gossip.Stranded(); err != nil && n.Vector().Beyond(nil) == 0 {
-		return err
-	}
-	return n.gossip.Healing()
-}
+// Unreadable says why reads should go to another node, or is nil.
+func (n *Node) Unreadable() error { return n.source.Unreadable() }
 
 // Vector names the records that are on disk, and can be read.
 func (n *Node) Vector() crdt.Vector {
-	held := n.gossip.Protocol().Held()
+	held := n.source.Protocol().Held()
 	if held == nil {
 		return crdt.Vector{}
 	}

@@ -62,7 +62,7 @@ func Verify(dir string) (ledger.Counts, crdt.Digest, error) {
 			if isNew("withdrawal %s %d %s", e.Country, e.Year, e.ID) {
 				counts.Withdrawals++
 			}
-		default:
+		case event.Unapplied:
 			counts.Unapplied++
 		}
 	})
@@ -86,7 +86,7 @@ func Salvage(ctx context.Context, from, into string) (Salvaged, error) {
 	}
 	defer unlock()
 	old, err := readIdentity(from)
-	if old.Format > 1 {
+	if err != nil && old.Format > 1 {
 		return Salvaged{}, err
 	} else if err != nil {
 		old = identity{} // the figures are not in it

@@ -33,16 +33,19 @@ const statusPatience = 250 * time.Millisecond
 // final, it comes after the writes that were queued before it.
 func (n *Node) Status() Status {
 	n.queue.awaitServed(statusPatience)
-	s := Status{Digest: n.Vector().Digest(), Members: n.gossip.Members()}
+	s := Status{Digest: n.Vector().Digest(), Members: n.source.Members()}
 	s.Counts, s.Figures, s.DistinctFigures = n.ledger.Counts(), n.ledger.Figures(), n.ledger.DistinctFigures()
 	if err := n.Ready(); err != nil {
 		s.Warnings = append(s.Warnings, err.Error())
+	}
+	if since := n.OutOfTouch(); !since.IsZero() {
+		s.Warnings = append(s.Warnings, "this node has been out of touch since "+since.Format(time.RFC3339)+", and may lack later writes")
 	}
 	if s.Unapplied > 0 {
 		s.Warnings = append(s.Warnings, UnappliedWarning)
 	}
 	s.Warnings = append(s.Warnings, n.directory.damageWarnings()...)
-	s.Warnings = append(s.Warnings, n.gossip.Warnings()...)
+	s.Warnings = append(s.Warnings, n.source.Warnings()...)
 	return s
 }
 
@@ -54,7 +57,7 @@ func (n *Node) Ready() error {
 	if err := n.indexer.Progress(); err != nil {
 		return err
 	}
-	if err := n.gossip.CatchingUp(); err != nil {
+	if err := n.source.CatchingUp(); err != nil {
 		return err
 	}
 	if n.writer.full.Load() {
@@ -102,7 +105,8 @@ func (n *Node) Collect(to chan<- prometheus.Metric) {
 	put("ready", "1 if the node has caught up and can write.", one(n.Ready() == nil), nil)
 	put("disk_full", "1 while the disk has no room for a commit.", one(n.writer.full.Load()), nil)
 	put("damaged_files", "Damaged stores that the node has healed from, and still keeps.", float64(len(n.directory.damageWarnings())), nil)
-	n.collectCluster(put)
+	put("out_of_touch", "1 while the node tells its readers that it is cut off.", one(!n.OutOfTouch().IsZero()), nil)
+	n.source.collect(put)
 }
 
 func one(condition bool) float64 {
@@ -110,30 +114,4 @@ func one(condition bool) float64 {
 		return 1
 	}
 	return 0
-}
-
-// collectCluster gives the metrics of traffic and members.
-func (n *Node) collectCluster(put func(name, help string, value float64, labels prometheus.Labels)) {
-	traffic := n.gossip.Traffic()
-	put("repair_rounds_total", "Digests sent to peers.", float64(traffic.Probes.Load()), nil)
-	for direction, flow := range map[string]*gossip.Flow{"sent": &traffic.Sent, "received": &traffic.Received} {
-		labels := prometheus.Labels{"direction": direction}
-		put("gossip_messages_total", "Messages between this node and its peers.", float64(flow.Messages.Load()), labels)
-		put("gossip_records_total", "Records in those messages.", float64(flow.Records.Load()), labels)
-		put("gossip_bytes_total", "Bytes of those messages, before encryption.", float64(flow.Bytes.Load()), labels)
-	}
-
-	inState := map[string]float64{gossip.Alive: 0, gossip.Failed: 0, gossip.Left: 0}
-	for _, m := range n.gossip.Members() {
-		inState[m.State]++
-		if m.Agreement.Timed {
-			labels := prometheus.Labels{"peer": m.Name, "address": m.Address}
-			put("peer_lag_records", "Records that a peer lacked at the last exchange of digests.", float64(m.Agreement.Behind), labels)
-			put("peer_lead_records", "Records that only the peer had at the last exchange of digests.", float64(m.Agreement.Ahead), labels)
-			put("peer_clock_offset_seconds", "A peer's clock less this node's.", m.Agreement.Offset.Seconds(), labels)
-		}
-	}
-	for state, count := range inState {
-		put("members", "Members by state, this node included.", count, prometheus.Labels{"state": state})
-	}
 }

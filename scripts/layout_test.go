@@ -25,6 +25,7 @@ var layers = []struct {
 	{"node/web", []string{"node/wire", "node", "node/gdp"}},
 	{"node/wire", []string{"node", "node/replica", "node/gdp"}},
 	{"node", []string{"net/http", "node/intake"}},
+	{"node/mirror", []string{"net", "net/http", "os", "node/intake", "gossip", "store"}},
 	{"node/replica", []string{"net", "os", "node/intake", "gossip", "store"}},
 	{"node/feed", []string{"net", "os", "node/intake", "gossip", "store"}},
 	{"node/door", []string{"net", "os", "node/ledger", "node/intake", "gossip", "store"}},

@@ -14,10 +14,7 @@ import (
 // Unlike a copy of the bbolt file, it can be sent in pieces with no transaction held open and no room on the disk.
 const backupMagic = "gdprank backup, format 1\n"
 
-const (
-	backupChunk   = 4 << 20
-	largestRecord = 16 << 20
-)
+const backupChunk = 4 << 20
 
 // Backup writes the records that a vector covers. Appends may go on meanwhile.
 func (s *Store) Backup(to io.Writer, held crdt.Vector) error {
@@ -28,8 +25,7 @@ func (s *Store) Backup(to io.Writer, held crdt.Vector) error {
 			return err
 		}
 		for _, record := range records {
-			_, _ = w.Write(binary.BigEndian.AppendUint32(w.AvailableBuffer(), uint32(len(record.Encoded))))
-			if _, err := w.Write(record.Encoded); err != nil {
+			if err := record.WriteFramed(w); err != nil {
 				return err
 			}
 		}
@@ -48,7 +44,7 @@ func ReadBackup(from io.Reader, take func([]crdt.Record) error) (crdt.Vector, er
 	held, size := crdt.Vector{}, 0
 	var chunk []crdt.Record
 	for left := binary.BigEndian.Uint64(head[len(backupMagic):]); left > 0; left-- {
-		record, err := readRecord(r)
+		record, err := crdt.ReadFramed(r)
 		if err == nil && record.Number != held[record.Origin]+1 {
 			err = errors.New("a record is out of place")
 		}
@@ -68,18 +64,6 @@ func ReadBackup(from io.Reader, take func([]crdt.Record) error) (crdt.Vector, er
 		return nil, errors.New("the backup is damaged: bytes follow its last record")
 	}
 	return held, nil
-}
-
-func readRecord(r io.Reader) (crdt.Record, error) {
-	var size uint32
-	if err := binary.Read(r, binary.BigEndian, &size); err != nil {
-		return crdt.Record{}, err
-	}
-	encoded, err := io.ReadAll(io.LimitReader(r, int64(min(size, largestRecord))))
-	if err != nil {
-		return crdt.Record{}, err
-	}
-	return crdt.Unseal(encoded)
 }
 
 // Restore makes the store in dir from a backup. The file appears whole or not at all.

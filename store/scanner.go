@@ -169,7 +169,7 @@ func readHead(head []byte) (dot crdt.Dot, size int64) {
 	default:
 		return dot, 0
 	}
-	if size > largestRecord {
+	if size > crdt.LargestRecord {
 		return dot, 0
 	}
 	return dot, size

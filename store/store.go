@@ -42,6 +42,9 @@ var bucket = []byte(bucketPrefix + "1")
 // ErrFull means that there was no room for a commit. Nothing of it was stored, and a later one may succeed.
 var ErrFull = errors.New("the disk is full")
 
+// ErrPartial is the refusal to read or write a stand-in in a log that should be whole.
+var ErrPartial = errors.New("these records are those of a mirror of only some boards, and can serve no other node: use a member's")
+
 // A DamageError means that a file is not as it was written.
 type DamageError struct {
 	Path string
@@ -55,6 +58,9 @@ func (e *DamageError) Error() string {
 
 // A Store is an open log.
 type Store struct {
+	// Partial lets the log have stand-ins. Set it before any other use.
+	Partial bool
+
 	*handle
 	path    string
 	checked time.Time // when the file was last seen at path
@@ -187,6 +193,9 @@ func (s *Store) Read(first crdt.Dot, last uint64, budget int) (records []crdt.Re
 			if err != nil {
 				return &DamageError{s.path, err}
 			}
+			if record.Kind == crdt.StandIn && !s.Partial {
+				return ErrPartial
+			}
 			if records == nil { // records of one origin are mostly of a size
 				records = make([]crdt.Record, 0, min(last-first.Number, uint64(max(budget, 0)/len(value)))+1)
 			}
@@ -282,6 +291,9 @@ func (s *Store) put(tx *bolt.Tx, records []crdt.Record) (count uint64, err error
 	b.FillPercent = 1 // keys only ever append
 	keys, size := make([]byte, 0, keySize*len(records)), 0
 	for _, record := range records {
+		if record.Kind == crdt.StandIn && !s.Partial {
+			return 0, ErrPartial
+		}
 		keys, size = record.Append(keys), size+len(record.Encoded)
 		if err := b.Put(keys[len(keys)-keySize:], record.Encoded); err != nil {
 			return 0, err

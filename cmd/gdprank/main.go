@@ -118,7 +118,7 @@ var serviceLink = regexp.MustCompile(`^\w+(_SERVICE_(HOST|PORT\w*)=|_PORT_\d+_(T
 
 // unknownVariables checks an environment of NAME=VALUE settings. It quotes no value, since that may be a secret.
 func unknownVariables(model *kong.Application, environment []string) (warnings variableWarnings) {
-	known := []string{"GDPRANK_KEY", "GDPRANK_TOKEN", "GDPRANK_READ_TOKEN"}
+	known := []string{"GDPRANK_KEY", "GDPRANK_TOKEN", "GDPRANK_READ_TOKEN", "GDPRANK_MIRROR_TOKEN"}
 	_ = kong.Visit(model, func(part kong.Visitable, next kong.Next) error {
 		if flag, ok := part.(*kong.Flag); ok {
 			known = append(known, flag.Envs...)

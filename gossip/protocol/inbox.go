@@ -146,3 +146,10 @@ func (m *Machine) Failed() {
 	m.inbox = newInbox(m.held.vector)
 	m.repair.pausedUntil = m.now + second
 }
+
+// Accepted returns the vector of what is on disk or on the way there, and whether much more would be taken now.
+func (m *Machine) Accepted() (accepted crdt.Vector, room bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return maps.Clone(m.inbox.accepted), m.inbox.waitingBytes+m.inbox.takenBytes < maxBacklog/2
+}

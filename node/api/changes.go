@@ -2,6 +2,7 @@ package api
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -45,7 +46,7 @@ type feedPage struct {
 func (s *Server) newConsumer(w http.ResponseWriter, r *http.Request, q *query) (*consumer, error) {
 	c := &consumer{limit: q.Limit()}
 	c.Board, c.Partition = q.Board(), readOption(q, "partition", feed.Partition{}, feed.ParsePartition)
-	if err := q.Err(); err != nil {
+	if err := cmp.Or(q.Err(), checkMirrored(s.node.Mirrors().Boards, c.Board)); err != nil {
 		return nil, err
 	}
 	sent := wire.ChangesRequest{After: q.Text("after")}

@@ -92,6 +92,9 @@ func resolve(s *ledger.Snapshot, f ledger.Filter) (ledger.Filter, board.Board, e
 	if f.Board == "" {
 		f.Board = gdp.DefaultBoard
 	}
+	if err := checkMirrored(s.Only, f.Board); err != nil {
+		return f, board.Board{}, err
+	}
 	b, known := report.Describe(s, board.Held(f.Board))
 	if !known {
 		if nearest, isClose := board.Nearest(b.ID, s.Boards()); isClose && nearest != b.ID {

@@ -34,7 +34,10 @@ func (s *Server) getStatus(w http.ResponseWriter, r *http.Request) error {
 		Name: s.node.Name(), Cluster: s.node.Cluster(), Version: s.config.Version, Digest: hex.EncodeToString(status.Digest[:]),
 		Ingestions: status.Ingestions, Observations: status.Observations, Retractions: status.Retractions,
 		Unapplied: status.Unapplied, DistinctFigures: status.DistinctFigures, Warnings: append([]string{}, status.Warnings...),
-		Withdrawals: status.Withdrawals, Figures: status.Figures,
+		Withdrawals: status.Withdrawals, Figures: status.Figures, Members: []wire.Member{}, OutOfTouch: s.node.OutOfTouch(),
+	}
+	if mirrors := s.node.Mirrors(); len(mirrors.URLs) > 0 {
+		reply.Mirror = &wire.Mirror{Upstreams: mirrors.URLs, Boards: mirrors.Boards}
 	}
 	for _, m := range status.Members {
 		member, agreement := wire.Member{Name: m.Name, Address: m.Address, State: m.State, Self: m.Self, Version: m.Version}, m.Agreement

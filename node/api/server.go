@@ -2,6 +2,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"log/slog"
@@ -77,6 +78,7 @@ func New(n *node.Node, config Config) *Server {
 	s.route("/v1/countries/{country}", access.Readable, methods{get: s.getCountry})
 	s.lastingRoute("/v1/changes", access.Query, methods{get: s.getChanges, post: s.getChanges})
 	s.lastingRoute("/v1/changes/stream", access.Readable, methods{get: s.streamChanges})
+	s.lastingRoute(recordsPath, access.Query, methods{post: s.postRecords})
 	s.lastingRoute("/v1/export", access.Readable, methods{get: s.getExport})
 	s.lastingRoute("/v1/backup", access.Private, methods{get: s.getBackup})
 	s.route("/v1/status", access.Readable, methods{get: s.getStatus})
@@ -107,6 +109,9 @@ func (s *Server) route(pattern string, kind access.Route, handlers methods) {
 	serve := func(inner http.ResponseWriter, r *http.Request) {
 		start, w := time.Now(), &recorder{inner, http.StatusOK}
 		err := s.admit(r, kind)
+		if since := s.node.OutOfTouch(); !since.IsZero() {
+			w.Header().Set(wire.OutOfTouchHeader, since.Format(time.RFC3339))
+		}
 		if err == nil {
 			err = handlers.serve(w, r)
 		}
@@ -120,7 +125,7 @@ func (s *Server) route(pattern string, kind access.Route, handlers methods) {
 }
 
 func (s *Server) admit(r *http.Request, kind access.Route) error {
-	if err := s.guard.Admit(r, kind); err != nil {
+	if err := cmp.Or(s.refuseOnMirror(r, kind), s.guard.Admit(r, kind)); err != nil {
 		return err
 	}
 	if meant := r.Header[wire.ClusterHeader]; meant != nil && meant[0] != url.PathEscape(s.node.Cluster()) {

@@ -88,12 +88,17 @@ type Citation struct {
 	// KnownAt, put in the view's filter, gives the same rows whatever is sent or undone later. It is empty if
 	// the node holds nothing, or holds a record from a clock that is far ahead.
 	KnownAt string `json:"known_at,omitzero"`
+	// OutOfTouch is zero, or the time since which the node has been cut off and may have missed writes.
+	OutOfTouch time.Time `json:"out_of_touch,omitzero"`
 }
 
 // Cite returns the ranking with the way to cite it.
 func (c *Client) Cite(ctx context.Context, view View) (cited Citation, err error) {
 	r := c.getRanking(view, decodeInto(&cited.Ranking))
-	r.readHeaders = func(h http.Header) { cited.KnownAt = h.Get(wire.KnownAtHeader) }
+	r.readHeaders = func(h http.Header) {
+		cited.KnownAt = h.Get(wire.KnownAtHeader)
+		cited.OutOfTouch, _ = time.Parse(time.RFC3339, h.Get(wire.OutOfTouchHeader)) // zero without the header
+	}
 	err = c.do(ctx, r)
 	return cited, err
 }

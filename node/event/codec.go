@@ -83,6 +83,17 @@ func (wi Withdrawal) Record() crdt.Record {
 	return crdt.Seal(wi.Dot, kindWithdrawal, w.Packed())
 }
 
+// StandIn seals a record that has only an event's dot and stamp: the payload [stamp]. That of an unapplied event has
+// no payload, and so is unapplied too, since the original may be of any board.
+func StandIn(e Event) crdt.Record {
+	w := pack.NewWriter(16)
+	if _, unapplied := e.(Unapplied); !unapplied {
+		w.Array(1)
+		w.Uint(uint64(e.Accepted().Stamp))
+	}
+	return crdt.Seal(e.Accepted().Dot, crdt.StandIn, w.Packed())
+}
+
 // Decode gives a record its meaning, and never refuses one. The event shares no memory with the record.
 func Decode(record crdt.Record) Event {
 	var event Event
@@ -96,6 +107,9 @@ func Decode(record crdt.Record) Event {
 		if board.ID != gdp.DefaultBoard {
 			event = readIngestion(r, record.Dot, board)
 		}
+	case crdt.StandIn:
+		r.Fields(1)
+		event = Omitted{Acceptance{record.Dot, readDate(r)}}
 	case kindRetraction:
 		fields := r.Array(1)
 		retraction := Retraction{ID: readName(r), Acceptance: Acceptance{record.Dot, readDate(r)}}

@@ -13,7 +13,7 @@ import (
 	"gdprank/node/gdp"
 )
 
-// An Event is a record's meaning: an *[Ingestion], a [Retraction], a [Withdrawal] or [Unapplied].
+// An Event is a record's meaning: an *[Ingestion], a [Retraction], a [Withdrawal], [Omitted] or [Unapplied].
 type Event interface {
 	// Accepted says where and when the record was made. The stamp of an unapplied one is not known.
 	Accepted() Acceptance
@@ -68,6 +68,9 @@ type Register struct {
 	Country gdp.Country
 	Year    gdp.Year
 }
+
+// Omitted stands for an ingestion of a board that this node does not hold.
+type Omitted struct{ Acceptance }
 
 // Unapplied is a record that this release cannot read. It is kept and relayed for a release that can.
 type Unapplied struct{ Acceptance }

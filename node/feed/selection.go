@@ -52,6 +52,8 @@ func (s Selection) Wants(e event.Event) bool {
 			}
 		}
 		return false
+	case event.Omitted:
+		return false
 	case event.Withdrawal:
 		return s.Partition.Has(e.Country)
 	}

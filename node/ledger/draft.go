@@ -63,7 +63,7 @@ func (d *Draft) Apply(e event.Event) {
 		d.retract(e)
 	case event.Withdrawal:
 		d.withdraw(e)
-	default:
+	case event.Unapplied:
 		d.counts.Unapplied++
 	}
 	d.markApplied(e.Accepted())

@@ -45,6 +45,9 @@ type state struct {
 
 // A Ledger is one node's state.
 type Ledger struct {
+	// Only names the boards that the log has, if it lacks the others. Set it before any other use.
+	Only []string
+
 	log     Log
 	index   *index.Index
 	version atomic.Uint64
@@ -84,6 +87,7 @@ func (l *Ledger) Counts() Counts {
 
 // A Snapshot is a ledger at one moment, for one goroutine.
 type Snapshot struct {
+	Only []string // as in the ledger
 	state
 	view   *index.View
 	ledger *Ledger
@@ -104,6 +108,7 @@ func (l *Ledger) Read(read func(*Snapshot)) error {
 	}
 	snapshot := &Snapshot{state: l.state, view: l.index.View(), ledger: l}
 	l.mu.Unlock()
+	snapshot.Only = l.Only
 	defer snapshot.view.Close()
 	read(snapshot)
 	return snapshot.Err()

@@ -53,7 +53,8 @@ func TestASeedReplaysExactly(t *testing.T) {
 	}
 }
 
-func simulate(seed uint64) (w *world, err error) {
+// simulate runs a storm on a cluster. Each of more adds to the world before that, and returns what to check after it.
+func simulate(seed uint64, more ...func(*world) (check func())) (w *world, err error) {
 	defer func() {
 		switch thrown := recover().(type) {
 		case nil:
@@ -76,8 +77,15 @@ func simulate(seed uint64) (w *world, err error) {
 	for range 3 {
 		w.after(w.upTo(stormTime), func() { w.checkRanking(w.anyHost().process) })
 	}
+	var checks []func()
+	for _, add := range more {
+		checks = append(checks, add(w))
+	}
 	w.run(stormTime)
 	w.heal()
+	for _, check := range checks {
+		check()
+	}
 	return w, nil
 }
 
@@ -136,7 +144,7 @@ func (w *world) fault() {
 // checkRanking holds what a node shows to the model of the records whose commit has returned.
 func (w *world) checkRanking(p *process) {
 	if p != nil {
-		model := w.modelOf(p.shown)
+		model := p.disk.modelOf(p.shown)
 		err := model.Check(p.ledger, model.Filter(w.Rand))
 		w.require(err == nil, "%s: %v", p.address, err)
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"time"
 
 	"gdprank/crdt"
@@ -12,6 +13,7 @@ import (
 	"gdprank/node/event"
 	"gdprank/node/ledger"
 	"gdprank/node/ledger/naive"
+	"gdprank/node/mirror"
 	"gdprank/node/replica"
 	"gdprank/store/index"
 )
@@ -22,7 +24,9 @@ type disk struct {
 	directory string
 	held      crdt.Vector
 	index     *index.MemoryDisk
-	healing   int           // as in protocol.Config, until it has caught up
+	healing   int      // as in protocol.Config, until it has caught up
+	boards    []string // of a mirror that holds only some
+	standIns  map[crdt.Dot]crdt.Record
 	lostAt    time.Duration // 0 while it exists
 }
 
@@ -31,7 +35,7 @@ func (w *world) newDisk(held crdt.Vector, directory string) *disk {
 	if directory == "" {
 		directory = fmt.Sprint("directory-", w.Uint64())
 	}
-	d := &disk{w: w, directory: directory, index: new(index.MemoryDisk)}
+	d := &disk{w: w, directory: directory, index: new(index.MemoryDisk), standIns: map[crdt.Dot]crdt.Record{}}
 	d.held.Join(held)
 	w.disks = append(w.disks, d)
 	return d
@@ -40,6 +44,13 @@ func (w *world) newDisk(held crdt.Vector, directory string) *disk {
 func (d *disk) flush(records []crdt.Record) {
 	for _, record := range records {
 		d.w.require(record.Number == d.held[record.Origin]+1, "record %v is stored after number %d", record.Dot, d.held[record.Origin])
+		if record.Kind == crdt.StandIn {
+			d.w.require(len(d.boards) > 0, "a whole log is given a stand-in")
+			d.held.Raise(record.Dot)
+			d.standIns[record.Dot] = record
+			continue
+		}
+		d.w.require(!d.leavesOut(record.Dot), "record %v reaches a mirror of other boards", record.Dot)
 		first, seen := d.w.records[record.Dot]
 		d.w.require(!seen || bytes.Equal(first.Encoded, record.Encoded), "%v names two different records", record.Dot)
 		d.w.records[record.Dot] = record
@@ -53,20 +64,31 @@ func (d *disk) flush(records []crdt.Record) {
 func (d *disk) Read(first crdt.Dot, last uint64, budget int) (records []crdt.Record, _ error) {
 	for dot := first; dot.Number <= last && len(records) < 20; dot.Number++ {
 		d.w.require(d.held.Covers(dot), "record %v is sent before it is on disk", dot)
-		budget -= len(d.w.records[dot].Encoded)
+		record, isStandIn := d.standIns[dot]
+		if !isStandIn {
+			record = d.w.records[dot]
+		}
+		budget -= len(record.Encoded)
 		if budget < 0 && len(records) > 0 {
 			break
 		}
-		records = append(records, d.w.records[dot])
+		records = append(records, record)
 	}
 	return records, nil
 }
 
+func (d *disk) leavesOut(dot crdt.Dot) bool {
+	write, isWrite := d.w.writes[dot]
+	return isWrite && len(d.boards) > 0 && !slices.Contains(d.boards, write.Board)
+}
+
 // modelOf returns the model of the records that a vector covers.
-func (w *world) modelOf(held crdt.Vector) (model naive.Model) {
+func (d *disk) modelOf(held crdt.Vector) (model naive.Model) {
 	for _, last := range held.Dots() {
 		for number := range last.Number {
-			w.addTo(&model, w.records[crdt.Dot{Origin: last.Origin, Number: number + 1}])
+			if dot := (crdt.Dot{Origin: last.Origin, Number: number + 1}); !d.leavesOut(dot) {
+				d.w.addTo(&model, d.w.records[dot])
+			}
 		}
 	}
 	return model
@@ -86,11 +108,12 @@ func (w *world) addTo(model *naive.Model, record crdt.Record) {
 }
 
 type host struct {
-	w       *world
-	address string
-	disk    *disk
-	skew    time.Duration
-	process *process // nil while it is down
+	w         *world
+	address   string
+	disk      *disk
+	skew      time.Duration
+	following *following // nil for a member
+	process   *process   // nil while it is down
 }
 
 func (w *world) addHost(d *disk) *host {
@@ -104,6 +127,7 @@ func (h *host) clock() time.Time { return epoch.Add(h.w.now + h.skew) }
 type process struct {
 	*host
 	membership
+	mirror   *mirror.Mirror // nil for a member
 	ledger   *ledger.Ledger
 	replica  *replica.Replica
 	requests []request
@@ -134,7 +158,11 @@ func (h *host) start() {
 	p.membership = p.join()
 	p.replica = replica.New(p.ledger, p.machine, h.clock, func() crdt.Origin { return crdt.Origin(w.Uint64()) })
 	h.process = p
-	p.after(w.upTo(protocol.TickEvery), p.tick)
+	if h.following != nil {
+		p.follow()
+	} else {
+		p.after(w.upTo(protocol.TickEvery), p.tick)
+	}
 }
 
 // after schedules a step that a crash cancels.
@@ -227,7 +255,7 @@ func (p *process) modelWrites(round *replica.Round) {
 	if len(round.Records) == len(round.Arrived) || p.w.onCommit != nil { // a run that measures is long, and this is slow
 		return
 	}
-	model := p.w.modelOf(p.disk.held)
+	model := p.disk.modelOf(p.disk.held)
 	for i, record := range round.Records {
 		if in, isWrite := event.Decode(record).(*event.Ingestion); isWrite && i >= len(round.Arrived) {
 			write := model.Timed(naive.Write{ID: in.ID, Board: in.Board.ID, Hash: in.Hash, Acceptance: in.Acceptance, Sent: p.w.sent[in.Hash]})

@@ -1,5 +1,7 @@
 package wire
 
+import "time"
+
 // Status is what a node holds and whom it knows.
 type Status struct {
 	Name            string   `json:"name"`
@@ -15,6 +17,15 @@ type Status struct {
 	DistinctFigures int      `json:"distinct_figures"`
 	Members         []Member `json:"members"`
 	Warnings        []string `json:"warnings"`
+
+	OutOfTouch time.Time `json:"out_of_touch,omitzero"` // as in [OutOfTouchHeader]
+	Mirror     *Mirror   `json:"mirror,omitzero"`       // nil for a member
+}
+
+// A Mirror says what a node follows.
+type Mirror struct {
+	Upstreams []string `json:"upstreams"`
+	Boards    []string `json:"boards,omitempty"` // if it holds only these
 }
 
 // A Member is a node of the cluster, compared with the one that answers.

@@ -7,5 +7,9 @@ const ClusterHeader = "Gdprank-Cluster"
 // KnownAtHeader comes with a ranking. With its value as known_at, the same request gives the same rows for ever.
 const KnownAtHeader = "Gdprank-Known-At"
 
+// OutOfTouchHeader comes with every reply of a node that has been cut off for ten seconds: a member from all its peers,
+// or a mirror from one of its clusters. Its value is the time, in RFC 3339, since which the node may have missed writes.
+const OutOfTouchHeader = "Gdprank-Out-Of-Touch"
+
 // MaxBody is the most bytes in a request's body.
 const MaxBody = 32 << 20

@@ -23,6 +23,7 @@ const preflightSeconds = 600
 // exposed are the headers of a reply that a page may see, beside those that it always can.
 var exposed = []string{
 	"ETag", "Location", "Retry-After", "Allow", "WWW-Authenticate", "Content-Disposition", wire.ClusterHeader, wire.KnownAtHeader,
+	wire.OutOfTouchHeader,
 }
 
 var (

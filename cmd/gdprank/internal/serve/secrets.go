@@ -20,7 +20,7 @@ import (
 // minSecretLength keeps out secrets that can be guessed.
 const minSecretLength = 16
 
-// readSecret returns the text of a file, or else of the variable for its kind: key, token or read-token. It also
+// readSecret returns the text of a file, or else of the variable for its kind: key, token, read-token or mirror-token. It also
 // names where that came from. No error quotes a secret, nor the file's name, since a secret may have been passed as the name.
 func readSecret(kind, file string) (text, origin string, err error) {
 	if file == "" {
@@ -92,13 +92,16 @@ func ClientToken(file string) (string, error) {
 }
 
 func howToMake(kind string) string {
+	if kind == "mirror-token" {
+		return "copy a read token of the upstream"
+	}
 	return fmt.Sprintf("make one with `gdprank keygen --out %s` and pass --%[1]s-file %[1]s", kind)
 }
 
 // reload reads the tokens and the certificate anew. Whichever of the two cannot be read stays as it was.
 func (f *Flags) reload(server *api.Server, logger *slog.Logger) {
 	hasTokenFile := f.TokenFile != "" || f.ReadTokenFile != ""
-	if !hasTokenFile && f.TLSCert == "" {
+	if !hasTokenFile && f.TLSCert == "" && f.MirrorTokenFile == "" {
 		logger.Info("nothing to reload: the node has no token file and no certificate")
 	}
 	if hasTokenFile {
@@ -110,6 +113,13 @@ func (f *Flags) reload(server *api.Server, logger *slog.Logger) {
 			logger.Error("cannot reload the tokens, so the old ones stay", "error", err)
 		} else {
 			logger.Info("reloaded the tokens", "write", len(tokens.Write), "read", len(tokens.Read))
+		}
+	}
+	if f.MirrorTokenFile != "" {
+		if err := f.loadMirrorToken(); err != nil {
+			logger.Error("cannot reload the mirror's token, so the old one stays", "error", err)
+		} else {
+			logger.Info("reloaded the mirror's token")
 		}
 	}
 	if f.TLSCert != "" {

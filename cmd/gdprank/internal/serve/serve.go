@@ -33,26 +33,32 @@ import (
 
 // Flags say how a node runs.
 type Flags struct {
-	Data          string     `env:"GDPRANK_DATA" default:"./gdprank-data" placeholder:"DIR" help:"Data directory (${default})."`
-	HTTP          string     `env:"GDPRANK_HTTP" default:"127.0.0.1:7480" placeholder:"HOST:PORT" help:"Address of the API and the dashboard (${default})."`
-	Gossip        string     `env:"GDPRANK_GOSSIP" default:"127.0.0.1:7946" placeholder:"HOST:PORT" help:"Address for peer traffic, TCP and UDP (${default})."`
-	Seed          []string   `env:"GDPRANK_SEED" placeholder:"HOST:PORT" help:"A peer's gossip address; repeat it, or separate with commas."`
-	Advertise     string     `env:"GDPRANK_ADVERTISE" placeholder:"HOST:PORT" help:"The address that peers should use, if not the gossip address."`
-	Name          string     `env:"GDPRANK_NAME" help:"A label for people; made up once if not given."`
-	Cluster       string     `env:"GDPRANK_CLUSTER" default:"gdprank" placeholder:"NAME" help:"Cluster name (${default}). A node joins only nodes with the same."`
-	KeyFile       string     `env:"GDPRANK_KEY_FILE" placeholder:"FILE" help:"File with the cluster key; or put the key in GDPRANK_KEY."`
-	TokenFile     string     `env:"GDPRANK_TOKEN_FILE" placeholder:"FILE" help:"File with the API's bearer tokens, one to a line; or put one in GDPRANK_TOKEN."`
-	ReadTokenFile string     `env:"GDPRANK_READ_TOKEN_FILE" placeholder:"FILE" help:"File with tokens for reads and metrics only; or put one in GDPRANK_READ_TOKEN."`
-	PublicReads   bool       `env:"GDPRANK_PUBLIC_READS" help:"Serve reads, but not the backup, without the token."`
-	AllowOrigin   []string   `env:"GDPRANK_ALLOW_ORIGIN" placeholder:"ORIGIN" help:"Let web pages of this origin use the API, or with * let any page read; repeat it, or separate with commas."`
-	TLSCert       string     `env:"GDPRANK_TLS_CERT" and:"tls" placeholder:"FILE" help:"Certificate chain for HTTPS, as PEM."`
-	TLSKey        string     `env:"GDPRANK_TLS_KEY" and:"tls" placeholder:"FILE" help:"Its private key, as PEM."`
-	LogLevel      slog.Level `env:"GDPRANK_LOG_LEVEL" default:"info" placeholder:"LEVEL" help:"debug, info (the default), warn or error."`
-	LogFormat     string     `env:"GDPRANK_LOG_FORMAT" default:"text" enum:"text,json" placeholder:"FORMAT" help:"text (the default) or json."`
-	HealthCheck   bool       `help:"Start nothing: exit 0 if the node at --http is ready, and 1 if not."`
+	Data            string     `env:"GDPRANK_DATA" default:"./gdprank-data" placeholder:"DIR" help:"Data directory (${default})."`
+	HTTP            string     `env:"GDPRANK_HTTP" default:"127.0.0.1:7480" placeholder:"HOST:PORT" help:"Address of the API and the dashboard (${default})."`
+	Gossip          string     `env:"GDPRANK_GOSSIP" placeholder:"HOST:PORT" help:"Address for peer traffic, TCP and UDP (127.0.0.1:7946)."`
+	Seed            []string   `env:"GDPRANK_SEED" placeholder:"HOST:PORT" help:"A peer's gossip address; repeat it, or separate with commas."`
+	Advertise       string     `env:"GDPRANK_ADVERTISE" placeholder:"HOST:PORT" help:"The address that peers should use, if not the gossip address."`
+	Name            string     `env:"GDPRANK_NAME" help:"A label for people; made up once if not given."`
+	Cluster         string     `env:"GDPRANK_CLUSTER" default:"gdprank" placeholder:"NAME" help:"Cluster name (${default}). A node joins only nodes with the same."`
+	KeyFile         string     `env:"GDPRANK_KEY_FILE" placeholder:"FILE" help:"File with the cluster key; or put the key in GDPRANK_KEY."`
+	Mirror          []string   `env:"GDPRANK_MIRROR" placeholder:"URL" help:"Be a read-only mirror of this node, and no member; repeat it, or separate with commas."`
+	MirrorBoard     []string   `env:"GDPRANK_MIRROR_BOARD" placeholder:"BOARD" help:"Mirror only this board; repeat it, or separate with commas."`
+	MirrorTokenFile string     `env:"GDPRANK_MIRROR_TOKEN_FILE" placeholder:"FILE" help:"File with a read token of the mirrored nodes; or put it in GDPRANK_MIRROR_TOKEN."`
+	TokenFile       string     `env:"GDPRANK_TOKEN_FILE" placeholder:"FILE" help:"File with the API's bearer tokens, one to a line; or put one in GDPRANK_TOKEN."`
+	ReadTokenFile   string     `env:"GDPRANK_READ_TOKEN_FILE" placeholder:"FILE" help:"File with tokens for reads and metrics only; or put one in GDPRANK_READ_TOKEN."`
+	PublicReads     bool       `env:"GDPRANK_PUBLIC_READS" help:"Serve reads, but not the backup, without the token."`
+	AllowOrigin     []string   `env:"GDPRANK_ALLOW_ORIGIN" placeholder:"ORIGIN" help:"Let web pages of this origin use the API, or with * let any page read; repeat it, or separate with commas."`
+	TLSCert         string     `env:"GDPRANK_TLS_CERT" and:"tls" placeholder:"FILE" help:"Certificate chain for HTTPS, as PEM."`
+	TLSKey          string     `env:"GDPRANK_TLS_KEY" and:"tls" placeholder:"FILE" help:"Its private key, as PEM."`
+	LogLevel        slog.Level `env:"GDPRANK_LOG_LEVEL" default:"info" placeholder:"LEVEL" help:"debug, info (the default), warn or error."`
+	LogFormat       string     `env:"GDPRANK_LOG_FORMAT" default:"text" enum:"text,json" placeholder:"FORMAT" help:"text (the default) or json."`
+	HealthCheck     bool       `help:"Start nothing: exit 0 if the node at --http is ready, and 1 if not."`
 
 	certificate atomic.Pointer[tls.Certificate] // the one that new connections get
+	mirrorToken atomic.Pointer[string]
 }
+
+const defaultGossip = "127.0.0.1:7946"
 
 // Validate finds wrong usage.
 func (f *Flags) Validate() error {
@@ -78,7 +84,7 @@ func (f *Flags) Validate() error {
 			return err
 		}
 	}
-	return errors.Join(checkAddress("--http", f.HTTP), checkAddress("--gossip", f.Gossip))
+	return errors.Join(checkAddress("--http", f.HTTP), checkAddress("--gossip", cmp.Or(f.Gossip, defaultGossip)), f.validateMirror())
 }
 
 // Serve runs the node until ctx ends, or only checks its health.
@@ -150,10 +156,14 @@ func tuneRuntime() (ballast []byte) {
 
 func (f *Flags) nodeConfig(logger *slog.Logger) (config node.Config, err error) {
 	config = node.Config{Dir: f.Data, Name: f.Name, Cluster: f.Cluster, Seeds: f.Seed, Logger: logger}
+	if len(f.Mirror) > 0 {
+		config.Mirror, err = f.mirrorSettings()
+		return config, err
+	}
 	if config.Keys, err = clusterKeys(f.KeyFile); err != nil {
 		return config, err
 	}
-	if config.Bind, err = resolve("--gossip", f.Gossip); err != nil {
+	if config.Bind, err = resolve("--gossip", cmp.Or(f.Gossip, defaultGossip)); err != nil {
 		return config, err
 	}
 	if f.Advertise != "" {

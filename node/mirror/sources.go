@@ -1,0 +1,88 @@
+package mirror
+
+import (
+	"cmp"
+	"slices"
+	"time"
+)
+
+// A Source is a cluster whose records a node has, and how well the node is in touch with it. Each node tells its
+// mirrors of its sources, so that a leaf of a tree knows as much as the root.
+//
+// As in path-vector routing, a source lists the mirrors that it came through, and a mirror ignores one that lists
+// itself. So mirrors in a loop neither wait for each other, nor vouch for a cluster that all of them have lost.
+type Source struct {
+	Cluster string    `json:"cluster"` // or the URL of an upstream that has never answered
+	Via     []string  `json:"via,omitempty"`
+	Pending bool      `json:"pending,omitzero"` // the node has yet to catch up with it
+	Lost    time.Time `json:"lost,omitzero"`    // since when nothing is known of it
+}
+
+// earlier returns the earlier of two times, where zero means never.
+func earlier(a, b time.Time) time.Time {
+	if a.IsZero() || !b.IsZero() && b.Before(a) {
+		return b
+	}
+	return a
+}
+
+// byWorth orders two ways to one cluster: first the one that is in touch or was lost last, and then the shorter.
+func byWorth(a, b Source) int {
+	switch {
+	case a.Lost.Equal(b.Lost):
+		return cmp.Compare(len(a.Via), len(b.Via))
+	case earlier(a.Lost, b.Lost).Equal(a.Lost):
+		return 1
+	}
+	return -1
+}
+
+func (u *upstream) clusters() (names []string) {
+	for _, s := range u.sources {
+		names = append(names, s.Cluster)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func (u *upstream) sharesCluster(other *upstream) bool {
+	return slices.ContainsFunc(u.sources, func(s Source) bool { return slices.Contains(other.clusters(), s.Cluster) })
+}
+
+// Sources returns the best way to each cluster and, while the mirror is not ready, the best that is pending.
+func (m *Mirror) Sources() []Source {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	_ = m.judge()
+	return m.sources()
+}
+
+func (m *Mirror) sources() (best []Source) {
+	for _, u := range m.upstreams {
+		behind := !m.memory.Ready && !m.caughtUpWith(u)
+		for _, s := range u.sources {
+			s.Via, s.Pending, s.Lost = append(slices.Clone(s.Via), m.config.ID), behind, earlier(s.Lost, u.lost)
+			rival := slices.IndexFunc(best, func(other Source) bool { return other.Cluster == s.Cluster && other.Pending == s.Pending })
+			if rival < 0 {
+				best = append(best, s)
+			} else if byWorth(s, best[rival]) < 0 {
+				best[rival] = s
+			}
+		}
+	}
+	return best
+}
+
+// Lost returns the earliest time since which the mirror has no way to one of its clusters, or zero. It takes no lock.
+func (m *Mirror) Lost() time.Time { return *m.lost.Load() }
+
+func (m *Mirror) firstLoss() (lost time.Time) {
+	sources := m.sources()
+	if len(sources) == 0 { // its upstreams only follow it
+		return cmp.Or(*cmp.Or(m.lost.Load(), new(time.Time)), m.config.Clock())
+	}
+	for _, s := range sources {
+		lost = earlier(lost, s.Lost)
+	}
+	return lost
+}
