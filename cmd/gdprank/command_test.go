@@ -3,6 +3,8 @@ package main
 import (
 	"bufio"
 	"errors"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -234,5 +236,17 @@ func TestEveryCommandWarnsOfAnUnknownVariableAndANodeInItsLog(t *testing.T) {
 		if said, _ := p.run(args...); strings.Count(said, "did you mean GDPRANK_SEED?") != 1 {
 			t.Errorf("%v: %s", args, said)
 		}
+	}
+}
+
+func TestTopSaysThatItsNodeIsOutOfTouch(t *testing.T) {
+	c := newConsole(t, "one")
+	cutOff := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set(wire.OutOfTouchHeader, "2024-03-01T12:00:00Z")
+		c.api.ServeHTTP(w, r)
+	}))
+	defer cutOff.Close()
+	if said := c.run(0, "top", "--node", cutOff.URL) + c.run(0, "top"); strings.Count(said, "out of touch since 2024-03-0") != 1 {
+		t.Errorf("cut off and then in touch, it says:\n%s", said)
 	}
 }

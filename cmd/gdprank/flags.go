@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"gdprank/cmd/gdprank/internal/render"
@@ -46,6 +47,14 @@ func (f *NodeFlags) AfterApply() (err error) {
 // Connect completes a configuration from the flags.
 func (f *NodeFlags) Connect(config client.Config) (_ *client.Client, err error) {
 	config.Nodes = f.Node
+	if config.OnReply == nil {
+		var told atomic.Bool
+		config.OnReply = func(since time.Time) {
+			if cutOff := !since.IsZero(); told.Swap(cutOff) != cutOff && cutOff {
+				render.Notice("%s", outOfTouch(since))
+			}
+		}
+	}
 	if config.Token, err = serve.ClientToken(f.TokenFile); err != nil {
 		return nil, err
 	}
@@ -63,6 +72,10 @@ func (f *NodeFlags) Connect(config client.Config) (_ *client.Client, err error) 
 		config.Transport = transport
 	}
 	return client.New(config)
+}
+
+func outOfTouch(since time.Time) string {
+	return "The node has been out of touch since " + render.LocalTime(since) + ", and may lack later writes."
 }
 
 // ask connects, makes one read, and explains its error.

@@ -157,3 +157,19 @@ func TestTheOperationsPagesBlocks(t *testing.T) {
 	o.serve("gdprank serve --data restored")
 	o.run("gdprank top", "Chile")
 }
+
+func TestTheMirrorsPagesBlocks(t *testing.T) {
+	if _, err := exec.LookPath("curl"); err != nil {
+		t.Skip("curl is not on the PATH")
+	}
+	o := newOperator(t, "mirrors.md")
+	lines := strings.Split(o.block("--mirror"), "\n")
+	for i, line := range lines[:3] {
+		shard := o.serve(line + " --http 127.0.0.1:0 --gossip 127.0.0.1:0")
+		o.addresses = append(o.addresses, fmt.Sprint("127.0.0.1:749", i), strings.TrimPrefix(shard.URL, "http://"))
+	}
+	o.serve("env -u GDPRANK_GOSSIP " + lines[3])
+	o.run(o.block("curl"), "3 countries")
+	o.run("gdprank status", "It is a mirror of http://")
+	o.run("! gdprank serve --mirror "+o.node, "does not go with --seed, --gossip")
+}

@@ -153,19 +153,27 @@ func (c *topCommand) rowsShown(ranking wire.Ranking) string {
 func (c *topCommand) watch(ctx context.Context) error {
 	var shown *wire.Ranking
 	inPlace, notices := render.NewPage().Escapes && !c.JSON, retryNotices()
-	node, err := c.Connect(client.Config{OnRetry: func(cause error) {
+	var cutOff time.Time
+	config := client.Config{OnRetry: func(cause error) {
 		if inPlace && shown != nil {
 			_ = c.redraw(*shown, render.Red, "Out of date; reconnecting: "+cause.Error())
 		} else {
 			notices(cause)
 		}
-	}})
+	}}
+	if inPlace {
+		config.OnReply = func(since time.Time) { cutOff = since }
+	}
+	node, err := c.Connect(config)
 	if err != nil {
 		return err
 	}
 	err = node.Watch(ctx, c.view(), func(ranking wire.Ranking) error {
 		before := shown
 		shown, notices = &ranking, retryNotices()
+		if !cutOff.IsZero() {
+			return c.redraw(ranking, render.Red, outOfTouch(cutOff))
+		}
 		if inPlace {
 			return c.redraw(ranking, render.Faint, "Live; updated at "+time.Now().Format(time.TimeOnly)+". Ctrl-C stops.")
 		}

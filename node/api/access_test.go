@@ -25,7 +25,7 @@ func guarded(tokens access.Tokens, origins ...string) setup {
 }
 
 func isRead(method, path string) bool {
-	return method == http.MethodGet && path != "/v1/backup" || path == "/v1/changes"
+	return method == http.MethodGet && path != "/v1/backup" || path == "/v1/changes" || path == recordsPath
 }
 
 // eachRoute gives every operation as a request line. Its unknown option keeps it from doing anything.

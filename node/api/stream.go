@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"net/http"
 	"time"
+
+	"gdprank/node/wire"
 )
 
 const (
@@ -88,7 +90,8 @@ func (s *Server) awaitChange(w http.ResponseWriter, r *http.Request, changed <-c
 			<-pause
 			return !s.isStopping()
 		case <-beat:
-			if !sendEvent(w, ": still here\n\n") {
+			inTouch := w.Header().Get(wire.OutOfTouchHeader) == "" // if that has changed, only a new reply can say so
+			if inTouch != s.node.OutOfTouch().IsZero() || !sendEvent(w, ": still here\n\n") {
 				return false
 			}
 		case <-r.Context().Done():

@@ -35,6 +35,9 @@ type Config struct {
 
 	Backoff func(round int) time.Duration // the pause after a round of tries, counted from 0; if nil, jittered doubling
 	OnRetry func(cause error)             // if not nil, called before each pause
+	// OnReply, if not nil, is called with each good reply, before that is read. The time is zero, unless the node is
+	// cut off and may have missed writes since then.
+	OnReply func(outOfTouch time.Time)
 }
 
 // A Client is bound to the first cluster that answers it.

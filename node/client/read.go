@@ -95,10 +95,7 @@ type Citation struct {
 // Cite returns the ranking with the way to cite it.
 func (c *Client) Cite(ctx context.Context, view View) (cited Citation, err error) {
 	r := c.getRanking(view, decodeInto(&cited.Ranking))
-	r.readHeaders = func(h http.Header) {
-		cited.KnownAt = h.Get(wire.KnownAtHeader)
-		cited.OutOfTouch, _ = time.Parse(time.RFC3339, h.Get(wire.OutOfTouchHeader)) // zero without the header
-	}
+	r.readHeaders = func(h http.Header) { cited.KnownAt, cited.OutOfTouch = h.Get(wire.KnownAtHeader), outOfTouch(h) }
 	err = c.do(ctx, r)
 	return cited, err
 }

@@ -99,6 +99,9 @@ func (c *Client) doOn(ctx context.Context, node, cluster string, r *request) err
 	if response.StatusCode >= 300 {
 		return statusError(node, response)
 	}
+	if c.config.OnReply != nil {
+		c.config.OnReply(outOfTouch(response.Header))
+	}
 	if r.readHeaders != nil {
 		r.readHeaders(response.Header)
 	}
@@ -116,6 +119,11 @@ func (c *Client) doOn(ctx context.Context, node, cluster string, r *request) err
 		return &transientError{error: networkError(node, broken)}
 	}
 	return err
+}
+
+func outOfTouch(h http.Header) time.Time {
+	since, _ := time.Parse(time.RFC3339, h.Get(wire.OutOfTouchHeader)) // zero without the header
+	return since
 }
 
 // bodyReader returns the body. If that is large, it calls alive as each part is sent.

@@ -25,6 +25,7 @@ var (
 	rounds   = flag.Int("rounds", 3, "how many times each side runs")
 	duration = flag.Duration("time", 3*time.Second, "the length of one run of a side")
 	scale    = flag.Float64("scale", 1, "the size of the large stores: 1 is 40 million figures in tables, or a minute of single writes")
+	mirrors  = flag.Int("mirrors", 1000, "the size of the tree of mirrors, if memory allows")
 	floorAt  = flag.String("floor", "", "serve the handler that does nothing at this address (used by the benchmark itself)")
 )
 
@@ -42,6 +43,8 @@ var parts = []part{
 	{"ids", "batches under random ids, beside ids that sort by time", ids},
 	{"grow-tables", "what a long history of tables costs", func(r *rig) { growth(r, inTables) }},
 	{"grow-singles", "what a long history of batched single writes costs", func(r *rig) { growth(r, inSingles) }},
+	{"mirror", "a new mirror's catch-up, beside a new member's", mirrorCatchUp},
+	{"tree", "the time until a write can be read on every mirror of a tree", mirrorTree},
 	{"routes", "each route and command, on a small store and on large ones", timeRoutes},
 }
 
@@ -69,8 +72,8 @@ func usage() {
 
 // run goes on to the next part if one fails.
 func run(names []string) error {
-	if *rounds < 1 || *duration <= 0 || *scale <= 0 {
-		return errors.New("-rounds, -time and -scale must be above zero")
+	if *rounds < 1 || *duration <= 0 || *scale <= 0 || *mirrors < 1 {
+		return errors.New("-rounds, -time, -scale and -mirrors must be above zero")
 	}
 	for _, name := range names {
 		if !slices.ContainsFunc(parts, func(p part) bool { return p.name == name }) {

@@ -24,6 +24,7 @@ type node struct {
 	rig                      *rig
 	process                  *process
 	http, gossip, seed, data string
+	upstream                 *node // of a mirror
 
 	acknowledged atomic.Int64 // figures
 	releases     atomic.Int64 // release dates given out to tables
@@ -52,8 +53,11 @@ func (n *node) start() { n.startUntil("/readyz", "/v1/ranking") }
 
 // startUntil returns once each path has given a good reply.
 func (n *node) startUntil(paths ...string) {
-	n.process = n.rig.spawn(n.rig.program("gdprank"), "serve", "--data", n.data, "--http", n.http, "--gossip", n.gossip,
-		"--seed", cmp.Or(n.seed, n.gossip), "--cluster", "bench-"+filepath.Base(n.rig.dir))
+	source := []string{"--gossip", n.gossip, "--seed", cmp.Or(n.seed, n.gossip), "--cluster", "bench-" + filepath.Base(n.rig.dir)}
+	if n.upstream != nil {
+		source = []string{"--mirror", n.upstream.http}
+	}
+	n.process = n.rig.spawn(n.rig.program("gdprank"), append([]string{"serve", "--data", n.data, "--http", n.http}, source...)...)
 	for _, path := range paths {
 		n.process.await(patience, func() error { return n.call("GET", path, "", nil) })
 	}

@@ -1,9 +1,10 @@
-# Prometheus rules, explained in docs/monitoring.md. They take the job gdprank to scrape the nodes of one cluster.
+# Prometheus rules, explained in docs/monitoring.md. They take the job gdprank to scrape the members of one cluster,
+# and gdprank-mirror any mirrors.
 groups:
   - name: gdprank
     rules:
       - alert: GdprankDown
-        expr: up{job="gdprank"} == 0
+        expr: up{job=~"gdprank(-mirror)?"} == 0
         for: 2m
         labels: {severity: critical}
         annotations: {summary: "{{ $labels.instance }} does not answer Prometheus, or refuses its token."}
@@ -16,6 +17,20 @@ groups:
         expr: gdprank_disk_full == 1
         labels: {severity: critical}
         annotations: {summary: "{{ $labels.instance }} has a full disk, so it refuses writes and falls behind."}
+      - alert: GdprankDamagedStore
+        expr: gdprank_damaged_files > 0
+        labels: {severity: warning}
+        annotations: {summary: "{{ $labels.instance }} has healed from a damaged store; its status says what may be lost."}
+      - alert: GdprankOutOfTouch
+        expr: gdprank_out_of_touch == 1
+        for: 2m
+        labels: {severity: critical}
+        annotations: {summary: "{{ $labels.instance }} is cut off, and may serve superseded figures."}
+      - alert: GdprankUpstreamLost
+        expr: gdprank_mirror_upstream_up == 0
+        for: 10m
+        labels: {severity: warning}
+        annotations: {summary: "{{ $labels.instance }} cannot follow {{ $labels.url }}; its status says why."}
       - alert: GdprankMemberMissing
         expr: gdprank_members{state="alive"} < on (job) group_left count by (job) (up{job="gdprank"})
         for: 5m
@@ -41,7 +56,7 @@ groups:
         labels: {severity: warning}
         annotations: {summary: "{{ $labels.instance }} keeps answering 503."}
       - alert: GdprankMemoryHigh
-        expr: process_resident_memory_bytes{job="gdprank"} > 2 * 1024 ^ 3 # set it to most of what a node may use
+        expr: process_resident_memory_bytes{job=~"gdprank(-mirror)?"} > 2 * 1024 ^ 3 # set it to most of what a node may use
         for: 10m
         labels: {severity: warning}
         annotations: {summary: "{{ $labels.instance }} uses much memory."}

@@ -7,6 +7,9 @@ tests:
       - {series: 'up{job="gdprank", instance="b"}', values: 1+0x30 0+0x30}
       - {series: 'gdprank_ready{instance="a"}', values: 0+0x2 1+0x27 0+0x30}
       - {series: 'gdprank_disk_full{instance="a"}', values: 0+0x30 1+0x30}
+      - {series: 'gdprank_damaged_files{instance="a"}', values: 0+0x30 1+0x30}
+      - {series: 'gdprank_out_of_touch{instance="m"}', values: 0+0x9 1 0+0x19 1+0x30}
+      - {series: 'gdprank_mirror_upstream_up{instance="m", url="a"}', values: 0+0x4 1+0x25 0+0x30}
       - {series: 'gdprank_members{job="gdprank", instance="a", state="alive"}', values: 2+0x30 1+0x30}
       - {series: 'gdprank_peer_lag_records{instance="a", peer="b"}', values: 3+0x30 100+100x30}
       - {series: 'gdprank_peer_clock_offset_seconds{instance="a", peer="b"}', values: 2+0x30 -40+0x30}
@@ -20,4 +23,4 @@ tests:
         exp_samples: []
       - expr: count(count by (alertname) (ALERTS{alertstate="firing"}))
         eval_time: 60m
-        exp_samples: [{labels: "{}", value: 9}]
+        exp_samples: [{labels: "{}", value: 12}]

@@ -46,16 +46,17 @@ from_image() {
   { image ENTRYPOINT && image CMD; } | jq -r '.[]' >"$root.command"
 }
 add_secret() { install -D -m 440 -g "${user#*:}" "$1" "$root$2"; }
-add_names() { printf '10.77.0.1 %s\n10.77.0.2 %s\n10.77.0.3 %s\n' "$@" >"$root/etc/hosts"; }
+add_names() { printf '10.77.0.1 %s\n10.77.0.2 %s\n10.77.0.3 %s\n' "${@:1:3}" >"$root/etc/hosts"; }
 
 # Each of these three prepares one host as its file describes it.
 
 compose() {
-  service() { jq -r ".services.\"${services[$1 - 1]}\" | $2" compose.json; }
+  local name=${2:-${services[$1 - 1]}}
+  service() { jq -r ".services.\"$name\" | $1" compose.json; }
   from_image "$1"
-  [[ $(service "$1" '.volumes[0]') == *":$(image VOLUME)" ]]
-  service "$1" '.environment | to_entries[] | "\(.key)=\(.value)"' >>"$root.env"
-  for secret in $(service "$1" '.secrets[]'); do add_secret "$secret" "/run/secrets/$secret"; done
+  [[ $(service '.volumes[0]') == *":$(image VOLUME)" ]]
+  service '.environment | to_entries[] | "\(.key)=\(.value)"' >>"$root.env"
+  for secret in $(service '.secrets[]'); do add_secret "$secret" "/run/secrets/$secret"; done
   add_names "${services[@]}"
 }
 
@@ -73,6 +74,20 @@ kubernetes() {
   # A pod that is not ready has a name only if its Service says so.
   peers=$(jq -r ".[] | select(.metadata.name == \"$(set_spec .serviceName)\" and .spec.publishNotReadyAddresses) | .metadata.name" kubernetes.json)
   add_names gdprank-{0,1,2}."$peers"
+}
+
+# These two put the file's mirror in the place of the third node.
+
+compose_mirror() { compose 3 mirror; }
+
+kubernetes_mirror() {
+  pod() { jq -r ".[] | select(.kind == \"Deployment\") | .spec.template.spec | $1" kubernetes.json; }
+  from_image 3
+  pod '.containers[0].env[] | "\(.name)=\(.value // "default")"' >>"$root.env"
+  for secret in $(pod '.volumes[].secret.items[]?.key'); do
+    add_secret "$secret" "$(pod '.containers[0].volumeMounts[] | select(.name == "secrets") | .mountPath')/$secret"
+  done
+  echo "10.77.0.1 gdprank" >"$root/etc/hosts"
 }
 
 unit() { sed -z 's/\\\n//g' "$here/gdprank.service" | sed -n "s/^$1=//p"; }
@@ -105,7 +120,7 @@ serving() { probe "$1" readiness && healthy "$1"; }
 read_only() { token=read-token ranks "$1" USA,1 && [[ $(token=read-token code "$1" /v1/backup) == 403 ]]; }
 spelled_right() { ! grep 'is not a variable' "host$1.log"; }
 has_alerts_metrics() {
-  token=read-token ask "$1" /metrics >metrics
+  token=read-token all ask /metrics >metrics
   grep -oE '(gdprank|process)_[a-z_]+' "$here/alerts.yml" | while read -r metric; do grep -q "^${metric}[ {]" metrics || exit; done
 }
 
@@ -119,7 +134,15 @@ for file in compose kubernetes systemd; do
   step 0 "$file: a write is confirmed by all three" put 2 'first?replicas=3&wait=20s' USA 1
   step 5 "$file: the read token only reads" all read_only
   step 0 "$file: every variable is known" all spelled_right
-  step 20 "$file: a node has every metric of the alerts" has_alerts_metrics 1
+  if [[ $file != systemd ]]; then
+    stop 3
+    "${file}_mirror"
+    start 3
+    step 20 "$file: the mirror is ready" serving 3
+    step 0 "$file: the mirror has the write" read_only 3
+    step 0 "$file: the mirror's variables are known" spelled_right 3
+    step 20 "$file: the nodes have every metric of the alerts" has_alerts_metrics
+  fi
   step 0 "$file: SIGTERM ends each with 0" all stop
 done
 

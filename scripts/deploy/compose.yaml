@@ -1,4 +1,5 @@
-# Three nodes on one machine, at localhost:7480, 7481 and 7482. docs/deploy.md says how to make the secrets.
+# Three nodes on one machine, at localhost:7480, 7481 and 7482, and a mirror at 7483.
+# docs/deploy.md says how to make the secrets.
 name: gdprank
 
 x-node: &node
@@ -46,11 +47,23 @@ services:
       GDPRANK_ADVERTISE: three:7946
     ports: ["127.0.0.1:7482:7480"]
     volumes: ["three:/data"]
+  mirror:
+    <<: *node
+    secrets: [read-token]
+    environment:
+      GDPRANK_NAME: mirror
+      GDPRANK_CLUSTER: compose
+      GDPRANK_MIRROR: http://one:7480,http://two:7480
+      GDPRANK_MIRROR_TOKEN_FILE: /run/secrets/read-token
+      GDPRANK_READ_TOKEN_FILE: /run/secrets/read-token
+    ports: ["127.0.0.1:7483:7480"]
+    volumes: ["mirror:/data"]
 
 volumes:
   one:
   two:
   three:
+  mirror:
 
 secrets:
   key:

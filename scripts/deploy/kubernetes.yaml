@@ -1,4 +1,4 @@
-# Three nodes. They need the Secret gdprank and an image of your own build: see docs/deploy.md.
+# Three nodes and two mirrors. They need the Secret gdprank and an image of your own build: see docs/deploy.md.
 
 # Peers find each other here. A new pod is ready only once it has reached another, so names must resolve before that.
 apiVersion: v1
@@ -122,3 +122,54 @@ spec:
         accessModes: [ReadWriteOnce]
         resources:
           requests: {storage: 10Gi}
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: gdprank-mirror
+spec:
+  selector: {app.kubernetes.io/name: gdprank-mirror}
+  ports:
+    - {name: http, port: 7480, targetPort: http}
+---
+# A mirror has nothing of its own, so a new pod just fills again. It gets only the read token.
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: gdprank-mirror
+spec:
+  replicas: 2
+  selector:
+    matchLabels: {app.kubernetes.io/name: gdprank-mirror}
+  template:
+    metadata:
+      labels: {app.kubernetes.io/name: gdprank-mirror}
+    spec:
+      automountServiceAccountToken: false
+      enableServiceLinks: false
+      securityContext: {runAsNonRoot: true, runAsUser: 65532, runAsGroup: 65532, fsGroup: 65532, seccompProfile: {type: RuntimeDefault}}
+      containers:
+        - name: gdprank
+          image: localhost/gdprank:devel # replace it with yours
+          env:
+            - name: GDPRANK_CLUSTER
+              valueFrom: {fieldRef: {fieldPath: metadata.namespace}}
+            - {name: GDPRANK_MIRROR, value: "http://gdprank:7480"}
+            - {name: GDPRANK_MIRROR_TOKEN_FILE, value: /secrets/read-token}
+            - {name: GDPRANK_READ_TOKEN_FILE, value: /secrets/read-token}
+            - {name: GDPRANK_LOG_FORMAT, value: json}
+          ports:
+            - {name: http, containerPort: 7480}
+          readinessProbe:
+            httpGet: {path: /readyz, port: http}
+            periodSeconds: 5
+          resources:
+            requests: {cpu: 250m, memory: 512Mi}
+          securityContext: {allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: {drop: [ALL]}}
+          volumeMounts:
+            - {name: data, mountPath: /data}
+            - {name: secrets, mountPath: /secrets, readOnly: true}
+      volumes:
+        - {name: data, emptyDir: {}}
+        - name: secrets
+          secret: {secretName: gdprank, defaultMode: 288, items: [{key: read-token, path: read-token}]}

@@ -167,6 +167,18 @@ func Status(p *Page, s wire.Status) {
 	p.Say("", "%s, %s, %s%s; digest %.12s", Count(s.Ingestions, "ingestion"), Count(s.Observations, "observation"),
 		Count(s.Retractions, "retraction"), textIf(s.Withdrawals > 0, ", "+Count(s.Withdrawals, "withdrawal")), s.Digest)
 	p.Say("", "")
+	if s.Mirror == nil {
+		members(p, s)
+	} else {
+		p.Say("", "It is a mirror of %s%s.", strings.Join(s.Mirror.Upstreams, ", "),
+			textIf(len(s.Mirror.Boards) > 0, ", and holds only "+strings.Join(s.Mirror.Boards, ", ")))
+	}
+	for _, warning := range s.Warnings {
+		p.Say(Yellow, "Warning: %s", warning)
+	}
+}
+
+func members(p *Page, s wire.Status) {
 	t := NewTable("NAME", "ADDRESS", "STATE", "RECORDS", "CLOCK ", "VERSION")
 	for _, m := range s.Members {
 		records, colour := recordsOf(m)
@@ -179,9 +191,6 @@ func Status(p *Page, s wire.Status) {
 	p.Table(t)
 	p.Say("", "")
 	Agreement(p, s)
-	for _, warning := range s.Warnings {
-		p.Say(Yellow, "Warning: %s", warning)
-	}
 }
 
 // recordsOf compares a member's records with those of the node that answered.
