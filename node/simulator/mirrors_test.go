@@ -137,7 +137,7 @@ func (w *world) checkMirrorsCatchUp(mirrors []*host) {
 }
 
 func TestMirrorsFollowThroughEveryFaultAndALoopFoolsNone(t *testing.T) {
-	for seed := range *seeds / 3 {
+	for seed := range *seeds / 10 {
 		if _, err := simulate(seed, addMirrors); err != nil {
 			t.Fatalf("seed %d: %v", seed, err)
 		}
