@@ -1,6 +1,7 @@
 package feed
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
 	"math"
@@ -85,5 +86,16 @@ func TestOriginsAreMergedByStampAndEachKeepsItsOrder(t *testing.T) {
 		if got != want {
 			t.Errorf("from %v to %v it gave %q, want %q", between[0], between[1], got, want)
 		}
+	}
+}
+
+func TestAKindThatIsUnknownReachesOnlyAMirrorOfEveryBoard(t *testing.T) {
+	newer := crdt.Seal(crdt.Dot{Origin: 1, Number: 1}, 99, []byte("figures of some board"))
+	if whole := limitTo(nil, newer); !bytes.Equal(whole.Encoded, newer.Encoded) {
+		t.Errorf("it is relayed as %q", whole.Encoded)
+	}
+	standIn := limitTo([]string{"gdp"}, newer)
+	if _, unapplied := event.Decode(standIn).(event.Unapplied); !unapplied || standIn.Dot != newer.Dot || len(standIn.Payload) > 0 {
+		t.Errorf("its stand-in is %+v", standIn)
 	}
 }

@@ -239,5 +239,7 @@ interface Status {
   digest: string;
   figures: number;
   members: Member[];
+  out_of_touch?: string;
+  mirror?: { upstreams: string[]; boards?: string[] };
   warnings: string[];
 }

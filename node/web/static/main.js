@@ -2,7 +2,7 @@
 
 import { explain, mayPass, Refusal } from "./connection/api.js";
 import { showCluster } from "./connection/cluster.js";
-import { awaitRanking, gotRanking, showLoss, showSilence } from "./connection/connection.js";
+import { awaitRanking, gotRanking, showLoss, showStatus } from "./connection/connection.js";
 import { followRanking, followStatus } from "./connection/live.js";
 import { countryPanel } from "./country/country.js";
 import { diffPanel } from "./ingestions/diff.js";
@@ -58,7 +58,7 @@ async function reload() {
 watchView(rankingKeys, follow);
 document.addEventListener("visibilitychange", follow);
 const reloadSoon = followStatus((status) => {
-  showSilence(status === undefined);
+  showStatus(status);
   showCluster(status);
 }, reload);
 watchView(filterKeys, reloadSoon);

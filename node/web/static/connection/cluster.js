@@ -22,10 +22,12 @@ function clock({ self, clock_offset_seconds: offset }) {
 }
 
 /** @param {Status} status */
-function summary({ members, figures }) {
+function summary({ members, figures, mirror }) {
   const peers = members.filter((member) => !member.self && member.state !== "left");
   const agreeing = peers.filter((member) => member.agrees).length;
   const holding = `${count(figures, "figure stands", "figures stand")}, not counting those replaced or undone.`;
+  const only = mirror?.boards ? ` It holds only ${list(mirror.boards)}.` : "";
+  if (mirror) return `This node is a read-only mirror of ${list(mirror.upstreams)}.${only} ${holding}`;
   if (peers.length === 0) return `This node runs alone. ${holding}`;
   if (agreeing === peers.length) return `Every member agrees with this node. ${holding}`;
   return `This node agrees with ${agreeing} of its ${count(peers.length, "peer")}. ${holding}`;

@@ -2,6 +2,7 @@
 
 import { boardOf } from "../page/boards.js";
 import { byId, fill } from "../page/dom.js";
+import { moment } from "../page/words.js";
 
 /** An answer that comes sooner than this needs no sign of waiting. */
 export const graceTime = 500;
@@ -10,6 +11,8 @@ export const graceTime = 500;
 let loss = "";
 /** Whether the node has let a request for its status wait. */
 let silent = false;
+/** Since when the node is out of touch with its cluster, or "". */
+let cutOff = "";
 /** What the reader asked for and has not got, or "". */
 let awaited = "";
 /** Whether that has taken longer than the grace. */
@@ -30,12 +33,13 @@ function rankingOf({ year, board, source, group, since, knownAt }) {
 
 function draw() {
   const waiting = !loss && (late || silent);
-  const well = past ? ["warn", "Past"] : shown ? ["good", "Live"] : ["", "Connecting"];
+  const well = cutOff ? ["bad", "Out of touch"] : past ? ["warn", "Past"] : shown ? ["good", "Live"] : ["", "Connecting"];
   const state = loss ? ["bad", "Offline"] : waiting ? ["warn", "Waiting"] : well;
   document.body.classList.toggle("stale", loss !== "" || waiting);
   byId("connection").className = `state ${state[0]}`;
   fill(byId("connection"), state[1] ?? "");
-  fill(byId("lost"), loss && `${loss} ${shown && "What you see may be out of date. "}Trying again…`);
+  const behind = cutOff && `This node has been out of touch since ${moment(cutOff)}, and may lack later figures.`;
+  fill(byId("lost"), loss ? `${loss} ${shown && "What you see may be out of date. "}Trying again…` : behind);
   const which = awaited && awaited !== shown ? `Waiting for ${awaited}. The chart still shows ${shown}.` : "Waiting for the node…";
   fill(byId("waiting"), shown && (waiting || (late && awaited !== shown)) ? which : "");
 }
@@ -68,8 +72,12 @@ export function showLoss(why) {
   draw();
 }
 
-/** @param {boolean} isSilent */
-export function showSilence(isSilent) {
-  silent = isSilent;
+/** @param {Status | undefined} status undefined while the node does not answer */
+export function showStatus(status) {
+  silent = status === undefined;
+  if (status) {
+    cutOff = status.out_of_touch ?? "";
+    document.body.classList.toggle("mirror", status.mirror !== undefined);
+  }
   draw();
 }

@@ -100,7 +100,7 @@ export function confirmUndo(ingestion, heir) {
 export function withdrawButton({ ingestion, country, name, year, value }, unit, heir, warning = "") {
   const what = `${name}, ${unit.exact(value)} (${year ?? "no year"})`;
   const key = `${ingestion}/${country}/${year}`;
-  const button = el("button", { class: "link", tabindex: -1, "data-key": key, title: warning, "aria-label": `Withdraw ${what}` }, "Withdraw");
+  const button = el("button", { class: "link write", tabindex: -1, "data-key": key, title: warning, "aria-label": `Withdraw ${what}` }, "Withdraw");
   button.onclick = () => {
     byId("undo-what").replaceChildren(el("b", {}, what), ", of this ingestion:", el("br"), introduceById(ingestion));
     ask(withdrawing, () => withdraw(ingestion, country, year), unit, heir, warning);

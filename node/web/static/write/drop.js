@@ -15,7 +15,7 @@ export function watchFiles(onFiles) {
   function onDrag(event) {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
-    const welcome = !document.querySelector("dialog[aria-busy]");
+    const welcome = !document.querySelector("dialog[aria-busy], body.mirror");
     document.body.classList.toggle("dropping", welcome && event.type === "dragover");
     if (welcome && event.type === "drop") onFiles([...event.dataTransfer.files]);
   }
