@@ -34,6 +34,7 @@ require (
 )
 
 require (
+	github.com/cenkalti/backoff/v5 v5.0.3
 	github.com/hashicorp/golang-lru/v2 v2.0.7
 	github.com/vmihailenco/msgpack/v5 v5.4.1
 )

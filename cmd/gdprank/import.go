@@ -1,7 +1,9 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
+	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
@@ -10,7 +12,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
+	"gdprank/cmd/gdprank/internal/fetch"
 	"gdprank/cmd/gdprank/internal/render"
 	"gdprank/node/client"
 	"gdprank/node/wire"
@@ -22,7 +26,7 @@ const (
 )
 
 type importCommand struct {
-	Files       []string `arg:"" name:"file" help:"CSV, JSON, xlsx or xls, bare or in a zip or gzip; - is standard input."`
+	Files       []string `arg:"" name:"file" help:"CSV, JSON, xlsx or xls, bare or in a zip or gzip; a URL is downloaded, and - is standard input."`
 	Column      string   `placeholder:"HEADER" help:"The column of values, where a table has several candidates."`
 	SkipInvalid bool     `help:"Store the good rows and list the others, rather than refuse the file."`
 	Follow      bool     `short:"f" help:"Send each line of JSON as it arrives, as an ingestion of its own, and name a bad line without stopping."`
@@ -37,6 +41,7 @@ Examples:
   gdprank import API_NY.GDP.MKTP.CD_DS2_en_csv_v2.zip
   gdprank import figures.csv --unit million --year 2023 --dry-run
   gdprank import WEOApr2024all.xls --board all
+  gdprank import https://example.org/gdp.csv
   gdprank export --node http://old:7480 | gdprank import -
   tail -f figures.jsonl | gdprank import --follow -`
 }
@@ -46,6 +51,8 @@ func (c *importCommand) Validate() error {
 	switch {
 	case c.Follow && (len(c.Files) > 1 || c.DryRun || c.wantsAll()):
 		return errors.New("--follow takes one input and one board, and makes no dry run")
+	case c.Follow && slices.ContainsFunc(c.Files, isURL):
+		return errors.New("--follow reads a file or standard input, not a URL")
 	case c.wantsAll() && (c.Unit != "" || c.Column != ""):
 		return errors.New("--unit and --column are about one series, so they cannot go with --board all")
 	}
@@ -59,6 +66,10 @@ func (c *importCommand) Run(ctx context.Context) error {
 		if name == standardInput {
 			if slices.Contains(c.Files[:i], name) {
 				return errors.New("standard input can be read only once")
+			}
+		} else if isURL(name) {
+			if _, err := fetch.ParseURL(name); err != nil {
+				return err
 			}
 		} else if info, err := os.Stat(name); err != nil {
 			return fmt.Errorf("cannot read %s: %w", name, errors.Unwrap(err))
@@ -75,7 +86,11 @@ func (c *importCommand) Run(ctx context.Context) error {
 	}
 	for i, name := range c.Files {
 		if err := c.importFile(ctx, writer, name); err != nil {
-			if rest := c.Files[i+1:]; len(rest) > 0 {
+			var rest []string
+			for _, name := range c.Files[i+1:] {
+				rest = append(rest, c.newWrite(name).Label)
+			}
+			if len(rest) > 0 {
 				return errors.Join(err, render.Hint("Not sent, and not in the outbox: %s", strings.Join(rest, ", ")))
 			}
 			return err
@@ -88,7 +103,9 @@ func (c *importCommand) Run(ctx context.Context) error {
 // newWrite returns the write for an input, with no body yet.
 func (c *importCommand) newWrite(name string) client.Write {
 	w := client.Write{Label: "standard input", Options: client.Options{Board: c.Board, Column: c.Column, SkipInvalid: c.SkipInvalid}}
-	if name != standardInput {
+	if u, err := fetch.ParseURL(name); err == nil {
+		w.Label, w.Note = fetch.Name(u), fetch.Name(u)
+	} else if name != standardInput {
 		w.Label, w.Note = name, strings.ToValidUTF8(filepath.Base(name), "?")
 	}
 	return w
@@ -97,7 +114,7 @@ func (c *importCommand) newWrite(name string) client.Write {
 func (c *importCommand) importFile(ctx context.Context, writer *client.Client, name string) error {
 	w := c.newWrite(name)
 	var body []byte
-	if err := interruptible(ctx, func() (err error) { body, err = readInput(name); return err }); err != nil {
+	if err := interruptible(ctx, func() (err error) { body, err = readInput(ctx, name); return err }); err != nil {
 		return err
 	}
 	w.Body = body
@@ -121,14 +138,18 @@ func (c *importCommand) importFile(ctx context.Context, writer *client.Client, n
 }
 
 func (c *importCommand) send(ctx context.Context, writer *client.Client, w client.Write) error {
-	progress := render.NewProgress(w.Label, int64(len(w.Body))+1) // one more, so that the bar stays until the node answers
-	w.Progress = func(sent int) { _ = progress.Set(sent) }
-	receipt, err := c.Send(ctx, writer, w)
-	_ = progress.Finish()
+	receipt, err := sendWithProgress(ctx, w, func(ctx context.Context, w client.Write) (wire.Receipt, error) { return c.Send(ctx, writer, w) })
 	if err != nil {
 		return render.ErrorAbout(w.Label, c.ExplainSend(w.Board, err))
 	}
 	return c.Answer(receipt, func(p *render.Page) { render.Receipt(p, w.Label, receipt, c.Command) })
+}
+
+func sendWithProgress(ctx context.Context, w client.Write, send func(context.Context, client.Write) (wire.Receipt, error)) (wire.Receipt, error) {
+	progress := render.NewProgress(w.Label, int64(len(w.Body))+1) // one more, so that the bar stays until the node answers
+	defer func() { _ = progress.Finish() }()
+	w.Progress = func(sent int) { _ = progress.Set(sent) }
+	return send(ctx, w)
 }
 
 func (c *importCommand) follow(ctx context.Context, writer *client.Client, name string) error {
@@ -148,11 +169,43 @@ func openInput(name string) (*os.File, error) {
 }
 
 // readInput reads just enough of an oversized file for the client to refuse it.
-func readInput(name string) ([]byte, error) {
+func readInput(ctx context.Context, name string) ([]byte, error) {
+	if u, err := fetch.ParseURL(name); err == nil {
+		body, err := download(fetch.Name(u), func(f *fetch.Client) ([]byte, error) { return f.File(ctx, u) })
+		if err != nil {
+			return nil, render.ErrorAbout(fetch.Name(u), err)
+		}
+		if len(body) > wire.MaxBody {
+			body = compress(body)
+		}
+		return body, nil
+	}
 	file, err := openInput(name)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
 	return io.ReadAll(io.LimitReader(file, wire.MaxBody+1))
+}
+
+func isURL(name string) bool { return strings.Contains(name, "://") }
+
+// download calls get with a client that shows its progress and says why it retries.
+func download(label string, get func(*fetch.Client) ([]byte, error)) ([]byte, error) {
+	progress := render.NewProgress(label, -1)
+	defer func() { _ = progress.Finish() }()
+	return get(&fetch.Client{
+		UserAgent: "gdprank/" + version(), Timeout: 5 * time.Minute, Pause: 2 * time.Second, Progress: progress,
+		OnRetry: func(cause error, wait time.Duration) {
+			render.Notice("Retrying %s in %s: %v", label, wait.Round(time.Second), cause)
+		},
+	})
+}
+
+func compress(body []byte) []byte {
+	var packed bytes.Buffer
+	w := gzip.NewWriter(&packed)
+	_, _ = w.Write(body) // a buffer cannot fail
+	_ = w.Close()
+	return packed.Bytes()
 }

@@ -23,7 +23,8 @@ type commands struct {
 	Serve serveCommand `cmd:"" group:"Run:" help:"Run a node."`
 
 	Put     putCommand     `cmd:"" group:"Write:" help:"Send one figure."`
-	Import  importCommand  `cmd:"" group:"Write:" help:"Send files of figures."`
+	Import  importCommand  `cmd:"" group:"Write:" help:"Send files of figures, from disk or from a URL."`
+	Pull    pullCommand    `cmd:"" group:"Write:" help:"Fetch the latest figures of the World Bank or the IMF."`
 	Retract retractCommand `cmd:"" group:"Write:" help:"Undo an ingestion, or some of its figures, for good."`
 	Outbox  outboxCommand  `cmd:"" group:"Write:" help:"List, or finish, the sends that an earlier run left undone."`
 
@@ -118,7 +119,7 @@ var serviceLink = regexp.MustCompile(`^\w+(_SERVICE_(HOST|PORT\w*)=|_PORT_\d+_(T
 
 // unknownVariables checks an environment of NAME=VALUE settings. It quotes no value, since that may be a secret.
 func unknownVariables(model *kong.Application, environment []string) (warnings variableWarnings) {
-	known := []string{"GDPRANK_KEY", "GDPRANK_TOKEN", "GDPRANK_READ_TOKEN", "GDPRANK_MIRROR_TOKEN"}
+	known := []string{"GDPRANK_KEY", "GDPRANK_TOKEN", "GDPRANK_READ_TOKEN", "GDPRANK_MIRROR_TOKEN", "GDPRANK_IMF_KEY"}
 	_ = kong.Visit(model, func(part kong.Visitable, next kong.Next) error {
 		if flag, ok := part.(*kong.Flag); ok {
 			known = append(known, flag.Envs...)

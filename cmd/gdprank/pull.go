@@ -1,0 +1,181 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"gdprank/cmd/gdprank/internal/fetch"
+	"gdprank/cmd/gdprank/internal/render"
+	"gdprank/node/board"
+	"gdprank/node/client"
+)
+
+// worldBankBaseYear is that of its GDP at constant prices. A node refuses a series of another.
+const worldBankBaseYear = 2015
+
+type pullCommand struct {
+	Publishers []string       `arg:"" name:"publisher" enum:"worldbank,imf" help:"worldbank, imf or both."`
+	Board      []string       `placeholder:"BOARD" help:"A board, or a publisher's code; repeat it, or separate with commas (every built-in board)."`
+	Every      *time.Duration `placeholder:"TIME" help:"Stay running, and pull this often, such as 24h."`
+	From       *string        `placeholder:"URL" help:"Ask this server in place of the publisher's own."`
+	RetryFor   time.Duration  `env:"GDPRANK_RETRY_FOR" default:"1m" placeholder:"TIME" help:"How long to retry the nodes with each series (${default})."`
+	ReplicaFlags
+	NodeFlags
+	render.JSONFlag
+
+	series []series
+}
+
+// A series is one board as one publisher gives it.
+type series struct {
+	publisher, board string
+	address          string // which may hold a password
+}
+
+func (*pullCommand) Help() string {
+	return `Each series is one ingestion. A release that is held, or was retracted, is not stored again, and a doubtful one is never forced. If the IMF asks for a key, put it in GDPRANK_IMF_KEY.
+
+Examples:
+
+  gdprank pull worldbank imf
+  gdprank pull worldbank --board SP.DYN.LE00.IN
+  gdprank pull worldbank imf --every 24h`
+}
+
+// AfterApply finds wrong usage, and lists the series.
+func (c *pullCommand) AfterApply() error {
+	var origin string
+	if c.From != nil {
+		u, err := fetch.ParseURL(*c.From)
+		if err != nil {
+			return fmt.Errorf("--from: %w", err)
+		}
+		if origin = u.String(); strings.ContainsAny(origin, "?#") {
+			return errors.New("--from takes a URL with no query")
+		}
+	}
+	if c.Every != nil && (*c.Every <= 0 || *c.Every < time.Hour && c.From == nil) {
+		return errors.New("--every must be 1h or more: the publishers release a few times a year")
+	}
+	return errors.Join(c.Check(), c.listSeries(origin))
+}
+
+func (c *pullCommand) listSeries(origin string) error {
+	add := func(b board.Board) (published bool) {
+		for _, name := range c.Publishers {
+			publisher := fetch.Publishers[name]
+			if code := publisher.Code(b); code != "" {
+				c.series, published = append(c.series, series{name, b.ID, publisher.Address(origin, code)}), true
+			}
+		}
+		return published
+	}
+	c.series = nil
+	if len(c.Board) == 0 || slices.Equal(c.Board, []string{allBoards}) {
+		for _, b := range board.BuiltIn {
+			add(b)
+		}
+		add(board.Constant(worldBankBaseYear))
+		return nil
+	}
+	for _, id := range c.Board {
+		b, err := board.Find(strings.TrimSpace(id))
+		if err != nil {
+			return fmt.Errorf("--board: %w", err)
+		}
+		if !add(b) {
+			return fmt.Errorf("--board: %s does not publish %s", c.Publishers[0], b.ID)
+		}
+	}
+	return nil
+}
+
+func (c *pullCommand) Run(ctx context.Context) error {
+	// There is no outbox: what one pull could not send, the next downloads again.
+	writer, err := c.Connect(client.Config{Patience: max(c.RetryFor, time.Nanosecond), OnRetry: retryNotices()})
+	if err != nil {
+		return err
+	}
+	if c.Every == nil {
+		return c.pullAll(ctx, writer)
+	}
+	for ticks := time.Tick(*c.Every); ctx.Err() == nil; {
+		if err := c.pullAll(ctx, writer); err != nil && ctx.Err() == nil {
+			printError(err)
+		}
+		select {
+		case <-ticks:
+		case <-ctx.Done():
+		}
+	}
+	return nil
+}
+
+func (c *pullCommand) pullAll(ctx context.Context, writer *client.Client) error {
+	failed := 0
+	for _, s := range c.series {
+		pull, err := c.pull(ctx, writer, s)
+		if err != nil && ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if err != nil {
+			failed++
+			pull.Outcome, pull.Error = "failed", err.Error()
+			printError(render.ErrorAbout(pull.Label()+": failed", err))
+		}
+		if err == nil || c.JSON {
+			if err := c.Answer(pull, pull.Draw); err != nil {
+				return err
+			}
+		}
+	}
+	if failed > 0 {
+		return fmt.Errorf("%d of %d series failed", failed, len(c.series))
+	}
+	return nil
+}
+
+func (c *pullCommand) pull(ctx context.Context, writer *client.Client, s series) (render.Pull, error) {
+	pull := render.Pull{Publisher: s.publisher, Board: s.board}
+	body, err := download(pull.Label(), func(f *fetch.Client) ([]byte, error) {
+		f.IMFKey = strings.TrimSpace(os.Getenv("GDPRANK_IMF_KEY"))
+		return f.Series(ctx, fetch.Publishers[s.publisher], s.address)
+	})
+	if err != nil {
+		return pull, err
+	}
+	w := client.Write{Label: pull.Label(), Body: compress(body), Options: c.Options()}
+	w.Board, w.Note = s.board, "pull "+s.publisher
+	receipt, err := sendWithProgress(ctx, w, writer.Send)
+	problem := render.Refusal(err)
+	switch {
+	case err == nil && receipt.Unchanged:
+		pull.Outcome, pull.Receipt = "unchanged", &receipt
+	case err == nil:
+		pull.Outcome, pull.Receipt = "new", &receipt
+	case problem != nil && problem.RetractedAs != "":
+		pull.Outcome, pull.RetractedAs = "retracted", problem.RetractedAs
+	default:
+		return pull, c.explain(s, err)
+	}
+	return pull, nil
+}
+
+// explain says why no node confirmed a series. A refusal may advise flags that only import has.
+func (c *pullCommand) explain(s series, err error) error {
+	if unconfirmed, ok := errors.AsType[*client.UnconfirmedError](err); ok {
+		return render.WhyInOutbox(unconfirmed.Entry, unconfirmed.Err)
+	}
+	explained := render.ExplainOn(s.board, err)
+	if problem := render.Refusal(err); problem != nil && len(problem.Needs) > 0 {
+		u, _ := fetch.ParseURL(s.address)
+		u.User = nil
+		return errors.Join(explained, render.Hint("Pass that to: %s", c.Command("import", u.String(), "--board", s.board)))
+	}
+	return explained
+}
