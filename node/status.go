@@ -106,6 +106,7 @@ func (n *Node) Collect(to chan<- prometheus.Metric) {
 	put("disk_full", "1 while the disk has no room for a commit.", one(n.writer.full.Load()), nil)
 	put("damaged_files", "Damaged stores that the node has healed from, and still keeps.", float64(len(n.directory.damageWarnings())), nil)
 	put("out_of_touch", "1 while the node tells its readers that it is cut off.", one(!n.OutOfTouch().IsZero()), nil)
+	n.collectReleases(put)
 	n.source.collect(put)
 }
 

@@ -60,3 +60,7 @@ groups:
         for: 10m
         labels: {severity: warning}
         annotations: {summary: "{{ $labels.instance }} uses much memory."}
+      - alert: GdprankFiguresOld
+        expr: min by (board) (gdprank_release_age_seconds{job="gdprank"}) > 400 * 86400 # most series get a release a year, or more
+        labels: {severity: warning}
+        annotations: {summary: "The newest release on {{ $labels.board }} is over 400 days old; see whether gdprank pull runs."}

@@ -17,10 +17,11 @@ tests:
       - {series: 'gdprank_http_requests_total{instance="a", route="/readyz", code="503"}', values: 0+5x60}
       - {series: 'gdprank_http_requests_total{instance="a", route="/v1/batch", code="503"}', values: 0+0x30 5+5x30}
       - {series: 'process_resident_memory_bytes{job="gdprank", instance="a"}', values: 1e8+0x30 3e9+0x30}
+      - {series: 'gdprank_release_age_seconds{job="gdprank", instance="a", board="gdp"}', values: 3.4e7+0x30 3.5e7+0x30}
     promql_expr_test:
       - expr: max_over_time(ALERTS{alertstate="firing"}[30m])
         eval_time: 30m
         exp_samples: []
       - expr: count(count by (alertname) (ALERTS{alertstate="firing"}))
         eval_time: 60m
-        exp_samples: [{labels: "{}", value: 12}]
+        exp_samples: [{labels: "{}", value: 13}]
