@@ -175,7 +175,7 @@ func (c *pullCommand) explain(s series, err error) error {
 	if problem := render.Refusal(err); problem != nil && len(problem.Needs) > 0 {
 		u, _ := fetch.ParseURL(s.address)
 		u.User = nil
-		return errors.Join(explained, render.Hint("Pass that to: %s", c.Command("import", u.String(), "--board", s.board)))
+		return errors.Join(explained, render.Hint("To pass a flag, use: %s", c.Command("import", u.String(), "--board", s.board)))
 	}
 	return explained
 }

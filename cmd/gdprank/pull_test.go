@@ -8,6 +8,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"gdprank/node"
 )
@@ -48,6 +49,18 @@ func (c console) says(output string, texts ...string) string {
 	return output
 }
 
+func (c console) hasAge(date string) {
+	c.t.Helper()
+	metrics := httptest.NewRecorder()
+	c.api.ServeHTTP(metrics, httptest.NewRequest(http.MethodGet, c.URL+"/metrics", nil))
+	_, rest, _ := strings.Cut(metrics.Body.String(), `gdprank_release_age_seconds{board="gdp"}`)
+	var age float64
+	_, _ = fmt.Sscan(rest, &age)
+	if got := time.Now().UTC().Add(-time.Duration(age) * time.Second).Format(time.DateOnly); got != date {
+		c.t.Errorf("the metric dates the newest release %s, want %s", got, date)
+	}
+}
+
 func TestPullSaysWhatCameOfEachBoard(t *testing.T) {
 	c := newConsole(t, "pull")
 	if err := os.WriteFile(c.dir+"/token", []byte("a-token-for-the-node-only"), 0o600); err != nil {
@@ -59,10 +72,12 @@ func TestPullSaysWhatCameOfEachBoard(t *testing.T) {
 	c.says(pull(1, c.worldBank("2025-07-01", 330e9, 290e9), "--board", "population,gdp"), "1 of 2 series failed",
 		`worldbank population: failed: the World Bank says: Invalid value: No\u001b[2J such`, "worldbank gdp: new; stored 10 figures as of 2025-07-01")
 	c.says(pull(1, c.worldBank("2025-08-01", 330e9, 290e9)), "worldbank gdp: unchanged", "6 of 7 series failed")
-	c.says(pull(1, c.worldBank("2025-09-01", 330e12, 290e12), "--board", "gdp"), "worldbank gdp: failed", "Pass that to: gdprank import")
+	c.says(pull(1, c.worldBank("2025-09-01", 330e12, 290e12), "--board", "gdp"), "worldbank gdp: failed", "To pass a flag, use: gdprank import")
 	revised := c.worldBank("2025-12-01", 300e9, 310e9)
 	id := volatile.FindString(c.says(pull(0, revised, "--board", "gdp"), "Peru 2 → 1"))
+	c.hasAge("2025-12-01")
 	c.run(0, "retract", id)
+	c.hasAge("2025-07-01")
 	c.says(pull(0, revised, "--board", "gdp"), "skipped; this release was retracted earlier, as "+id)
 	c.says(pull(0, revised, "--board", "gdp", "--json"), `"outcome":"retracted","retracted_as":"`+id)
 
