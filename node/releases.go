@@ -12,7 +12,7 @@ import (
 // maxSourcesScanned bounds a scrape when a producer gives each write a source of its own. Known publishers come first.
 const maxSourcesScanned = 1000
 
-// collectReleases gives the age of each board that has a dated figure. It loads no board.
+// collectReleases gives the age of each board that has a figure with a date and a source. It loads no board.
 func (n *Node) collectReleases(put func(name, help string, value float64, labels prometheus.Labels)) {
 	newest := map[string]gdp.Date{}
 	err := n.ledger.Read(func(s *ledger.Snapshot) {

@@ -131,7 +131,7 @@ for file in compose kubernetes systemd; do
   start 2
   start 3
   step 20 "$file: all three are ready" all serving
-  step 0 "$file: a write is confirmed by all three" put 2 'first?replicas=3&wait=20s&as_of=2024-07' USA 1
+  step 0 "$file: a write is confirmed by all three" put 2 'first?replicas=3&wait=20s&source=IMF&as_of=2024-07' USA 1
   step 5 "$file: the read token only reads" all read_only
   step 0 "$file: every variable is known" all spelled_right
   if [[ $file != systemd ]]; then
