@@ -118,7 +118,7 @@ func New(config Config) *Mirror {
 		}
 		m.upstreams = append(m.upstreams, u)
 	}
-	m.ready.Store(m.memory.Ready)
+	m.lost.Store(new(time.Time))
 	m.judge()
 	return m
 }
@@ -189,7 +189,7 @@ func (m *Mirror) Answered(i int, page Page, err error) {
 	switch {
 	case err == nil && u.err != nil:
 		m.config.Logger.Info("following an upstream", "url", u.url)
-	case err != nil && (u.err == nil || u.err == errUnheard):
+	case err != nil && (u.err == nil || errors.Is(u.err, errUnheard)):
 		m.config.Logger.Warn("cannot follow an upstream", "url", u.url, "error", err)
 	}
 	if err == nil {
@@ -224,24 +224,23 @@ func (m *Mirror) CatchingUp() error {
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return m.judge()
+	defer m.judge() // so that it has remembered before anyone hears that it is ready
+	return m.whyNotReady()
 }
 
-// judge brings readiness, the time of loss and the memory up to date, and returns what CatchingUp does.
-func (m *Mirror) judge() error {
+// judge brings readiness, the time of loss and the memory up to date.
+func (m *Mirror) judge() {
 	memory := Memory{Boards: m.config.Boards, Clusters: map[string][]string{}}
 	for _, u := range m.upstreams {
 		memory.Clusters[u.url] = u.clusters()
 	}
-	err := m.whyNotReady()
-	memory.Ready = err == nil
+	memory.Ready = m.whyNotReady() == nil
 	if memory.Ready != m.memory.Ready || memory.Ready && !maps.EqualFunc(memory.Clusters, m.memory.Clusters, slices.Equal) {
 		m.memory = memory
 		m.config.Remember(memory)
 	}
 	m.ready.Store(memory.Ready)
 	m.lost.Store(new(m.firstLoss()))
-	return err
 }
 
 func (m *Mirror) whyNotReady() error {

@@ -53,7 +53,7 @@ func (u *upstream) sharesCluster(other *upstream) bool {
 func (m *Mirror) Sources() []Source {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	_ = m.judge()
+	m.judge()
 	return m.sources()
 }
 
@@ -79,7 +79,7 @@ func (m *Mirror) Lost() time.Time { return *m.lost.Load() }
 func (m *Mirror) firstLoss() (lost time.Time) {
 	sources := m.sources()
 	if len(sources) == 0 { // its upstreams only follow it
-		return cmp.Or(*cmp.Or(m.lost.Load(), new(time.Time)), m.config.Clock())
+		return earlier(m.Lost(), m.config.Clock())
 	}
 	for _, s := range sources {
 		lost = earlier(lost, s.Lost)
