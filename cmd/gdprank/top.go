@@ -111,6 +111,9 @@ func (c *topCommand) Run(ctx context.Context) error {
 		if cited.KnownAt != "" {
 			p.Fact("Cite", c.Command(append([]string{"top"}, render.Flags(pinned.Query())...)...))
 		}
+		if cited.HoldsLater != "" {
+			p.Fact("Careful", "the cited rows may differ from these, since a clock that is ahead has stamped a write "+cited.HoldsLater)
+		}
 	})
 	return nil
 }

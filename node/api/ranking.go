@@ -38,8 +38,12 @@ func (s *Server) getRanking(w http.ResponseWriter, r *http.Request) error {
 	}
 	header := w.Header()
 	header["Etag"], header["Vary"], header["Cache-Control"] = reply.etag, varyAccept, noCache
-	if reply.knownAt != 0 { // never a time that is still to come, whatever a peer's clock says: later writes would count in it
-		header[wire.KnownAtHeader] = []string{min(reply.knownAt, gdp.DateOf(s.node.Now())).Time().Format(time.RFC3339Nano)}
+	if reply.knownAt != 0 {
+		now := gdp.DateOf(s.node.Now()) // never cite a time that is still to come: later writes would count in it
+		header[wire.KnownAtHeader] = []string{min(reply.knownAt, now).Time().Format(time.RFC3339Nano)}
+		if reply.knownAt > now {
+			header.Set(wire.HoldsLaterHeader, reply.knownAt.Time().Format(time.RFC3339Nano))
+		}
 	}
 	if known := strings.Join(r.Header["If-None-Match"], ","); known == "*" || strings.Contains(known, reply.etag[0]) {
 		w.WriteHeader(http.StatusNotModified)

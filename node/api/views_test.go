@@ -280,8 +280,11 @@ func TestACitationIsNeverAheadOfTheNodesClock(t *testing.T) {
 		ahead.Store(int64(lead))
 		p.expect(201, "POST /v1/ingestions", figure("CHN", 2))
 		ahead.Store(0)
-		cited := p.expect(200, "GET /v1/ranking", "").Header.Get(wire.KnownAtHeader)
+		header := p.expect(200, "GET /v1/ranking", "").Header
+		cited := "known_at=" + header.Get(wire.KnownAtHeader)
 		p.expect(201, "POST /v1/ingestions", figure("USA", 3))
-		p.ranks("known_at="+cited, "USA 1")
+		p.ranks(cited, "USA 1")
+		again := p.expect(200, "GET /v1/ranking?"+cited, "").Header
+		p.equal([]bool{header.Get(wire.HoldsLaterHeader) != "", again.Get(wire.HoldsLaterHeader) != ""}, "[true false]")
 	}
 }

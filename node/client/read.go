@@ -86,16 +86,21 @@ func (c *Client) Ranking(ctx context.Context, view View) (wire.Ranking, error) {
 type Citation struct {
 	wire.Ranking
 	// KnownAt, put in the view's filter, gives the same rows whatever is sent or undone later. It is empty if
-	// the node holds nothing, or holds a record from a clock that is far ahead.
+	// the node holds nothing.
 	KnownAt string `json:"known_at,omitzero"`
 	// OutOfTouch is zero, or the time since which the node has been cut off and may have missed writes.
 	OutOfTouch time.Time `json:"out_of_touch,omitzero"`
+	// HoldsLater is set if the ranking counts a record from a clock that is ahead, which KnownAt leaves out.
+	HoldsLater string `json:"holds_later,omitzero"`
 }
 
 // Cite returns the ranking with the way to cite it.
 func (c *Client) Cite(ctx context.Context, view View) (cited Citation, err error) {
 	r := c.getRanking(view, decodeInto(&cited.Ranking))
-	r.readHeaders = func(h http.Header) { cited.KnownAt, cited.OutOfTouch = h.Get(wire.KnownAtHeader), outOfTouch(h) }
+	r.readHeaders = func(h http.Header) {
+		cited.KnownAt, cited.HoldsLater = h.Get(wire.KnownAtHeader), h.Get(wire.HoldsLaterHeader)
+		cited.OutOfTouch = outOfTouch(h)
+	}
 	err = c.do(ctx, r)
 	return cited, err
 }

@@ -11,5 +11,9 @@ const KnownAtHeader = "Gdprank-Known-At"
 // or a mirror from one of its clusters. Its value is the time, in RFC 3339, since which the node may have missed writes.
 const OutOfTouchHeader = "Gdprank-Out-Of-Touch"
 
+// HoldsLaterHeader gives the latest stamp that a ranking takes into account, if a clock that is ahead put it after
+// [KnownAtHeader]. The cited rows may then differ from those of the reply.
+const HoldsLaterHeader = "Gdprank-Holds-Later"
+
 // MaxBody is the most bytes in a request's body.
 const MaxBody = 32 << 20

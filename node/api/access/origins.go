@@ -24,6 +24,7 @@ const preflightSeconds = 600
 var exposed = []string{
 	"ETag", "Location", "Retry-After", "Allow", "WWW-Authenticate", "Content-Disposition", wire.ClusterHeader, wire.KnownAtHeader,
 	wire.OutOfTouchHeader,
+	wire.HoldsLaterHeader,
 }
 
 var (
