@@ -56,21 +56,10 @@ func FindCountry(text string) (Country, error) {
 		return 0, fmt.Errorf("%.60q is a numeric code, and publishers number countries differently: "+
 			"give the name or the ISO 3166-1 letter code, such as DEU", text)
 	}
-	if near, ok := countries().nearest(text, 4); ok {
+	if near, ok := countries().nearest(text); ok {
 		return 0, fmt.Errorf("%.60q is not a known country: did you mean %s (%s)?", text, near.Name(), near)
 	}
 	return 0, fmt.Errorf("%.60q is not a known country: give its ISO 3166-1 code, such as DEU", text)
-}
-
-// IsNearlyCountry reports whether a text of four letters or more is at most one slip from a country's name, or a
-// long one two. A looser match would take in the headers of other languages.
-func IsNearlyCountry(text string) bool {
-	mostSlips := 1
-	if len(text) >= 9 {
-		mostSlips = 2
-	}
-	_, found := countries().nearest(text, mostSlips)
-	return found && len(text) >= 4
 }
 
 // FindPlace is FindCountry without the cost of an error, for a caller that also expects aggregates and other text.
@@ -162,13 +151,13 @@ func countryEntries() (entries []countryEntry) {
 	return entries
 }
 
-// nearest returns the country with a name that is at most one slip in three letters away from the text.
-func (t *countryTable) nearest(text string, mostSlips int) (best Country, found bool) {
+// nearest returns the country with a name that is at most one typo in three letters, and four in all, away from the text.
+func (t *countryTable) nearest(text string) (best Country, found bool) {
 	if len(text) > longestName {
 		return 0, false
 	}
 	key := nameKey(text)
-	least := min(utf8.RuneCountInString(key)/3, mostSlips)
+	least := min(utf8.RuneCountInString(key)/3, 4)
 	for name, place := range t.names {
 		if place.Kind != IsCountry || len(name) > len(key)+least || len(key) > len(name)+least {
 			continue

@@ -77,6 +77,8 @@ func TestTheWordsOfATableCountTogether(t *testing.T) {
 		"country,GDP,unit\nFrance,30,constant 2010 US$\n":                            "gdp-constant-2010",
 		"country,GDP (current US$)\nFrance,30\nNote: see also the table at PPP\n":    "gdp",
 		"country,GDP,Growth\nFrance,30,30\n":                                         "gdp gdp-growth",
+		"country,Growth\nFrance,30\n":                                                "gdp-growth",
+		"At PPP\ncountry,2022\nFrance,30\n":                                          "gdp-ppp",
 		"country,Population,Growth\nFrance,30,30\n":                                  "population",
 		"Population\ncountry,Growth\nFrance,30\n":                                    "",
 		"GDP in US dollars\ncountry,GDP,GDP growth,Population\nFrance,30,30,30\n":    "gdp gdp-growth population",
@@ -113,6 +115,7 @@ func TestFiguresOfOtherBoards(t *testing.T) {
 	})
 	checkRefusals(t, Wrong, []refuseCase{
 		{"gdp for a population", `{"country": "DEU", "gdp": 8e7}`, on("population"), "the keys are country, value", ""},
+		{"only an aggregate, called GDP", "country,GDP\nWorld,1e14\n", on("gdp-ppp"), "1 for aggregates", ""},
 		{"both keys", `{"country": "DEU", "gdp": 1, "value": 2}`, Options{}, "twice", ""},
 		{"dollars for a population", `{"country": "DEU", "value": "$80,000,000"}`, on("population"), "in dollars", ""},
 		{"a percent of dollars", `{"country": "DEU", "value": "5%"}`, on("gdp-per-capita"), "not a number", ""},

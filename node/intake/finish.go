@@ -35,9 +35,9 @@ func (t *table) finish() (Result, error) {
 	result := Result{words: words.words, Scale: f.sizes.adjustable(f.unitScale, len(t.figures))}
 	result.unclear = words.words.Unknown && fitOf(t.Series, words.words) != named
 	if !t.layout.isExport {
-		result.Suspicion = f.checkFigures(&t.request, t.figures, &f.sizes, &result, f.doubtAboutWords())
+		result.Suspicion = f.checkFigures(&t.request, t.figures, &f.sizes, &result, f.checkWords())
 	}
-	if f.causes.Asks("unit") && !f.causes.Asks("year") && len(t.figures) > 0 && t.figures[0].Year == gdp.NoYear && !t.drafts[0].hasYear {
+	if f.causes.Asks("unit") && !f.causes.Asks("year") && len(t.figures) > 0 && t.figures[0].Year == gdp.NoYear && !t.pending[0].hasYear {
 		f.causes.Detail += "; it names no year either, and year=YYYY would give it one"
 	}
 	if t.projected == none {
@@ -63,7 +63,7 @@ func (t *table) finish() (Result, error) {
 	return result, nil
 }
 
-// A finisher gives a table's drafts their defaults and values.
+// A finisher gives a table's figures their defaults and values.
 type finisher struct {
 	*table
 	description
@@ -81,10 +81,10 @@ type finisher struct {
 }
 
 // text returns the number of a figure as it was written.
-func (f *finisher) text(i int) string { return f.numbers[f.drafts[i].start:f.drafts[i].end] }
+func (f *finisher) text(i int) string { return f.numbers[f.pending[i].start:f.pending[i].end] }
 
 func (f *finisher) amount(i int) meaning.Amount {
-	if f.drafts[i].plain {
+	if f.pending[i].plain {
 		return meaning.PlainAmount(f.text(i))
 	}
 	amount, _ := meaning.ScanAmount(f.text(i))
@@ -107,7 +107,7 @@ func (f *finisher) settleDefaults() {
 			n.year = cmp.Or(n.year, f.notes.footnoteYears[mark])
 		}
 		if n.year != gdp.NoYear {
-			f.figures[i].Year, f.drafts[i].hasYear = n.year, true
+			f.figures[i].Year, f.pending[i].hasYear = n.year, true
 		}
 	}
 	f.defaults = gdp.Observation{Year: f.settleYear(), AsOf: f.settleAsOf(), Source: f.settleSource()}
@@ -117,7 +117,7 @@ func (f *finisher) settleDefaults() {
 
 func (f *finisher) settleYear() gdp.Year {
 	noted, asked := f.notes.years, f.Year
-	if !slices.ContainsFunc(f.drafts, func(d draft) bool { return !d.hasYear }) {
+	if !slices.ContainsFunc(f.pending, func(d pendingFigure) bool { return !d.hasYear }) {
 		if asked != gdp.NoYear {
 			f.remark("year=%d was not used: every figure has its own", asked)
 		}
@@ -186,14 +186,14 @@ func (f *finisher) settleScale() {
 	case len(f.scales) == 1:
 		own = f.scales[0]
 	}
-	if asked := f.request.scale; asked == gdp.Unscaled && !isClear && slices.Contains(ofRows, gdp.Unscaled) {
+	if asked := f.scale; asked == gdp.Unscaled && !isClear && slices.Contains(ofRows, gdp.Unscaled) {
 		f.refuse("unit", "the header, titles and footers do not give one clear scale: if the figures are in one of these, "+
 			"pass unit=%s, unit=thousand, unit=million, unit=billion or unit=trillion", f.Series.UnitFor(gdp.Ones))
 	} else if asked != gdp.Unscaled && own != gdp.Unscaled && own != asked {
 		f.remark("unit=%s replaced the table's own scale, %s", f.Series.UnitFor(asked), f.Series.UnitFor(own))
 	}
 	// Rows that differ in scale cannot all mean what one option says.
-	f.unitScale, f.replacesRows = cmp.Or(f.request.scale, own), len(ofRows) == 1
+	f.unitScale, f.replacesRows = cmp.Or(f.scale, own), len(ofRows) == 1
 }
 
 func (f *finisher) settleDecimalMark() meaning.DecimalMark {
@@ -213,7 +213,7 @@ func (f *finisher) settleDecimalMark() meaning.DecimalMark {
 	return mark
 }
 
-// completeAll finishes each draft, and drops those that turn out bad or not to be wanted.
+// completeAll finishes each figure, and drops those that turn out bad or not to be wanted.
 func (f *finisher) completeAll() {
 	var starred []gdp.Year // those that a footnote calls forecasts
 	for _, c := range f.values {
@@ -224,7 +224,7 @@ func (f *finisher) completeAll() {
 	var rejected badRows
 	dropsForeign, kept := f.currenciesTellSeriesApart(), 0
 	for i := range f.figures {
-		o, d := &f.figures[i], &f.drafts[i]
+		o, d := &f.figures[i], &f.pending[i]
 		switch {
 		case d.sharedName&f.places.regions != 0:
 			f.skipped.Aggregates++
@@ -236,12 +236,12 @@ func (f *finisher) completeAll() {
 				f.foreign = append(f.foreign, *o)
 			}
 			if kept < i {
-				f.figures[kept], f.drafts[kept] = *o, *d
+				f.figures[kept], f.pending[kept] = *o, *d
 			}
 			kept++
 		}
 	}
-	f.figures, f.drafts = f.figures[:kept], f.drafts[:kept]
+	f.figures, f.pending = f.figures[:kept], f.pending[:kept]
 	f.bad.merge(&rejected)
 }
 
@@ -254,10 +254,10 @@ func (f *finisher) currenciesTellSeriesApart() bool {
 	isForeign := map[gdp.Observation]bool{}
 	for i, o := range f.figures {
 		key := gdp.Observation{Country: o.Country, Year: o.Year}
-		if before, ok := isForeign[key]; ok && before != f.drafts[i].foreign {
+		if before, ok := isForeign[key]; ok && before != f.pending[i].foreign {
 			return true
 		}
-		isForeign[key] = f.drafts[i].foreign
+		isForeign[key] = f.pending[i].foreign
 	}
 	return false
 }
@@ -269,7 +269,7 @@ var (
 
 // complete gives a figure its value, and what its row did not say. It reports whether the figure is good.
 func (f *finisher) complete(i int, starred []gdp.Year, rejected *badRows) bool {
-	o, d := &f.figures[i], &f.drafts[i]
+	o, d := &f.figures[i], &f.pending[i]
 	if !d.hasYear {
 		o.Year = f.defaults.Year
 	}
@@ -289,7 +289,7 @@ func (f *finisher) complete(i int, starred []gdp.Year, rejected *badRows) bool {
 		scale = f.unitScale
 	}
 	// The unit option is about the number as it is stored, whatever a format shows.
-	if d.shown != (shown{}) && (!byDefault || f.request.scale == gdp.Unscaled) {
+	if d.shown != (shown{}) && (!byDefault || f.scale == gdp.Unscaled) {
 		scale, byDefault = d.shown.storedScale(scale), false
 	}
 	amount := f.amount(i)
@@ -338,8 +338,8 @@ func (f *finisher) dropRepeats() {
 	f.figures = keepLast(f.figures, func(earlier, later int) {
 		if o := f.figures[later]; o.Value != f.figures[earlier].Value {
 			err := fmt.Errorf("%s has two values, %s on line %d and %s on line %d: keep one", nameAndYear(o),
-				refusal.Quote(f.text(earlier)), f.drafts[earlier].line, refusal.Quote(f.text(later)), f.drafts[later].line)
-			conflicts.Add(int(f.drafts[later].line), f.text(later), err)
+				refusal.Quote(f.text(earlier)), f.pending[earlier].line, refusal.Quote(f.text(later)), f.pending[later].line)
+			conflicts.Add(int(f.pending[later].line), f.text(later), err)
 		}
 	})
 	if conflicts.Count > 0 {

@@ -10,7 +10,7 @@ import (
 )
 
 func FuzzText(f *testing.F) {
-	fuzzRead(f, italy, worldBankCSV, weoText, wikipedia,
+	fuzzRead(f, italy, imfAPI, "year,France,Italy\n2023,3e12,2e12\n", "country,currency,gdp\nJapan,Yen,4e12\n", worldBankCSV, weoText, wikipedia,
 		"GDP 2023, billions\nLand;BIP;as of\nItalien;2.254,85;24.10.2024\nSource: IMF, April 2024\n",
 		`[{"country":"IT","gdp":"2 trillion","year":2023,"as_of":"2024-04","projected":false,"source":"x","unit":"million"}]`,
 		worldBankReply(`"page":1,"pages":2`, `{"id":"NY.GDP.MKTP.CD","value":"GDP"}`))
@@ -26,6 +26,9 @@ func fuzzRead(f *testing.F, seeds ...string) {
 		f.Add([]byte(seed), false)
 	}
 	f.Fuzz(func(t *testing.T, body []byte, lenient bool) {
+		if other := tried[len(body)%len(tried)]; other.ID != gdp.DefaultBoard { // it must not panic
+			_, _ = Read(t.Context(), body, Options{Series: other.Series, Now: now})
+		}
 		options := Options{Now: now}
 		if lenient {
 			options.SkipInvalid, options.Unit = true, "million"

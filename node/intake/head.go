@@ -93,7 +93,7 @@ func split(rows []sheet.Row) (titles, header, body []sheet.Row, err error) {
 	first, main := -1, -1
 	for i := range rows {
 		row := &rows[i]
-		if namesCountries(row) && !(isData(row) && has(row, isFigure)) {
+		if namesCountries(row) && (!isData(row) || !has(row, isFigure)) {
 			first, main = len(rows), i
 			break
 		}

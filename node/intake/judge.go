@@ -30,7 +30,7 @@ func (t *table) judgeWords() (description, error) {
 	switch {
 	case t.onlyLists || t.Series.IsRuledOutBy(t.values[0].says):
 		says, texts = "its columns hold", nil
-		for _, r := range t.runs {
+		for _, r := range t.groups {
 			texts = append(texts, r[0].name())
 		}
 	case t.Series.ByCode && t.kept == nil && !slices.ContainsFunc(others, func(s *rowSeries) bool { return s.code != "" }):
@@ -62,7 +62,7 @@ func (t *table) judgeWords() (description, error) {
 
 // A heldSeries is some columns and some rows, which meet in the figures of one series.
 type heldSeries struct {
-	columns run
+	columns columnGroup
 	rows    *rowSeries
 }
 
@@ -75,7 +75,7 @@ func (t *table) seriesWithFigures() (all []heldSeries) {
 		unknown bool
 	}
 	seen := map[key]bool{}
-	for _, columns := range t.runs {
+	for _, columns := range t.groups {
 		isChosen := columns[0].index == t.values[0].index
 		for i := 0; i < len(t.allSeries) && (isChosen || i < most) && len(all) < most; i++ {
 			rows := t.allSeries[i]
@@ -90,7 +90,7 @@ func (t *table) seriesWithFigures() (all []heldSeries) {
 
 // describeSeries returns all the words about one series of the table. Where a publisher's code settles it, the titles
 // and footers are not asked.
-func (t *table) describeSeries(wanted *meaning.Series, columns run, rows *rowSeries, all []heldSeries) description {
+func (t *table) describeSeries(wanted *meaning.Series, columns columnGroup, rows *rowSeries, all []heldSeries) description {
 	own := wordsOf(columns, rows)
 	if wanted.ByCode || rows.byCode && t.layout != general {
 		own.Unknown = false
@@ -129,7 +129,7 @@ func (t *table) boardsThatTake(all []heldSeries) (ids []string) {
 			}
 			words := t.describeSeries(b.Series, s.columns, s.rows, all).words
 			fit := fitOf(b.Series, words)
-			return fit == named && !s.rows.words.Unknown || fit == silent && !words.Unknown && b.ID == board.GDP.ID && len(all) == 1
+			return fit == named && !s.rows.words.Unknown || fit == silent && !words.Unknown && b.ID == board.GDP.ID && s.columns[0].index == t.values[0].index
 		}
 		if (t.onlyLists || b.ID != t.Series.Board) && slices.ContainsFunc(all, takes) {
 			ids = withNew(ids, b.ID)
@@ -139,8 +139,8 @@ func (t *table) boardsThatTake(all []heldSeries) (ids []string) {
 		return ids
 	}
 	const mostCodes = 10
-	for _, s := range t.allSeries {
-		if s.hasFigures && len(ids) < mostCodes && s.code != t.Series.Board {
+	for _, s := range t.allSeries[:min(len(t.allSeries), 100*mostCodes)] {
+		if s.hasFigures && len(ids) < mostCodes && s.code != "" && s.code != t.Series.Board {
 			if b, err := board.Find(s.code); err == nil && b.Coded {
 				ids = withNew(ids, b.ID)
 			}
@@ -161,8 +161,8 @@ func (t *table) nameOfSeries(d *description) string {
 	return refusal.Clip(d.naming, 200)
 }
 
-// A doubt is a reason not to take a table at its word.
-type doubt struct {
+// An unconfirmed is a suspicion about the words of a table, which its figures may end.
+type unconfirmed struct {
 	door.Suspicion
 	figures []gdp.Observation // which end it if they match the series; nil if none can
 }
@@ -170,10 +170,10 @@ type doubt struct {
 // fewestToConfirm is how many countries must match to confirm what the words suggest.
 const fewestToConfirm = 3
 
-// doubtAboutWords says what is not understood, or not said, of the figures. It is nil if all is clear.
-func (f *finisher) doubtAboutWords() *doubt {
+// checkWords says what is not understood, or not said, of the figures. It is nil if all is clear.
+func (f *finisher) checkWords() *unconfirmed {
 	wanted, fit := f.Series, fitOf(f.Series, f.words)
-	d := &doubt{door.Suspicion{ClearedBy: fewestToConfirm}, f.figures}
+	d := &unconfirmed{door.Suspicion{ClearedBy: fewestToConfirm}, f.figures}
 	switch {
 	case f.foreign != nil:
 		var currencies []string
@@ -190,9 +190,9 @@ func (f *finisher) doubtAboutWords() *doubt {
 		d.ClearedBy, d.figures = 0, f.foreign
 		d.Reason = fmt.Sprintf("the currency column says %s, and the figures do not show that it only names each country's money. "+
 			"If they are all in %s, say so in their header", refusal.QuoteAll(currencies), wanted.UnitName)
-	case f.guessed || wanted.ByCode:
+	case f.guessed || wanted.ByCode || f.kept == nil:
 		return nil
-	case f.words.Unknown && fit == silent:
+	case f.words.Unknown && !f.words.Said.Has(meaning.DomesticProduct|meaning.Population):
 		d.ClearedBy, d.figures = 0, nil
 		d.Reason = fmt.Sprintf("the words %s are not understood, and none says that the figures are %s. If they are, say so in their header",
 			refusal.QuoteAll(f.unknown), wanted.Title)
@@ -217,7 +217,7 @@ func (f *finisher) doubtAboutWords() *doubt {
 
 // checkFigures compares figures with the reference, and returns the suspicion that remains. Figures that match nothing
 // must at least be large enough.
-func (v *verdict) checkFigures(r *request, figures []gdp.Observation, bare *sizes, result *Result, d *doubt) *door.Suspicion {
+func (v *verdict) checkFigures(r *request, figures []gdp.Observation, bare *sizes, result *Result, d *unconfirmed) *door.Suspicion {
 	wanted := r.Series
 	match := reference.Identify(wanted.Board, figures)
 	isOwn := func(m reference.Match) bool { return m.Board == wanted.Board && m.Power == 0 }

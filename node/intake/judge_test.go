@@ -83,7 +83,7 @@ func TestWordsAndFiguresDecideTogether(t *testing.T) {
 		"unknown words, and two countries":         {unknown + header + rowsOf("gdp", 2, 1), Options{}, "suspected []", "exporters"},
 		"unknown words, and no match":              {unknown + header + madeUp, Options{}, "suspected []", "exporters"},
 		"unknown words, and no name":               {unknown + "country,year,value\n" + honest, Options{}, "suspected []", "exporters"},
-		"unknown words in the corner":              {"Bruto nationaal inkomen,2023\n" + strings.ReplaceAll(honest, ",2023", ""), Options{}, "refused []", "line 1"},
+		"unknown words in the corner":              {"Bruto inkomen,2023\n" + strings.ReplaceAll(honest, ",2023", ""), Options{}, "refused []", "line 1"},
 		"unknown words in every row":               {"country,year,what,value\n" + strings.ReplaceAll(honest, "2023,", "2023,Bruto inkomen,"), Options{}, "suspected []", "Bruto inkomen"},
 		"unknown words in a footer of scale":       {header + rowsOf("gdp", 11, 7e-3) + "In thousands of Reichstaler\n", Options{}, "suspected []", "Reichstaler"},
 		"unknown words with no reference":          {unknown + "country,GDP growth\nPER,2\nCHL,3\nBOL,1\n", on("gdp-growth"), "suspected []", "exporters"},
@@ -113,7 +113,7 @@ func asJSON(rows string) (lines string) {
 func TestAddingWordsToARefusedTitleNeverGetsItStoredUnlessTheFiguresMatch(t *testing.T) {
 	seed(t)
 	others := []string{"GDP at PPP", "GDP per capita", "Real GDP", "GDP in Danish krone", "GDP (2015 US$)", "Growth of GDP", "Revenu national brut"}
-	unknown := []string{"GDP in Reichstaler", "Box office", "Bruto nationaal inkomen"}
+	unknown := []string{"GDP in Reichstaler", "Box office", "Bruto inkomen"}
 	words := rapid.SliceOfN(rapid.SampledFrom(strings.Split("not|no|without|excluding|but|rather than|nominal|current|GDP|US dollars|2023|and|,|(|)|"+
 		"seasonally adjusted|at market prices|Note:|Source:|Updated|Downloaded|©|#|*|a.|Table 4|total|forecast|World Bank|NY.GDP.MKTP.CD", "|")), 0, 4)
 	rapid.Check(t, func(t *rapid.T) {

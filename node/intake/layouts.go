@@ -16,7 +16,7 @@ type layout struct {
 	publisher string // the source of figures that name none
 
 	format  string   // of the sheet, if only this layout has it
-	headers []string // otherwise: lists of headers, of which the table has all of one
+	headers []string // otherwise: lists of headers as meaning.Key leaves them, of which the table has all of one
 
 	roles map[string]role // beside the usual ones, or in their place if there is a role for the rest
 	rest  role            // of every other column that is not a year or a value
@@ -77,7 +77,7 @@ var layouts = []*layout{
 	},
 	{
 		publisher: "FAOSTAT",
-		headers:   []string{"area, element, item, unit, area code", "area, element, item, unit, area code m49", "domain code, area, element", "code domaine, zone, élément"},
+		headers:   []string{"area, element, item, unit", "zone, element, produit, unite"},
 		roles: meaning.Index(map[role]string{
 			country: "area, zone, area code iso3, code zone iso3", year: "year, année", seriesName: "element, item, élément, produit", unit: "unit, unité",
 		}),
@@ -105,7 +105,7 @@ func imfRoles(ofScale role) map[string]role {
 // findLayout returns the layout of a sheet whose columns have these keys.
 func findLayout(format string, keys []string) *layout {
 	hasAll := func(headers string) bool {
-		return !slices.ContainsFunc(strings.Split(headers, ","), func(header string) bool { return !slices.Contains(keys, meaning.Key(header)) })
+		return !slices.ContainsFunc(strings.Split(headers, ", "), func(header string) bool { return !slices.Contains(keys, header) })
 	}
 	for _, l := range layouts {
 		if l.format != "" && strings.HasPrefix(format, l.format) || slices.ContainsFunc(l.headers, hasAll) {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"regexp"
-	"slices"
 	"strings"
 
 	"gdprank/node/board"
@@ -194,10 +193,12 @@ func (n *notes) describe(wanted *meaning.Series, own meaning.Words, all []meanin
 	others &^= own.Said | wanted.Subject&meaning.DomesticProduct
 	hasSubject := own.Said.Has(meaning.DomesticProduct | meaning.Population)
 
-	d := description{words: own}
-	if !hasSubject && own.Said.Has(wanted.Marks()) && others&meaning.Subjects == 0 && slices.ContainsFunc(all, func(w meaning.Words) bool { return w.Said.Has(meaning.DomesticProduct) }) {
-		d.words.Said |= meaning.DomesticProduct // "Growth" beside "GDP", and nothing else that could be growing
+	hasRival := others.Has(meaning.Subjects &^ meaning.DomesticProduct)
+	if !hasSubject && !own.Said.Has(wanted.Marks()) { // a title is then all that says what the figures are
+		others &^= meaning.Subjects
 	}
+
+	d := description{words: own}
 	for _, l := range n.lines {
 		words := l.words
 		if !l.isTitle && (wanted.IsSpeltOutBy(own) || board.GDP.Series.IsSpeltOutBy(own)) { // a footer that seems to differ is then about something else
@@ -229,10 +230,14 @@ func (n *notes) describe(wanted *meaning.Series, own meaning.Words, all []meanin
 		}
 		// The scale of "GDP in billions" is not that of GDP per capita, nor that of "billions of dollars" a population's.
 		said := l.words.Said
-		isForOthers := said.Has(meaning.Subjects) && !said.HasAll(own.Said&kinds&wanted.Subject) || said.Has(meaning.Dollars) && !wanted.IsMoney()
+		namesThese := said.Has(wanted.Subject) && said.HasAll(own.Said&kinds&wanted.Subject)
+		isForOthers := said.Has(meaning.Subjects) && !namesThese || said.Has(meaning.Dollars) && !wanted.IsMoney()
 		if d.scaleUnclear = d.scaleUnclear || l.words.ScaleUnclear; l.scale != gdp.Unscaled && !isForOthers {
 			d.scales = withNew(d.scales, l.scale)
 		}
+	}
+	if d.words.Said.Has(wanted.Marks()) && d.words.Said.HasAll(wanted.Marks()) && !d.words.Unknown && !hasRival {
+		d.words.Said |= wanted.Subject // "Growth", with nothing else that could be growing
 	}
 	return d
 }

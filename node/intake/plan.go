@@ -199,11 +199,11 @@ func (p *plan) findCountries() bool {
 	isNames := func(c column) bool {
 		return c.role <= country && p.any(c, isCountry) && p.mostly(c, isCountry) && !p.mostly(c, isCode)
 	}
-	for _, c := range p.columns {
-		if c.role <= country && p.any(c, partOfPeople.MatchString) && !p.any(c, isCountry) { // as under UNdata's "Area"
+	for _, c := range p.where(func(c column) bool { return c.role <= country && !isYear(c.label) }) {
+		if p.any(c, partOfPeople.MatchString) && !p.any(c, isCountry) { // as under UNdata's "Area"
 			p.assign(c.index, cohort, "its cells name parts of the population")
 		}
-		if c.role > country || !p.any(c, isCountry) || !p.only(c, isCode) || !p.isConstant(c) {
+		if !p.any(c, isCountry) || !p.only(c, isCode) || !p.isConstant(c) {
 			continue
 		}
 		// One code throughout, such as FAOSTAT's domain MK, is no country if the names are of others.

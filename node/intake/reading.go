@@ -28,7 +28,7 @@ type Reading struct {
 	Notes         []string // such as: page 1 of 3
 }
 
-// An Explanation says what one column, or a run of columns, was taken as.
+// An Explanation says what one column, or a group of columns, was taken as.
 type Explanation struct {
 	Name, Role, Why string
 }
@@ -91,23 +91,23 @@ func (f *finisher) reading() *Reading {
 // out those that were not read.
 func (p *plan) explain(wanted *meaning.Series) (all []Explanation) {
 	const most = 40
-	runs := map[int]run{} // by their first column, and nil for their others
-	for _, r := range slices.Concat(p.runs, []run{p.values}) {
+	groups := map[int]columnGroup{} // by their first column, and nil for their others
+	for _, r := range slices.Concat(p.groups, []columnGroup{p.values}) {
 		for _, c := range r {
-			runs[c.index] = nil
+			groups[c.index] = nil
 		}
-		runs[r[0].index] = r
+		groups[r[0].index] = r
 	}
 	for _, c := range p.columns {
 		e := Explanation{c.name(), roleNames[c.role], cmp.Or(c.why, "its header says so")}
-		switch r, isInRun := runs[c.index]; {
+		switch r, isInGroup := groups[c.index]; {
 		case c.index == p.values[0].index:
 			e = Explanation{r.span(), "value", p.why}
-		case isInRun && r == nil, c.label == "" && c.role == noRole:
+		case isInGroup && r == nil, c.label == "" && c.role == noRole:
 			continue
-		case isInRun && r.score(wanted) == ruledOut:
+		case isInGroup && r.score(wanted) == ruledOut:
 			e = Explanation{r.span(), "other_series", "its header names something else"}
-		case isInRun:
+		case isInGroup:
 			e = Explanation{r.span(), "ignored", "it is not the column of figures"}
 		case c.role == noRole:
 			e.Role, e.Why = "ignored", "its header gives it no role"

@@ -67,6 +67,8 @@ func roleOf(header string) role { return roles[keyOf(header)] }
 
 // roles lists the headers that any table may use. To read a new one, add its words here.
 // Case, accents and punctuation do not count.
+//
+//nolint:misspell // not all of it is English
 var roles = meaning.Index(map[role]string{
 	country: `country, countries, country name, country code, country id, country iso3, country iso3 code, countryiso3code,
 		countryname, countrycode, country or area, country area, country or area code, country territory, country or territory,
@@ -105,5 +107,6 @@ var roles = meaning.Index(map[role]string{
 	projected:  `projected, projection, forecast, is projected, is projection, is forecast, is estimate`,
 	lastActual: `estimates start after, estimates start year, latest actual annual data, last actual date, last actual year`,
 	ignored: `rank, ranking, no, number, index, id, ingestion,
-		region, continent, decimal, decimals, base year, weo country code, m49 code, flags`,
+		region, subregion, sub region, continent, income group, income level, capital, provider, publisher, url,
+		 decimal, decimals, base year, weo country code, m49 code, flags`,
 })

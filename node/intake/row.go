@@ -135,7 +135,7 @@ func (t *table) addCountry(row *sheet.Row, place *place, series *rowSeries, d *d
 	}
 }
 
-// addFigure drafts one figure of a row. A bad cell spoils only itself; the fault that is returned spoils the row.
+// addFigure gathers one figure of a row. A bad cell spoils only itself; the fault that is returned spoils the row.
 func (t *table) addFigure(row *sheet.Row, place *place, series *rowSeries, d *details, c *column) refusal.Fault {
 	wanted, text := t.Series, row.Cell(c.index)
 	if meaning.IsBlank(text) {
@@ -143,7 +143,7 @@ func (t *table) addFigure(row *sheet.Row, place *place, series *rowSeries, d *de
 		return refusal.Fault{}
 	}
 	y := d.year
-	waiting := draft{
+	waiting := pendingFigure{
 		line: int32(row.Line), scale: series.scale, scaleFixed: series.scaleFixed,
 		hasYear: d.hasYear, foreign: series.currency != "", sharedName: place.shared,
 	}
@@ -189,7 +189,7 @@ func (t *table) addFigure(row *sheet.Row, place *place, series *rowSeries, d *de
 	waiting.plain, waiting.start = amount.IsPlain(), uint32(len(t.texts))
 	t.texts = append(t.texts, text...)
 	waiting.end = uint32(len(t.texts))
-	t.drafts = append(t.drafts, waiting)
+	t.pending = append(t.pending, waiting)
 	claim := d.claimFor(y, series.forecast || c.says.Said.Has(meaning.Forecast))
 	t.figures = append(t.figures, gdp.Observation{Country: place.Country, Year: y, Claim: claim, AsOf: d.asOf, Source: d.source.text})
 	return refusal.Fault{}

@@ -176,8 +176,10 @@ func (s *rowSeries) readCode(r role, cell string, wanted *meaning.Series) {
 	}
 	code := strings.Clone(board.Indicator(cell))
 	words, known := wordsOfCode(code)
-	if b, err := board.Find(code); r == boardID && err == nil && !b.Coded {
-		words, known = b.Series.Title, true
+	if r == boardID {
+		if b, err := board.Find(code); err == nil && !b.Coded {
+			words, known = b.Series.Title, true
+		}
 	}
 	switch {
 	case known:
@@ -236,7 +238,8 @@ func (s *rowSeries) readCell(p *plan, c column, cell string, wanted *meaning.Ser
 		}
 	case unit, currency:
 		option, err := wanted.ParseUnit(cell)
-		isScale := err == nil && keyOf(c.label) == "unit" && !(wanted.ByCode && (p.layout.isExport || option == gdp.Ones))
+		isBoardsUnit := wanted.ByCode && (p.layout.isExport || option == gdp.Ones) // such as "million", of a coded board
+		isScale := err == nil && keyOf(c.label) == "unit" && !isBoardsUnit
 		if isScale || p.layout.isExport {
 			s.scale, s.scaleFixed = gdp.Ones, true
 		}
@@ -255,7 +258,9 @@ func (s *rowSeries) readCell(p *plan, c column, cell string, wanted *meaning.Ser
 		s.words.Add(meaning.Words{Said: words.Said & meaning.Based, Base: words.Base})
 		return true
 	}
-	words.Unknown = words.Unknown && !(s.byCode && c.role == seriesName) // a code vouches for a name in any language
+	if s.byCode && c.role == seriesName { // a code vouches for a name in any language
+		words.Unknown = false
+	}
 	s.words.Add(words)
 	s.forecast = s.forecast || words.Said.Has(meaning.Forecast)
 	if words.ScaleUnclear {

@@ -16,7 +16,7 @@ const (
 	maxSeries     = 100_000
 	maxSeriesText = 32 << 20
 	maxSourceText = 2 * gdp.MaxEncoded
-	maxDraftText  = 32 << 20 // of all numbers; real ones have under 30 bytes each
+	maxNumberText = 32 << 20 // of all numbers; real ones have under 30 bytes each
 	maxFooters    = 2000
 )
 
@@ -57,10 +57,10 @@ type table struct {
 }
 
 // gathered is what the rows of the best series have given. A footer may give the scale, the year or the date, and any
-// number may settle the decimal mark, so each figure waits for the end of the table with a draft.
+// number may settle the decimal mark, so each figure waits for the end of the table.
 type gathered struct {
 	figures []gdp.Observation
-	drafts  []draft
+	pending []pendingFigure
 	texts   []byte // a copy of every number: a cell is a slice of a block of the body, and would keep all of it
 	kept    []*rowSeries
 
@@ -70,8 +70,8 @@ type gathered struct {
 	rowsHaveYears bool
 }
 
-// A draft is the part of a figure that has to wait for the end of the table.
-type draft struct {
+// A pendingFigure is the part of a figure that has to wait for the end of the table.
+type pendingFigure struct {
 	start, end uint32 // of its number in texts
 	line       int32
 	scale      gdp.Scale // from the row
@@ -126,7 +126,7 @@ func (t *table) reserve() {
 	}
 	times := min(max(1, float64(t.info.Size)/float64(rowBytes)), gdp.MaxFigures/float64(figures))
 	figures = int(float64(figures) * times)
-	t.figures, t.drafts, t.texts = make([]gdp.Observation, 0, figures), make([]draft, 0, figures), make([]byte, 0, int(float64(textBytes)*times))
+	t.figures, t.pending, t.texts = make([]gdp.Observation, 0, figures), make([]pendingFigure, 0, figures), make([]byte, 0, int(float64(textBytes)*times))
 }
 
 // found returns how near the table has come to holding the wanted series.
@@ -159,7 +159,7 @@ func (t *table) add(row sheet.Row) error {
 		t.addPlace(&row, place)
 	}
 	switch {
-	case len(t.figures) > gdp.MaxFigures || len(t.texts) > maxDraftText || t.bad.Count > gdp.MaxFigures:
+	case len(t.figures) > gdp.MaxFigures || len(t.texts) > maxNumberText || t.bad.Count > gdp.MaxFigures:
 		return tooManyFigures()
 	case len(t.allSeries) > maxSeries || t.seriesBytes > maxSeriesText:
 		return refusal.OverLimit("the table has more than %d series, or over %d MiB of their names", maxSeries, maxSeriesText>>20)
@@ -298,7 +298,7 @@ func (t *table) seriesOf(row *sheet.Row, basis meaning.Sense) *rowSeries {
 }
 
 // wordsOf returns the words that stand by the figures of some columns and rows.
-func wordsOf(columns run, rows *rowSeries) meaning.Words {
+func wordsOf(columns columnGroup, rows *rowSeries) meaning.Words {
 	words := columns[0].says
 	words.Add(rows.words)
 	return words
@@ -311,7 +311,7 @@ func (t *table) gathers(s *rowSeries) bool {
 			t.passedOver[o.Country] = t.kept[0].name
 		}
 		t.skipped = Skipped{OtherSeries: t.skipped.OtherSeries + t.skipped.Aggregates + len(t.figures)}
-		t.bestScore, t.gathered = s.score, gathered{figures: t.figures[:0], drafts: t.drafts[:0], texts: t.texts[:0]}
+		t.bestScore, t.gathered = s.score, gathered{figures: t.figures[:0], pending: t.pending[:0], texts: t.texts[:0]}
 	}
 	// Of series that are not understood one is enough, since several are refused.
 	return s.score == t.bestScore && (s.score > 0 || t.kept == nil || s.name == t.kept[0].name)

@@ -117,6 +117,8 @@ func TestTableRefusals(t *testing.T) {
 		{"two columns", "country,GDP (IMF),GDP (UN)\nItaly,2e12,3e12\n", Options{}, `"GDP (IMF)", "GDP (UN)"`, "column"},
 		{"unclear column", "country,GDP of the capital region\nItaly,2e11\n", Options{}, `pass column="GDP of the capital region"`, "force"},
 		{"currency sign lost in a save", "country,GDP (million \x80)\nItaly,2e6\n", Options{}, "no series of GDP", ""},
+		{"a column with no header", ",country\n2e12,Italy\n", Options{}, `column="column 1"`, "column"},
+		{"years under a title of another series", "Population\ncountry,2022,Population\nChina,1.4e9,1.4e9\n", Options{}, "board=population", ""},
 		{"unknown column", "country,score\nItaly,2e12\n", Options{}, `column="score"`, "column"},
 		{"row numbers are no values", "#,country,score\n1,Italy,2254\n", Options{Unit: "billion"}, `"score"`, "column"},
 		{"no such column", "country,gdp\nItaly,2e12\n", Options{Column: "pib"}, `one of "gdp"`, "column"},

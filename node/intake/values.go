@@ -10,11 +10,11 @@ import (
 	"gdprank/node/intake/refusal"
 )
 
-// A run is the columns of one series: one column, or several whose labels differ only in their year.
-type run []column
+// A columnGroup is the columns of one series: one column, or several whose labels differ only in their year.
+type columnGroup []column
 
-// name returns the label of a run, without the year if that differs between its columns.
-func (r run) name() string {
+// name returns the label of a group, without the year if that differs between its columns.
+func (r columnGroup) name() string {
 	if len(r) == 1 || r[0].says.Stem == "" {
 		return r.span()
 	}
@@ -22,8 +22,8 @@ func (r run) name() string {
 	return strings.Trim(strings.ReplaceAll(name, "()", ""), " _-,")
 }
 
-// span names a run by its first and last column: "1960 to 2023".
-func (r run) span() string {
+// span names a group by its first and last column: "1960 to 2023".
+func (r columnGroup) span() string {
 	if len(r) == 1 {
 		return r[0].name()
 	}
@@ -32,18 +32,18 @@ func (r run) span() string {
 
 // A choice is the columns that the figures are read from, and what is known of the others.
 type choice struct {
-	values  run
+	values  columnGroup
 	why     string   // those were chosen
 	rivals  []string // if the request must say which column is meant: the names to choose from
 	guessed bool     // nothing in the header suggests that the values are the wanted series
 
-	runs []run // all that may hold figures of any series
+	groups []columnGroup // all that may hold figures of any series
 }
 
-// findRuns groups the columns that have no role, and keeps those that may hold figures. The less a label says, the
+// findGroups joins the columns that have no role, and keeps those that may hold figures. The less a label says, the
 // more the cells must.
-func (p *plan) findRuns() (all []run) {
-	byStem := map[string]int{} // indexes in all, of the runs that have years
+func (p *plan) findGroups() (all []columnGroup) {
+	byStem := map[string]int{} // indexes in all, of the groups that have years
 	for _, c := range p.columns {
 		if c.role != noRole {
 			continue
@@ -68,9 +68,9 @@ func (p *plan) findRuns() (all []run) {
 		if c.year != gdp.NoYear {
 			byStem[c.says.Stem] = len(all)
 		}
-		all = append(all, run{c})
+		all = append(all, columnGroup{c})
 	}
-	return slices.DeleteFunc(all, func(r run) bool {
+	return slices.DeleteFunc(all, func(r columnGroup) bool {
 		c := r[0]
 		if c.says.Unknown && !c.says.Said.Has(meaning.Subjects) || c.label == "" {
 			return !p.mostly(c, isNumber) && (len(p.header) > 0 || !p.any(c, isNumber))
@@ -79,12 +79,12 @@ func (p *plan) findRuns() (all []run) {
 	})
 }
 
-func (p *plan) hasDigits(r run) bool {
+func (p *plan) hasDigits(r columnGroup) bool {
 	return slices.ContainsFunc(r, func(c column) bool { return p.any(c, meaning.HasDigit) })
 }
 
-// score says how well a run's label fits a series. A bare year fits as well as any words.
-func (r run) score(wanted *meaning.Series) int {
+// score says how well a group's label fits a series. A bare year fits as well as any words.
+func (r columnGroup) score(wanted *meaning.Series) int {
 	says := r[0].says
 	if says.Stem == "" && r[0].year != gdp.NoYear {
 		says.Said = wanted.Subject
@@ -102,28 +102,28 @@ func (r run) score(wanted *meaning.Series) int {
 // hold the figures, it picks one and lists the rivals, so that one refusal can name all that is missing. If all are of
 // other series, it picks one too: the rows and footers may still show which boards would take them.
 func (p *plan) chooseValues(r *request) error {
-	if p.runs = p.findRuns(); len(p.runs) == 0 {
+	if p.groups = p.findGroups(); len(p.groups) == 0 {
 		return refusal.New(refusal.Wrong, "no column of %s figures was found among %s: if one holds them, name it %[1]s",
 			r.Series.Name, refusal.QuoteAll(slices.Concat(p.header, p.body)[0].Filled()))
 	}
 	top := ruledOut
-	for _, run := range p.runs {
-		top = max(top, run.score(r.Series))
+	for _, g := range p.groups {
+		top = max(top, g.score(r.Series))
 	}
-	best := slices.DeleteFunc(slices.Clone(p.runs), func(run run) bool { return run.score(r.Series) < top })
+	best := slices.DeleteFunc(slices.Clone(p.groups), func(g columnGroup) bool { return g.score(r.Series) < top })
 	if slices.ContainsFunc(best, p.hasDigits) {
-		best = slices.DeleteFunc(best, func(run run) bool { return !p.hasDigits(run) })
+		best = slices.DeleteFunc(best, func(g columnGroup) bool { return !p.hasDigits(g) })
 	}
 	p.values, p.why = best[0], "its header fits the series best"
 	if r.Column != "" {
 		return p.chooseCalled(r)
 	}
 	// A header that says nothing known is no rival to one that names another series.
-	other := slices.IndexFunc(p.runs, func(run run) bool { return run.score(r.Series) == ruledOut && !run[0].says.Said.Has(meaning.Label) })
+	other := slices.IndexFunc(p.groups, func(g columnGroup) bool { return g.score(r.Series) == ruledOut && !g[0].says.Said.Has(meaning.Label) })
 	if top == 0 && other >= 0 {
-		p.values, top = p.runs[other], ruledOut
+		p.values, top = p.groups[other], ruledOut
 	}
-	p.guessed = top == 0 && len(p.header) > 0 && p.values[0].label != ""
+	p.guessed = top == 0 && len(p.header) > 0
 	if top != ruledOut && (len(best) > 1 || p.guessed) {
 		p.rivals = names(best)
 	}
@@ -136,9 +136,9 @@ func (p *plan) chooseValues(r *request) error {
 // chooseCalled picks the column with the header that the request gives, or the columns that have it beside their years.
 // The sender then answers for the unknown words in it.
 func (p *plan) chooseCalled(r *request) error {
-	var matches []run
+	var matches []columnGroup
 	key := meaning.Key(r.Column)
-	for _, whole := range p.runs {
+	for _, whole := range p.groups {
 		if meaning.Key(whole.name()) == key {
 			matches = append(matches, whole)
 		} else if i := slices.IndexFunc(whole, func(c column) bool { return meaning.Key(c.name()) == key }); i >= 0 {
@@ -153,7 +153,7 @@ func (p *plan) chooseCalled(r *request) error {
 		p.values[0].says.Unknown = false
 		return nil
 	}
-	usable := names(slices.DeleteFunc(p.runs, func(run run) bool { return run.score(r.Series) == ruledOut }))
+	usable := names(slices.DeleteFunc(p.groups, func(g columnGroup) bool { return g.score(r.Series) == ruledOut }))
 	if usable == nil {
 		return refusal.New(refusal.Wrong, "no column of values is called %s, and no other holds figures", refusal.Quote(r.Column))
 	}
@@ -166,10 +166,10 @@ func sameHeader(header string) error {
 	return refusal.New(refusal.Wrong, "several columns are called %s: give each a header of its own", refusal.Quote(header)).Having(refusal.FoundFigures)
 }
 
-// names lists runs for a sender to choose from.
-func names(runs []run) (names []string) {
+// names lists groups for a sender to choose from.
+func names(groups []columnGroup) (names []string) {
 	const most = 50
-	for _, r := range runs[:min(len(runs), most)] {
+	for _, r := range groups[:min(len(groups), most)] {
 		names = append(names, r.name())
 	}
 	return names

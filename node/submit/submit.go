@@ -17,6 +17,7 @@ import (
 	"gdprank/node/intake/refusal"
 	"gdprank/node/ledger"
 	"gdprank/node/ranking"
+	"gdprank/node/reference"
 	"gdprank/node/replica"
 	"gdprank/node/report"
 	"gdprank/node/wire"
@@ -162,7 +163,7 @@ func (w *Write) matchingBoard(node Viewer) (best board.Board, found bool) {
 	}
 	rows, bestShare := ranking.Split(&event.Ingestion{Content: w.Command.Content}), 0.0
 	err := node.View(func(snapshot *ledger.Snapshot) {
-		for _, id := range snapshot.Boards() {
+		for _, id := range reference.Boards { // the built-in ones whose figures can be compared
 			b := board.Held(id)
 			match := door.Compare(snapshot.Board(ledger.Filter{Board: id}), rows, b.Tolerance)
 			if share := float64(match.Close) / float64(match.Shared); id != w.Target.ID && match.Agrees() && share > bestShare {

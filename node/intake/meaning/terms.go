@@ -107,9 +107,9 @@ func (all terms) at(i int) term {
 	return all[i]
 }
 
-// isStrayLetter reports whether a term is a letter such as m or b among other words, with no money beside it
+// isLoneLetter reports whether a term is a letter such as m or b among other words, with no money beside it
 // to make it a scale.
-func (all terms) isStrayLetter(i int) bool {
+func (all terms) isLoneLetter(i int) bool {
 	if !all[i].sense.Has(scales) || len(all[i].text) > 1 || len(all) == 1 {
 		return false
 	}

@@ -22,7 +22,7 @@ const (
 
 	PerCapita
 	Growth
-	otherMeasure
+	otherMeasure // national income too, which only its name tells from GDP
 
 	Dollars
 	Current
@@ -91,7 +91,7 @@ var senses = Index(map[Sense]string{
 		purchaser, purchasers, annual, yearly, annually, unit, units, scale, abbrev, abbreviated, full, exchange rate, exchange rates,
 		official, converted, expenditure approach, output approach, income approach, not applicable, non transformed data,
 		country, countries, economy, economies, euro area, euro zone, imf, weo, world bank, united nations, un, oecd, cia,
-		table, tableau, list, top, largest, biggest, selected, world, global, report, summary, overview, breakdown, sheet,
+		table, tableau, list, top, largest, biggest, selected, world, global, report, summary, overview, breakdown, details, sheet, csv, tsv,
 		as, to, from, with, la, le, les, par, el, del, por, nach, pays, país, totale, both sexes, note, notes, latest,
 		seasonally adjusted, not seasonally adjusted, world economic outlook, world development indicators, database,
 		january, february, march, april, may, june, july, august, september, october, november, december`,
@@ -112,7 +112,8 @@ var senses = Index(map[Sense]string{
 	Growth | Percent: `percent change, percentage change, pcent change, % change, annual %, annual percent change, annual % change,
 		annual percent, yoy, YoY, year on year, year over year, % annuel, % anual`,
 	Growth | Constant: `real growth, real growth rate`,
-	otherMeasure:      `per worker, per hour, quarterly, % of gdp, percent of gdp, deflator`,
+	otherMeasure: `per worker, per hour, quarterly, % of gdp, percent of gdp, deflator,
+		gni, gnp, national income, national product, rnb, pnb, revenu national, produit national, ingreso nacional, bruttonationaleinkommen`,
 
 	PPP: `ppp, ppps, ppa, kkp, purchasing power, purchasing power parity, purchasing power parities, based on ppp,
 		 pouvoir d'achat, poder adquisitivo, international $, int $, intl $, intl dollar, intl dollars, intl usd,
@@ -130,7 +131,7 @@ var senses = Index(map[Sense]string{
 
 	Population: `population, pop, mid year population, midyear population, population mid year, población, bevölkerung`,
 	Persons:    `people, persons, inhabitants, personnes, habitants, personas, habitantes, einwohner`,
-	otherSubject: `another series, gni, gnp, rnb, pnb, revenu national, ingreso nacional, bruttonationaleinkommen, national income, national product, value added, exports, imports, trade,
+	otherSubject: `another series, value added, exports, imports, trade,
 		debt, balance, reserves, investment, consumption, spending, expenditure, revenue, savings, remittances, aid,
 		capitalization, wealth, inflation, unemployment, emissions, agriculture, agricultural, industry, manufacturing, services,
 		fdi, inflows, outflows, tourism, receipts, military, defence, defense, budget, deficit, tax, taxes, assets, market cap,

@@ -67,7 +67,7 @@ func Read(text string) (w Words) {
 			continue
 		case t.sense == yearFiller, t.text == "per" && all.at(i+1).sense == PerCapita:
 			continue
-		case t.sense == 0 || all.isStrayLetter(i):
+		case t.sense == 0 || all.isLoneLetter(i):
 			w.Unknown = w.Unknown || !StartsWithDigit(t.text)
 		case t.sense.Has(scales):
 			scale := scaleWords[t.sense]
