@@ -167,10 +167,10 @@ func TestADiffSaysWhatAReleaseRevisedAndAFigureCanBeWithdrawn(t *testing.T) {
 func TestADiffCountsTheRevisionsThatLost(t *testing.T) {
 	t.Parallel()
 	p := threeReleases(t)
-	p.expect(201, "PUT /v1/ingestions/between?unit=billion&as_of=2020-01", "country,year,gdp\nUSA,2013,99\nIND,2012,19\n")
-	for query, want := range map[string]string{"": "[2 1]", "against=old": "[2 0]"} {
+	p.expect(201, "PUT /v1/ingestions/between?unit=billion&as_of=2020-01", "country,year,gdp\nUSA,2013,90\nIND,2012,19\n")
+	for query, want := range map[string]string{"": "[2 1 IND]", "against=old": "[2 0 USA]"} {
 		diff := as[wire.Diff](p.expect(200, "GET /v1/ingestions/between/diff?"+query, ""))
-		p.equal([]int{diff.Revised, diff.Superseded}, want)
+		p.equal([]any{diff.Revised, diff.Superseded, diff.Changes[0].Country}, want)
 	}
 }
 

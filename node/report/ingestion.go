@@ -95,11 +95,15 @@ func Diff(s *ledger.Snapshot, release Release, against *Release, year gdp.Year, 
 
 	diff := ranking.Compare(before, alone, year)
 	reply.Revised, reply.Added, reply.Dropped, reply.Unchanged = len(diff.Revised), len(diff.Added), len(diff.Dropped), diff.Unchanged
+	var won, lost []ranking.Change
 	for _, change := range diff.Revised {
-		if after.Country(change.To.Country).Best.Winner(change.To.Year).Value != change.To.Value {
-			reply.Superseded++
+		if after.Country(change.To.Country).Best.Winner(change.To.Year).Value == change.To.Value {
+			won = append(won, change)
+		} else {
+			lost = append(lost, change)
 		}
 	}
+	reply.Superseded = len(lost)
 	predecessors := mostDroppedFrom(diff.Dropped)
 	if against != nil {
 		predecessors = []string{against.ID}
@@ -110,7 +114,7 @@ func Diff(s *ledger.Snapshot, release Release, against *Release, year gdp.Year, 
 	}
 
 	covered := coveredYears(release.Rows)
-	changes := slices.Concat(diff.Revised, diff.Added, diff.Dropped)
+	changes := slices.Concat(won, lost, diff.Added, diff.Dropped)
 	changes = changes[min(offset, len(changes)):]
 	for _, change := range changes[:min(limit, len(changes))] {
 		d := differenceOf(change)

@@ -183,7 +183,7 @@ func addPrevious(b board.Board, rows []wire.Row, ranked, earlier []ranking.Figur
 		rows[now].Previous = &wire.Previous{
 			Year: int(then.Year), Rank: i + 1, Of: len(earlier), Move: compared, Value: then.Value, Projected: then.Projected(),
 			Unit: otherUnit(b, then), Source: orNull(then.Source), Spliced: spliced(then, ranked[now]),
-			Change: notation.Step(then.Value, ranked[now].Value),
+			Change: notation.Step(then.Value, ranked[now].Value), Publisher: gdp.PublisherOf(then.Source).String(),
 		}
 	}
 	placeNow := 0

@@ -76,7 +76,7 @@ type Diff struct {
 	Board      string       `json:"board"`
 	Year       *int         `json:"year"`
 	Revised    int          `json:"revised"`
-	Superseded int          `json:"superseded"` // those of the revised that lost to what stood; 0 with Against
+	Superseded int          `json:"superseded"` // the last so many of the revised lost to what stood; 0 with Against
 	Added      int          `json:"added"`
 	Dropped    int          `json:"dropped"`
 	Unchanged  int          `json:"unchanged"`

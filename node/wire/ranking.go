@@ -95,7 +95,8 @@ type Previous struct {
 	Unit      string   `json:"unit,omitzero"`   // if it is not that of the reply
 	Projected bool     `json:"projected"`
 	Source    *string  `json:"source"`
-	Spliced   bool     `json:"spliced"` // its publisher is not that of the row
+	Publisher string   `json:"publisher,omitzero"` // if the source shows one that is known
+	Spliced   bool     `json:"spliced"`            // its publisher is not that of the row
 }
 
 // A Figure is a stored observation.
