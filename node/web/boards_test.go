@@ -1,6 +1,7 @@
 package web_test
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/chromedp/chromedp"
@@ -58,4 +59,21 @@ func TestAnEmptyBoardLeadsToOneWithFigures(t *testing.T) {
 	p.open(node.URL)
 	p.pick("#board", "population")
 	p.shows("#empty, #bars b", "1.43 billion | 11,396")
+}
+
+func TestAnOfferNamesANewBoardByItsTitleAndAMixOfUnitsIsTold(t *testing.T) {
+	const emissions = "Country Name,Indicator Name,Indicator Code,2020\n%s,CO2 emissions (%s),EN.ATM.CO2E.KT,%d\n"
+	p, node := setUpAlone(t, api.Config{})
+	p.failures = []string{"422"}
+	p.open(node.URL)
+	p.choose("co2.csv", fmt.Sprintf(emissions, "Peru", "kt", 46000))
+	p.shows("#store", "Read it as CO2 emissions (kt)")
+	p.click("#store")
+	p.shows("#store", "Store 1 figure")
+	p.click("#store")
+	p.shows("#bars .name", "Peru")
+
+	node.put("other?board=EN.ATM.CO2E.KT&force=true", fmt.Sprintf(emissions, "Chile", "Mt", 84))
+	p.mentions("#note", "The figures are in different units, and cannot be compared")
+	p.mentions("#bars .detail", "In ")
 }

@@ -81,14 +81,14 @@ func TestWhoMovedSinceAYear(t *testing.T) {
 	p.open(node.URL)
 	p.pick("#since", "2009")
 	p.shows("#bars .rank", "1 = | 2 ▲ 1 | 3 ▼ 1† | 4")
-	p.shows("#bars li:nth-child(n+3) .detail", "IMF · 2nd of 3 in 2009: $5.29 trillion | IMF · No figure for 2009")
-	p.mentions("#legend", "† Its figure for 2009 is from another publisher")
+	p.shows("#bars li:nth-child(n+3) .detail", "World Bank · 2nd of 3 in 2009: $5.29 trillion | IMF · No figure for 2009")
+	p.mentions("#legend", "† Its figure for 2009 is not known to be from the same publisher")
 
 	p.pick("#sort", "fall")
 	p.shows("#title, #bars .name", "GDP: who fell most from 2009 to 2011 | Japan | United States | China | India")
 	p.has(`[...document.querySelectorAll("#bars li")].map(e => e.style.getPropertyValue("--place"))`, "0,1,2,3")
 	p.click("#show-table")
-	p.shows("#table tbody tr:first-child td", "3 | Japan | $6,200,000,000,000 | 2011 | 2nd of 3 | ▼ 1† | +17.2%† | IMF")
+	p.shows("#table tbody tr:first-child td", "3 | Japan | $6,200,000,000,000 | 2011 | 19.9% | 2nd of 3 | ▼ 1† | +17.2%† | IMF")
 	p.has("location.search", "?since=2009&sort=fall&tab=table")
 
 	p.open(node.URL + "/?year=2009&since=2010&sort=rise")

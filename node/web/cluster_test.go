@@ -53,8 +53,9 @@ type member struct {
 	dir     string
 	token   string
 	down    atomic.Bool
-	mute    atomic.Bool // writes are carried out, but their replies are lost
-	deaf    atomic.Bool // writes are lost on their way
+	dying   atomic.Bool  // a write is carried out, and the node is then down before it answers
+	busy    atomic.Int32 // so many reads of a country get 503
+	deaf    atomic.Bool  // writes are lost on their way
 	streams atomic.Int32
 	thawed  atomic.Pointer[chan struct{}] // if set, requests wait until it is closed
 }
@@ -94,9 +95,12 @@ func (m *member) gate(server http.Handler) http.HandlerFunc {
 			<-*thawed
 		}
 		writing := r.Method != http.MethodGet && !r.URL.Query().Has("dry_run")
-		if m.mute.Load() && writing {
+		if m.dying.Load() && writing && !m.down.Swap(true) {
 			server.ServeHTTP(httptest.NewRecorder(), r)
-			panic(http.ErrAbortHandler)
+		}
+		if strings.HasPrefix(r.URL.Path, "/v1/countries/") && m.busy.Add(-1) >= 0 {
+			w.WriteHeader(http.StatusServiceUnavailable)
+			return
 		}
 		if m.down.Load() || m.deaf.Load() && writing {
 			panic(http.ErrAbortHandler)

@@ -43,7 +43,7 @@ func TestAnIngestionIsNamedOpensItsDiffAndGivesUpAFigure(t *testing.T) {
 	p.open(node.URL + "/?country=USA")
 	p.click("#revisions button")
 	p.confirmUndo()
-	p.shows("#revisions .standing", "Stands Withdraw | Undone")
+	p.shows("#revisions .standing", "Stands: there is no other Withdraw | Undone")
 }
 
 func TestALackingFigureIsNoCauseToWithdrawItUnlessALaterReleaseDroppedIt(t *testing.T) {
@@ -66,7 +66,7 @@ func TestALackingFigureIsNoCauseToWithdrawItUnlessALaterReleaseDroppedIt(t *test
 		p.click("#differences button")
 		p.mentions("#undo-warning", pair.warning)
 	}
-	p.mentions("#undo-what", "spring.csv\n9 figures: GDP from World Bank (1 Apr 2012), received")
+	p.mentions("#undo-what", "spring.csv\n9 figures: GDP, source World Bank (1 Apr 2012), received")
 
 	p.open(node.URL + "/?changes=dropped&diff=later&against=bank&revisions=2011")
 	p.click("#differences button")

@@ -43,20 +43,22 @@ func TestADoubtedFigureIsComparedAndCanBeStoredAnyway(t *testing.T) {
 func TestAFileIsComparedWithWhatTheNodeHolds(t *testing.T) {
 	p, node := setUpAlone(t, api.Config{})
 	p.failures = []string{"422"}
-	node.put("release?as_of=2024-10", twelve(1, 2023))
+	node.put("release?as_of=2024-10&note=autumn.csv", twelve(1, 2023))
 	p.open(node.URL)
 
 	p.choose("again.csv", twelve(1, 2023))
 	p.has("document.activeElement.name", "as_of")
 	p.has(`/=|as_of|pass |later/i.test(document.querySelector("#upload").innerText)`, "false")
 	p.press("2024-10")
-	p.shows("#upload-verdict:not(.bad, .warn)", "The node already holds this release, as the ingestion release. There is nothing to store.")
+	p.shows("#upload-verdict:not(.bad, .warn)", "The node already holds this release. There is nothing to store.")
+	p.shows("#upload-report", "It came as autumn.csv.")
 	p.shows("#upload .actions button:not(.link), .notice", " |  | Close")
 
 	p.choose("ppp.csv", twelve(2, 2023))
 	p.mentions("#upload-verdict", "PPP")
 	p.shows("#upload .compared tbody tr:first-child", "Brazil 2023 $8.00 trillion $4.00 trillion")
-	p.mentions("#upload .compared", "from the ingestion release")
+	p.mentions("#upload .compared", "from autumn.csv.")
+	p.mentions("#upload-verdict", "If the held figures are the wrong ones, undo them.")
 	p.shows("#upload .replaced", "It would replace 12 figures. The largest changes:")
 	p.shows("#store", "Store anyway")
 	p.click("#store")

@@ -21,7 +21,7 @@ func TestMovesAreCountedOnlyFromAYearBeforeTheOneShown(t *testing.T) {
 
 	for _, since := range []string{"2011", "2013"} {
 		p.open(node.URL + "/?sort=rise&since=" + since)
-		p.shows("#no-moves", "There are no moves since "+since+" to show: the latest figures are for 2011. Choose an earlier year.")
+		p.shows("#no-moves", "There are no moves since "+since+" to show: no country has both a figure for that year and a later one.")
 		p.shows("#title, #sort, #bars .rank", "The world’s largest economies, 2011 | 1 | 2 | 3")
 	}
 	p.pick("#since", "2009")
@@ -34,7 +34,7 @@ func TestMovesAreCountedAmongTheCountriesWithBothFigures(t *testing.T) {
 	p.open(node.URL + "/?since=2021&sort=fall")
 	p.shows("#bars [data-key=PRT] :is(.rank, .detail)", "12 = | 2nd of 2 in 2021: $1.00 trillion")
 	p.shows("#note", "Note: Places gained or lost are counted among the 2 countries with a figure for 2021 and a later one.")
-	p.says(p.download("#download-picture", "gdp-ranking-latest.svg"), "2nd of 2 in 2021: $1.00 trillion", "counted among the 2 countries")
+	p.says(p.download("#download-picture", "gdp-ranking-latest.svg"), "No. 2 in 2021", "among the 2 countries")
 	p.pick("#since", "2022")
 	p.shows("#bars [data-key=USA] .detail, #note", "1st of 12 in 2022: $12.00 trillion | ")
 

@@ -71,7 +71,7 @@ func TestWaitingShows(t *testing.T) {
 
 	thaw := node.freeze()
 	p.drag(0.01)
-	p.shows("#connection, #waiting, #chosen-year", "Waiting | Waiting for 1960. The chart still shows 2010. | 2010")
+	p.shows("#connection, #waiting, #chosen-year", "Waiting | Waiting for “Largest economies, 1960”. The chart still shows “Largest economies, 2010”. | 2010")
 	thaw()
 	p.shows("#connection, #waiting, #chosen-year", "Live |  | 1960")
 
@@ -126,4 +126,47 @@ func TestListsAreOneStopAndKeepTheFocus(t *testing.T) {
 	p.shows("#bars li:nth-child(10) .name", "Canada")
 	p.press(kb.Escape)
 	p.shows("a:focus .name", "United States")
+}
+
+func TestAReloadAndPlayKeepTheReadersPlace(t *testing.T) {
+	p, node := setUpAlone(t, api.Config{})
+	node.put("bank?source=World+Bank&as_of=2024-07", twelve(1, 2019, 2023)+"USA,2020,12e12\nUSA,2025,13e12\n")
+	p.do(chromedp.EmulateViewport(320, 400))
+	p.open(node.URL + "/?top=all")
+	p.shows("#bars li:last-child .name, #play", "Portugal | Play")
+	p.run("scrollTo(0, 700)")
+	p.do(chromedp.Reload())
+	p.shows("#bars li:last-child .name, #play", "Portugal | Play")
+	p.has("Math.abs(scrollY - 700) < 50 || scrollY", "true")
+
+	p.do(chromedp.EmulateViewport(320, 660))
+	p.open(node.URL + "/?year=2019")
+	p.shows("#chosen-year, #play", "Play | 2019")
+	p.click("#play")
+	p.run(`var place = () => document.querySelector("#play").getBoundingClientRect().top, start = place(), strayed = 0;
+		new MutationObserver(() => strayed = Math.max(strayed, Math.abs(place() - start)))
+			.observe(document.querySelector("#chosen-year"), {childList: true})`)
+	p.shows("#chosen-year, #play", "Play | 2025")
+	p.has("strayed < 2 || strayed", "true")
+}
+
+func TestNoTableIsCutOffOnAPhone(t *testing.T) {
+	p, node := setUpAlone(t, api.Config{})
+	p.do(chromedp.EmulateViewport(320, 660))
+	node.put("spring?source=World+Development+Indicators&as_of=2024-04", twelve(1, 2022, 2023))
+	node.put("autumn?source=International+Monetary+Fund&as_of=2024-10&note=autumn.csv", twelve(1.1, 2023))
+	// cut lists the tables that are wider than their place, each with whether it has the shadow that says that it scrolls.
+	const cut = `[...document.querySelectorAll(":not(.unseen):has(> table)")].filter(e => e.scrollWidth > e.clientWidth)
+		.map(e => e.id + (getComputedStyle(e).backgroundImage.includes("gradient") ? " scrolls" : " is cut"))`
+	for _, view := range []struct{ address, table, want string }{
+		{"?country=PRT&compare=USA", "#revisions", ""},
+		{"?diff=autumn", "#differences", ""},
+		{"?tab=table&since=2022", "#table", "table scrolls"},
+	} {
+		p.open(node.URL + "/" + view.address)
+		p.mentions(view.table, "$")
+		p.mentions("#ingestions", "autumn.csv")
+		p.has(cut, view.want)
+		p.has("document.documentElement.scrollWidth <= innerWidth", "true")
+	}
 }

@@ -30,7 +30,7 @@ func TestBarsFollowAWriteToAnotherNode(t *testing.T) {
 	p.has(`[...glided].sort()`, "DEU,IND,JPN")
 	p.shows("#bars .older .name, #bars .projected .name", "Germany | India")
 	p.shows(".key", "From a year before 2023 | Projection")
-	p.shows("#table tbody tr:first-child td", "1 | Germany | $4,500,000,000,000 | 2022 | ")
+	p.shows("#table tbody tr:first-child td", "1 | Germany | $4,500,000,000,000 | 2022 | 41.7% | ")
 }
 
 func TestTheAddressKeepsTheView(t *testing.T) {
@@ -61,7 +61,7 @@ func TestTheAddressKeepsTheView(t *testing.T) {
 	p.shows("#title", "The world’s economies by size, 2010")
 	p.mentions("#country-summary", "in 2010, which ranks 2nd")
 	p.mentions("#revisions", "early (1 Apr 2011)")
-	p.shows("#revisions .standing > :first-child", "Stands | Superseded | Superseded")
+	p.shows("#revisions .standing > :first-child", "Stands: it is the newest release | Superseded by a newer release | Superseded by a later write")
 	p.has(`document.querySelector("#rank-line svg").ariaLabel`, "From 3rd of 3 in 2009 to 2nd of 3 in 2011")
 
 	p.run("history.back()")

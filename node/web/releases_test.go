@@ -33,16 +33,17 @@ func TestAReleaseNamesTheCorrectionsThatItReplacesAndAnUndoWhatStands(t *testing
 func TestAnUndoNamesItsTwinsAndTheReleaseStaysOut(t *testing.T) {
 	p, node := setUpAlone(t, api.Config{})
 	p.failures = []string{"422"}
-	node.put("first?as_of=2024-04", twelve(1, 2023))
+	node.put("first?as_of=2024-04&note=april.csv", twelve(1, 2023))
 	node.put("copy?as_of=2024-05&force=true", twelve(1, 2023))
 	p.open(node.URL)
 	p.click("#ingestions button")
 	p.click("#retract")
-	p.mentions("#undo-outcome", "Also undone: the same release under first.")
+	p.mentions("#undo-outcome", "Also undone: the same release as april.csv.")
 	p.mentions("#undo-outcome", "Nothing takes the place of 12 figures.")
 	p.click("#keep")
 
 	p.choose("nightly.csv", strings.ReplaceAll(strings.Replace(twelve(1, 2023), "gdp", "gdp,as_of", 1), "0\n", "0,2024-06-01\n"))
-	p.mentions("#upload-verdict", "retracted")
+	p.mentions("#upload-verdict", "the figures of a table that was undone")
+	p.mentions("#upload-report", "It came before as ")
 	p.shows("#store", "Store anyway")
 }

@@ -34,7 +34,7 @@ func TestThePictureHasItsSourceAndDateAndUsersTextStaysText(t *testing.T) {
 	node.post(fmt.Sprintf(`{"country": "Peru", "year": 2011, "gdp": 2e11, "source": "%s\uffff"}`, markup))
 	p.open(node.URL + "/?year=2011")
 	p.says(p.download("#download-picture", "gdp-ranking-2011.svg"),
-		"largest economies, 2011", "China\n$7.55 trillion", "Data source: World Bank (24 Oct 2012); "+markup, "as known on")
+		"GDP: 2011", "$7.55 T (2011)", "Data source: World Bank (24 Oct 2012); "+markup, "as known on")
 }
 
 func TestACitationKeepsItsFigures(t *testing.T) {
@@ -59,4 +59,14 @@ func TestACitationKeepsItsFigures(t *testing.T) {
 	p.mentions("#past", "A past view")
 	p.click("#show-present")
 	p.shows("#connection, #past, #bars .name", "Live | India")
+}
+
+func TestAForecastYearSaysSoWhereverItIsTaken(t *testing.T) {
+	p, node := setUpAlone(t, api.Config{})
+	node.put("fund?source=IMF&as_of=2010-04", asia)
+	p.open(node.URL + "/?year=2011")
+	p.shows("#title", "The world’s largest economies, 2011 (projected)")
+	p.click("#cite")
+	p.mentions("#citation", "2011 (projected)")
+	p.says(p.download("#download-picture", "gdp-ranking-2011.svg"), "GDP: 2011, projected")
 }

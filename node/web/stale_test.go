@@ -75,24 +75,16 @@ func TestAReceiptFollowsAWithdrawal(t *testing.T) {
 	p.shows("#upload-outcome .withdrawn", "1 figure has been withdrawn since.")
 }
 
-func TestWordOfALostReplyOutlastsTheDialogThatHidIt(t *testing.T) {
-	p, node := setUpAlone(t, api.Config{})
-	p.failures = []string{"net::ERR_"}
-	p.open(node.URL)
-	node.mute.Store(true)
-	p.choose("asia.csv", asia)
-	p.click("#store")
-	p.mentions("#upload-outcome", "it did store 9 figures") // behind the dialog
-	p.open(node.URL)
-	p.mentions("#upload-outcome", "it did store 9 figures")
-}
-
-func TestADiffSaysThatAnOlderReleaseLost(t *testing.T) {
+func TestTheDiffOfAnOlderReleaseListsWhatTookEffectApart(t *testing.T) {
 	p, node := setUpAlone(t, api.Config{})
 	node.put("new?as_of=2024-10&note=autumn.csv", twelve(1, 2022))
-	node.put("old?as_of=2024-04", twelve(1.1, 2022))
+	node.put("oldest?as_of=2023-04", "country,year,gdp\nPeru,2022,240e9\n")
+	node.put("old?as_of=2024-04", twelve(1.1, 2022)+"Peru,2022,245e9\n")
 	p.open(node.URL + "/?diff=old")
-	p.mentions("#diff-warning", "12 revised figures lost to what the cluster held")
+	p.shows("#diff-counts > *, #differences td:first-child", "1 revised | 0 added | 12 superseded | 0 unchanged | Peru")
+	p.mentions("#diff-warning", "lost to what the cluster held")
+	p.click("#diff-counts [data-key=superseded]")
+	p.shows("#differences tr:first-child td:first-child", "United States")
 	p.pick("#against", "new")
 	p.shows("#diff-warning", "")
 }

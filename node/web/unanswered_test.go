@@ -9,90 +9,64 @@ import (
 	"gdprank/node/api"
 )
 
-func TestAFigureWhoseReplyIsLostCountsOnce(t *testing.T) {
+func TestAWriteWhoseReplyIsLostIsFoundAndTakesNoOtherWritesID(t *testing.T) {
 	p, node := setUpAlone(t, api.Config{})
-	p.failures = []string{"net::ERR_", "409", "410"}
+	p.failures = []string{"net::ERR_", "404"}
 	p.open(node.URL)
-	lose := func(country, gdp string) {
-		t.Helper()
-		node.mute.Store(true)
-		p.sendFigure(country, gdp)
-		p.mentions("#figure-outcome", "The node did not answer, but it did store "+country)
-		node.mute.Store(false)
-	}
+	node.dying.Store(true)
+	p.sendFigure("FRA", "3 trillion")
+	p.mentions("#unanswered", "did not answer when you sent “FRA, 3 trillion”")
+	p.inView("#unanswered p")
+	p.open("about:blank")
 
-	lose("Germany", "4.5 trillion")
-	p.do(chromedp.Reload())
-	p.sendFigure("Germany", "4.5 trillion")
-	p.shows("#figure-outcome > p", "Stored Germany, $4.50 trillion (no year). The earlier try had arrived, so it counts once.")
-	node.holds(1)
-
-	lose("Peru", "268 billion")
-	p.press(kb.Tab + "2023" + kb.Enter)
-	p.mentions("#figure-outcome", "The earlier try to store the figure for Peru did arrive, and stands")
+	node.dying.Store(false)
+	node.down.Store(false)
+	p.open(node.URL)
+	p.shows("#unanswered :is(p, button)", "The node did not answer, but it did store France, $3.00 trillion (no year). | Undo | Dismiss")
+	p.sendFigure("Peru", "268 billion")
+	p.shows("#figure-outcome > p", "Stored Peru, $268.00 billion (no year).")
 	node.holds(2)
-	p.click("#figure-outcome .offer")
-	p.shows("#figure-outcome > p", "Stored Peru, $268.00 billion (2023).")
-
-	lose("Chile", "335 billion")
-	node.undoNewest()
-	p.press(kb.Enter)
-	p.mentions("#figure-outcome", "has been undone since")
-	p.click("#figure-outcome .offer")
-	node.ranks("DEU 0 4.5e+12, CHL 0 3.35e+11, PER 2023 2.68e+11")
+	p.click("#unanswered .undo")
+	p.confirmUndo()
+	node.ranks("PER 0 2.68e+11")
 }
 
-func TestARetryKeepsACorrectionAndAdmitsTheEarlierTry(t *testing.T) {
+func TestEachUnansweredWriteWaitsUntilItIsSentAgainOrDiscarded(t *testing.T) {
 	p, node := setUpAlone(t, api.Config{})
-	p.failures = []string{"net::ERR_", "404", "412", "422"}
+	p.failures = []string{"net::ERR_", "404", "412"}
 	p.open(node.URL)
 	node.deaf.Store(true)
-	p.sendFigure("Chile", "300 billion")
-	p.mentions("#figure-outcome", "may or may not be stored")
+	p.choose("asia.csv", asia)
+	p.click("#store")
+	p.mentions("#unanswered", "asia.csv")
+	for _, country := range []string{"Chile", "Peru"} {
+		p.sendFigure(country, "300 billion")
+		p.mentions("#unanswered", country)
+	}
+	p.click("#unanswered .offer")
+	p.mentions("#unanswered", "The node did not answer.")
 	node.deaf.Store(false)
 	node.post(`{"country": "Chile", "gdp": 335e9}`)
 
-	p.do(chromedp.Reload())
-	p.mentions("#figure-outcome", "did not answer when you sent the figure for Chile")
-	p.sendFigure("Chile", "lots")
-	p.mentions("#figure-outcome", "An earlier try to store the figure for Chile went unanswered")
-	p.run(`document.querySelector("#figure").reset()`)
-	p.sendFigure("Chile", "300 billion")
-	p.shows("#figure-outcome td", "Chile | no year | $300.00 billion | $335.00 billion")
-	node.holds(1)
-	p.click("#figure-outcome .offer")
-	node.ranks("CHL 0 3e+11")
-}
-
-func TestAFileWhoseReplyIsLostCountsOnce(t *testing.T) {
-	p, node := setUpAlone(t, api.Config{})
-	p.failures = []string{"net::ERR_", "409"}
-	p.open(node.URL)
-	lose := func() {
-		t.Helper()
-		p.choose("asia.csv", asia)
-		node.mute.Store(true)
-		p.click("#store")
-		p.mentions("#upload-verdict", "may or may not be stored")
-		p.shows("#upload-close, #store", "Close | Try again")
-		node.mute.Store(false)
-	}
-
-	lose()
-	p.do(chromedp.Reload())
-	p.choose("asia.csv", asia)
-	p.mentions("#upload-verdict", "9 figures found. An earlier try to store asia.csv went unanswered, and may have arrived. It will not be stored twice.")
-	p.click("#store")
-	p.mentions("#upload-outcome", "it counts once")
-	node.holds(1)
-
-	lose()
-	p.typeIn("#upload [name=source]", "Ours")
-	p.mentions("#upload-report dl", "Ours")
-	p.click("#store")
-	p.mentions("#upload-verdict", "did arrive, and stands")
-	p.shows("#store", "Store this too")
+	// Two tabs hold the same file under the same id.
+	other := newPage(t)
+	other.failures = p.failures
+	other.open(node.URL)
+	other.shows("#unanswered button", "Send again | Discard | Send again | Discard | Send again | Discard")
+	other.click("#unanswered > :nth-child(3) .dismiss")
+	other.shows("#unanswered > :nth-child(3)", "")
+	other.run(`document.querySelector("#unanswered .offer").click()`)
+	p.run(`document.querySelector("#unanswered .offer")?.click()`)
+	other.mentions("#unanswered", "Stored 9 figures from asia.csv.")
 	node.holds(2)
+
+	other.do(chromedp.Reload())
+	other.shows("#unanswered button", "Send again | Discard")
+	other.click("#unanswered .offer")
+	other.shows("#unanswered :is(td, .offer)", "Chile | no year | $300.00 billion | $335.00 billion | Store anyway")
+	other.click("#unanswered .offer")
+	other.mentions("#unanswered", "Stored 1 figure from “Chile, 300 billion”.")
+	node.holds(3)
 }
 
 func TestASlowNodeOffersNoChoiceThatCannotBeHonoured(t *testing.T) {

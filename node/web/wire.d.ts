@@ -13,11 +13,15 @@ interface Figure {
 }
 
 interface Row extends Figure {
+  /** A group has none. */
   rank: number;
   of?: number;
   hidden?: boolean;
   spliced?: boolean;
-  part_of?: string;
+  share?: number;
+  members?: number;
+  part_of_name?: string;
+  unit?: string;
   previous?: Previous;
 }
 
@@ -26,8 +30,10 @@ interface Previous {
   of: number;
   move: number;
   value: number;
+  change?: number;
   projected: boolean;
   source: string | null;
+  publisher?: string;
   spliced: boolean;
 }
 
@@ -35,6 +41,7 @@ interface Board {
   id: string;
   title: string;
   unit: string;
+  sums?: boolean;
   countries: number;
 }
 
@@ -58,6 +65,7 @@ interface Ranking {
   board: string;
   title: string;
   unit: string;
+  units?: string[];
   year: number | null;
   countries: number;
   ranking: Row[];
@@ -66,6 +74,8 @@ interface Ranking {
   group?: string;
   source?: string;
   members_as_of?: string;
+  unplaced?: string[];
+  total?: number;
   since?: number;
   compared?: number;
   sources: SourceCount[];
@@ -85,6 +95,10 @@ interface Country {
   name: string;
   title: string;
   unit: string;
+  board: string;
+  units?: string[];
+  members?: number;
+  members_as_of?: string;
   current: Row | null;
   years: Row[];
   revisions?: Revision[];
@@ -219,6 +233,7 @@ interface Problem {
   boards?: string[];
   compared?: Comparison[];
   held_as?: string;
+  retracted_as?: string;
 }
 
 interface Member {

@@ -9,17 +9,14 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"gdprank/node/api"
+	"gdprank/node/api/access"
 )
 
 func TestADroppedFileIsStoredOnlyOnceConfirmedAndCanBeUndone(t *testing.T) {
 	p, nodes := setUp(t, api.Config{})
 	p.open(nodes[0].URL)
 	p.shows("#empty h1", "No figures yet")
-	p.run(fmt.Sprintf(`{
-		const dataTransfer = new DataTransfer();
-		dataTransfer.items.add(new File([%q], "asia.csv"));
-		document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}));
-	}`, asia))
+	p.drop("asia.csv", asia)
 	p.mentions("#upload-report dl", "2009 to 2011")
 	p.shows("#upload-report tbody tr:first-child", "United States $15.60 trillion 2011")
 	p.shows("#store", "Store 9 figures")
@@ -83,6 +80,15 @@ func TestAnUploadAsksForWhatTheFileLacks(t *testing.T) {
 	p.shows("#store", "Read it as GDP per capita")
 }
 
+func (p *page) drop(name, content string) {
+	p.t.Helper()
+	p.run(fmt.Sprintf(`{
+		const dataTransfer = new DataTransfer();
+		dataTransfer.items.add(new File([%q], %q));
+		document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}));
+	}`, content, name))
+}
+
 func (p *page) sendFigure(country, gdp string) {
 	p.t.Helper()
 	p.typeIn("#figure [name=country]", country+kb.Tab+gdp+kb.Enter)
@@ -142,8 +148,28 @@ func TestWithPublicReadsOnlyAWriteAsksForTheToken(t *testing.T) {
 	p.shows("#empty h1", "No figures yet")
 	p.sendFigure("Peru", "268 billion")
 	p.click("#no-token")
-	p.mentions("#figure-outcome", "token")
-	p.click("#send")
+	p.shows("#figure-outcome > p", "Nothing was changed, since that needs a token that may write.")
+	p.click("#figure-outcome .offer")
 	p.typeIn("#token", token+kb.Enter)
 	p.shows("#bars .name", "Peru")
+}
+
+func TestTheTokenPromptAlwaysLeavesAWayOn(t *testing.T) {
+	const readToken = "a-token-that-may-only-read-the-figures"
+	p, node := setUpAlone(t, api.Config{Token: token, Tokens: access.Tokens{Read: []string{readToken}}})
+	p.failures = []string{"401", "403"}
+	p.open(node.URL)
+	p.mentions("#unlock", "needs its token")
+	p.drop("asia.csv", asia)
+	p.shows("#token-refused, #upload", "Give the token first, and then drop the file.")
+	p.typeIn("#token", readToken+kb.Enter)
+	p.shows("#empty h1", "No figures yet")
+
+	p.drop("asia.csv", asia)
+	p.shows("#token-refused", "That token may only read. Give one that may write.")
+	p.click("#no-token")
+	p.shows("#upload-verdict, #store", "Nothing was changed, since that needs a token that may write. | Try again")
+	p.click("#store")
+	p.typeIn("#token", token+kb.Enter)
+	p.shows("#store", "Store 9 figures")
 }

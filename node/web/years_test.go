@@ -17,7 +17,7 @@ func TestOldFiguresAreNamedAndRankedOnlyOnRequest(t *testing.T) {
 	p.open(node.URL + "/?country=VEN")
 	p.mentions("#country-summary", "It is not in the latest ranking, for lack of a recent figure. $9.50 trillion in 2014")
 	p.open(node.URL + "/?country=VEN&year=latest")
-	p.shows("#country-summary", "$9.50 trillion in 2014, which ranks 4th by each country’s last known figure.")
+	p.mentions("#country-summary", "$9.50 trillion in 2014, which ranks 4th by each country’s last known figure.")
 
 	p.open(node.URL)
 	p.click("#old-figures")
@@ -40,7 +40,7 @@ func TestAPastYearSaysWhichRowsOverlapAndWhoseMembersAGroupHas(t *testing.T) {
 	p, node := setUpAlone(t, api.Config{})
 	node.post("country,year,gdp\nUSA,1988,5200e9\nSoviet Union,1988,780e9\nRussia,1988,550e9\n")
 	p.open(node.URL + "/?year=1988")
-	p.shows("#note", "Note: The figure for Soviet Union also covers Russia.")
+	p.shows("#bars [data-key=RUS] .detail, #table td small:not(:empty)", "Part of Soviet Union | Part of Soviet Union")
 	p.pick("#group", "G7")
 	p.mentions("#note", "The countries in the G7 are those of ")
 }

@@ -7,15 +7,16 @@ import { followRanking, followStatus } from "./connection/live.js";
 import { countryPanel } from "./country/country.js";
 import { diffPanel } from "./ingestions/diff.js";
 import { loadIngestions } from "./ingestions/ingestions.js";
-import { filterKeys, rankingKeys, rankingQuery } from "./page/address.js";
+import { addressOf, filterKeys, rankingKeys, rankingQuery } from "./page/address.js";
 import { correctView, view, watchView } from "./page/view.js";
 import { chartOf } from "./ranking/chart.js";
 import { fitChoices, loadBoards, loadSources } from "./ranking/choices.js";
 import { showRanking, showRefusedView } from "./ranking/ranking.js";
 import "./ranking/share.js";
-import { advanceTimeline, loadYears } from "./ranking/timeline.js";
-import { figureNotice } from "./write/figure.js";
-import { uploadNotice } from "./write/upload.js";
+import { advanceTimeline, holdingTimeline, loadYears } from "./ranking/timeline.js";
+import "./write/figure.js";
+import { refreshNotices } from "./write/notice.js";
+import "./write/upload.js";
 
 function follow() {
   const asked = view;
@@ -25,12 +26,14 @@ function follow() {
     (ranking) => {
       // The address may spell these in any way that the node takes, such as source=wb.
       const spelt = { board: asked.board && ranking.board, group: ranking.group ?? asked.group, source: ranking.source ?? asked.source };
-      if (spelt.board !== asked.board || spelt.group !== asked.group || spelt.source !== asked.source) return correctView(spelt);
+      if (addressOf({ ...asked, ...spelt }) !== addressOf(asked)) return correctView(spelt);
       if (asked.sort && ranking.compared === 0) return correctView({ sort: null }); // there are no moves to sort by
       gotRanking(asked);
-      showRanking(chartOf(ranking, asked));
+      holdingTimeline(() => {
+        showRanking(chartOf(ranking, asked));
+        fitChoices(ranking);
+      });
       advanceTimeline(ranking);
-      fitChoices(ranking);
     },
     (error) => {
       if (!isBadView(error)) return showLoss(error instanceof Refusal ? explain(error) : "The connection to the node is lost.");
@@ -41,7 +44,7 @@ function follow() {
 }
 
 /** Whether the node is well, and the address names a board, group or time that it does not know. @param {unknown} error */
-const isBadView = (error) => error instanceof Refusal && [400, 404].includes(error.problem.status);
+const isBadView = (error) => error instanceof Refusal && [400, 404, 422].includes(error.problem.status);
 
 /** Loads what the menus and the slider offer. Where the view is refused, its card says so. */
 const loadChoices = () =>
@@ -52,7 +55,7 @@ const loadChoices = () =>
 /** The boards come first, since the rest is written in their units. */
 async function reload() {
   await loadBoards();
-  await Promise.all([loadChoices(), loadIngestions(), countryPanel.load(), diffPanel.load(), figureNotice.refresh(), uploadNotice.refresh()]);
+  await Promise.all([loadChoices(), loadIngestions(), countryPanel.load(), diffPanel.load(), refreshNotices()]);
 }
 
 watchView(rankingKeys, follow);

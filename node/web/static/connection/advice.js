@@ -1,5 +1,6 @@
 // Puts the node's messages into the page's words. The node speaks of query options, where the page has fields.
 
+import { boardOf } from "../page/boards.js";
 import { sentence } from "../page/words.js";
 
 /** The figures that a refusal lists in its prose, which the page shows as a table. */
@@ -7,7 +8,7 @@ const sideBySide = /[:;] [^:;]*, against [^;]*?\(ingestion [^)]*\)/g;
 const option = /\b(as_of|board|column|force|skip_invalid|source|unit|year)=/;
 const asides = / \([^()]*\)/g;
 const clauseBreak = /(?<=[:;.]) /;
-const boardAdvice = /\bpass board=[\w.-]*\w(,? (or )?board=[\w.-]*\w)*/g;
+const boardAdvice = /\bpass (one of )?board=[\w.-]*\w(,? (or )?board=[\w.-]*\w)*/g;
 const passing = /\bpass /i;
 
 /** @type {[RegExp, string][]} */
@@ -16,13 +17,13 @@ const phrases = [
   [/, and year=YYYY would give it one/g, ""],
   [/among the countries of the group or the list that is asked for/g, "in the chosen group"],
   [/\bpass one as year=YYYY/g, "give such rows a year under More options"],
-  [/\bunit=ones\b/g, "the numbers in single units"],
-  [/\bunit=dollars\b/g, "the numbers in dollars"],
-  [/\bunit=(\w+)/g, "the numbers in $1s"],
+  [/\bunit=ones\b/g, "“single units”"],
+  [/\bunit=(\w+?)s?\b/g, "the numbers in $1s"],
   [/\byear=(\d+)/g, "the year $1"],
   [/\bas_of=[\w-]+/g, "a date of publication"],
   [/\b(?:(?:an?|the|its) )?as_of\b/g, "the date of publication"],
-  [/\bretract /g, "undo the ingestion "],
+  [/(?<=wrong ones, )retract \S*[^\s.]/g, "undo them"],
+  [/\bfigures of "[^"]*", which was retracted/g, "figures of a table that was undone"],
 ];
 
 /** A message without its instructions to pass an option. @param {string} message */
@@ -37,7 +38,7 @@ export function reword(message) {
   }
   text = kept.join(" ");
   for (const [phrase, words] of phrases) text = text.replace(phrase, words);
-  return sentence(text);
+  return sentence(text.replace(/\bthe board ([\w.-]*\w)/g, (_, id) => `the board “${boardOf(id).title}”`));
 }
 
 /** What the upload's fields ask, by the option that each gives. @type {Record<string, string>} */

@@ -3,11 +3,16 @@
 import { reword } from "./advice.js";
 import { askForToken, authorization } from "./token.js";
 
-/** @typedef {Record<string, string | number | null>} Query null and "" leave an option out */
+/** @typedef {Record<string, string | number | boolean | null>} Query null, false, 0 and "" leave an option out */
 
 /** How long the node has to answer. A body adds the time that a slow link needs for it. */
 const answerTime = 20_000;
 const slowBytesPerMillisecond = 100;
+/** A read that finds the node busy is tried again, after a longer pause each time. */
+const [busyTries, busyTime] = [4, 500];
+
+/** @type {(milliseconds: number) => Promise<void>} */
+export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 /** The node's answer to a request that it did not carry out. */
 export class Refusal extends Error {
@@ -32,8 +37,8 @@ export const mayPass = (error) => !(error instanceof Refusal) || error.problem.s
 
 /** @param {Query} query */
 export function queryString(query) {
-  const given = Object.entries(query).filter(([, value]) => value !== null && value !== "");
-  return given.length > 0 ? `?${new URLSearchParams(given.map(([name, value]) => [name, String(value)]))}` : "";
+  const given = Object.entries(query).flatMap(([name, value]) => (value ? [[name, String(value)]] : []));
+  return given.length > 0 ? `?${new URLSearchParams(given)}` : "";
 }
 
 let clockOffset = 0;
@@ -50,7 +55,7 @@ export const nodeTime = () => new Date(Date.now() + clockOffset);
 export async function request(path, query = {}, { method, body, signal } = {}) {
   const writing = method !== undefined;
   const limit = answerTime + Math.ceil((body?.size ?? 0) / slowBytesPerMillisecond);
-  for (;;) {
+  for (let tries = 1; ; tries++) {
     const sent = authorization();
     const reply = await fetch(`v1/${path}${queryString(query)}`, {
       method,
@@ -62,9 +67,17 @@ export async function request(path, query = {}, { method, body, signal } = {}) {
     const dated = Date.parse(reply.headers.get("Date") ?? "");
     if (dated) clockOffset = dated - Date.now();
     if (reply.ok) return reply;
-    const problem = await reply.json().catch(() => ({})); // a proxy's error page is not JSON
-    const again = reply.status === 401 && (sent !== authorization() || (await askForToken(writing)) || !writing);
-    if (!again) throw new Refusal({ status: reply.status, detail: `the reply was ${reply.status} ${reply.statusText}`, ...problem });
+    const { status, statusText } = reply;
+    const readsOnly = status === 403 && writing && sent !== "";
+    if (status === 401 || readsOnly) {
+      const again = sent !== authorization() || (await askForToken(writing, readsOnly)) || !writing;
+      if (!again) throw new Refusal({ status: 401, detail: "nothing was changed, since that needs a token that may write" });
+    } else if (status === 503 && !writing && tries < busyTries) {
+      await pause(busyTime * tries);
+    } else {
+      const problem = await reply.json().catch(() => ({})); // a proxy's error page is not JSON
+      throw new Refusal({ status, detail: `the reply was ${status} ${statusText}`, ...problem });
+    }
   }
 }
 
@@ -74,34 +87,21 @@ export const read = async (path, query) => (await request(path, query)).json();
 /** Resolves to undefined if the node lacks the id or does not answer. @type {(id: string) => Promise<Ingestion | undefined>} */
 export const findIngestion = (id) => read(`ingestions/${encodeURIComponent(id)}`).catch(() => undefined);
 
-/** Tells of each write that this page made, with a "write" event. */
-export const writes = new EventTarget();
-
 /** Says what storing a body would do. @type {(body: Blob, query: Query) => Promise<Receipt>} */
 export const dryRun = async (body, query) => (await request("ingestions", { ...query, dry_run: "true" }, { method: "POST", body })).json();
 
-/**
- * Stores a body. Sent again under the same id, it counts once.
- * @param {string} id
- * @param {Blob} body
- * @param {Query} query
- * @returns {Promise<{receipt: Receipt, repeated: boolean}>}
- */
-export async function ingest(id, body, query) {
-  const reply = await request(`ingestions/${id}`, query, { method: "PUT", body });
-  writes.dispatchEvent(new Event("write"));
-  return { receipt: await reply.json(), repeated: reply.status === 200 };
-}
-
-/** @type {(path: string) => Promise<Undone>} */
-async function remove(path) {
-  const reply = await request(path, {}, { method: "DELETE" });
-  writes.dispatchEvent(new Event("write"));
+/** Tells of the write with a "write" event on the window. @type {(method: string, path: string, query?: Query, body?: Blob) => Promise<any>} */
+async function write(method, path, query, body) {
+  const reply = await request(`ingestions/${path}`, query, { method, body });
+  dispatchEvent(new Event("write"));
   return reply.json();
 }
 
-/** @param {string} id */
-export const retract = (id) => remove(`ingestions/${encodeURIComponent(id)}`);
+/** Stores a body. Sent again under the same id, it counts once. @type {(id: string, body: Blob, query: Query) => Promise<Receipt>} */
+export const ingest = (id, body, query) => write("PUT", id, query, body);
+
+/** @type {(id: string) => Promise<Undone>} */
+export const retract = (id) => write("DELETE", id);
 
 /** @type {(id: string, country: string, year: number | null) => Promise<Undone>} */
-export const withdraw = (id, country, year) => remove(`ingestions/${encodeURIComponent(id)}/figures/${country}/${year ?? "none"}`);
+export const withdraw = (id, country, year) => write("DELETE", `${id}/figures/${country}/${year ?? "none"}`);

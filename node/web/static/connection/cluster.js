@@ -1,6 +1,6 @@
 // The members of the cluster, and whether each agrees with this node.
 
-import { byId, el, fill, table } from "../page/dom.js";
+import { el, fill, table } from "../page/dom.js";
 import { count, list, sentence } from "../page/words.js";
 
 const tones = { alive: "good", failed: "bad", left: "" };
@@ -36,18 +36,18 @@ function summary({ members, figures, mirror }) {
 /** @param {Status | undefined} status undefined while the node does not answer */
 export function showCluster(status) {
   if (!status) {
-    fill(byId("agreement"), "The node does not answer, so the state of the cluster is unknown.");
-    fill(byId("warnings"));
-    return fill(byId("members"));
+    fill("agreement", "The node does not answer, so the state of the cluster is unknown.");
+    fill("warnings");
+    return fill("members");
   }
-  fill(byId("agreement"), summary(status));
-  fill(byId("warnings"), ...status.warnings.map((warning) => el("p", { class: "warn" }, sentence(warning))));
-  fill(byId("members"), table("Members", status.members, [
+  fill("agreement", summary(status));
+  fill("warnings", ...status.warnings.map((warning) => el("p", { class: "warn" }, sentence(warning))));
+  fill("members", table("Members", status.members, [
     ["Member", ({ name }) => name, "text"],
     ["Address", ({ address }) => el("code", {}, address), "roomy"],
     ["State", ({ state }) => el("span", { class: `state ${tones[state]}` }, state)],
     ["Records", agreement],
     ["Clock", clock],
   ]));
-  fill(byId("version"), `gdprank ${status.version} · node ${status.name} of the cluster ${status.cluster}`);
+  fill("version", `gdprank ${status.version} · node ${status.name} of the cluster ${status.cluster}`);
 }

@@ -1,7 +1,7 @@
 // Says whether what the page shows is live, and if not, why.
 
-import { boardOf } from "../page/boards.js";
 import { byId, fill } from "../page/dom.js";
+import { describeRanking } from "../page/view.js";
 import { moment } from "../page/words.js";
 
 /** An answer that comes sooner than this needs no sign of waiting. */
@@ -25,28 +25,22 @@ let past = false;
 
 /** @typedef {import("../page/address.js").View} View */
 
-/** @param {View} view */
-function rankingOf({ year, board, source, group, since, knownAt }) {
-  const choices = [board && boardOf(board).title, source, group, since && `since ${since}`, knownAt && "a past view"].filter(Boolean);
-  return `${year ?? "the latest figures"}${choices.length > 0 ? ` (${choices.join(", ")})` : ""}`;
-}
-
 function draw() {
   const waiting = !loss && (late || silent);
   const well = cutOff ? ["bad", "Out of touch"] : past ? ["warn", "Past"] : shown ? ["good", "Live"] : ["", "Connecting"];
   const state = loss ? ["bad", "Offline"] : waiting ? ["warn", "Waiting"] : well;
   document.body.classList.toggle("stale", loss !== "" || waiting);
   byId("connection").className = `state ${state[0]}`;
-  fill(byId("connection"), state[1] ?? "");
+  fill("connection", state[1] ?? "");
   const behind = cutOff && `This node has been out of touch since ${moment(cutOff)}, and may lack later figures.`;
-  fill(byId("lost"), loss ? `${loss} ${shown && "What you see may be out of date. "}Trying again…` : behind);
-  const which = awaited && awaited !== shown ? `Waiting for ${awaited}. The chart still shows ${shown}.` : "Waiting for the node…";
-  fill(byId("waiting"), shown && (waiting || (late && awaited !== shown)) ? which : "");
+  fill("lost", loss ? `${loss} ${shown && "What you see may be out of date. "}Trying again…` : behind);
+  const which = awaited && awaited !== shown ? `Waiting for “${awaited}”. The chart still shows “${shown}”.` : "Waiting for the node…";
+  fill("waiting", shown && (waiting || (late && awaited !== shown)) ? which : "");
 }
 
 /** Takes note that a ranking is asked for. @param {View} view */
 export function awaitRanking(view) {
-  awaited = rankingOf(view);
+  awaited = describeRanking(view);
   grace ||= setTimeout(() => {
     late = true;
     draw();
@@ -61,7 +55,7 @@ export function gotRanking(view) {
   late = false;
   awaited = "";
   loss = "";
-  shown = rankingOf(view);
+  shown = describeRanking(view);
   past = view.knownAt !== null;
   draw();
 }

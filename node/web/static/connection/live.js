@@ -1,7 +1,7 @@
 // Keeps the page in step with the node: the ranking by its stream, the rest by the digest in its status.
 // A hidden tab does neither, because a browser allows only six connections to a host.
 
-import { read, request, writes } from "./api.js";
+import { pause, read, request } from "./api.js";
 import { authorization } from "./token.js";
 
 const silenceTime = 40_000; // the node sends a line every 15 s
@@ -11,12 +11,9 @@ const statusEvery = 2000;
 const leastStatusGap = 250;
 const statusTime = 5000; // a status that takes longer leaves the last one in doubt
 
-/** @type {(milliseconds: number) => Promise<void>} */
-const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
-
 /** Ends the wait for the next status. */
 let hurry = () => {};
-writes.addEventListener("write", () => hurry());
+addEventListener("write", () => hurry());
 document.addEventListener("visibilitychange", () => hurry());
 
 /**

@@ -1,18 +1,17 @@
-// Texts that outlive a page.
+// Texts that outlive a page, for as long as its tab is open.
 
 /**
- * One text in the browser's storage. It is read afresh each time, since another page may have changed it.
+ * One text in the session's storage. It is read afresh each time, since another page may have changed it.
  * Where the browser blocks storage, it lasts until the page is left.
- * @param {"sessionStorage" | "localStorage"} place
  * @param {string} key
  */
-export function keptText(place, key) {
+export function keptText(key) {
   let inMemory = "";
   addEventListener("pagehide", () => (inMemory = ""));
   return {
     get() {
       try {
-        return window[place].getItem(key) ?? inMemory;
+        return sessionStorage.getItem(key) ?? inMemory;
       } catch {
         return inMemory;
       }
@@ -21,8 +20,8 @@ export function keptText(place, key) {
     set(text) {
       inMemory = "";
       try {
-        if (text) window[place].setItem(key, text);
-        else window[place].removeItem(key);
+        if (text) sessionStorage.setItem(key, text);
+        else sessionStorage.removeItem(key);
       } catch {
         inMemory = text;
       }

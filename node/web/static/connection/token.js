@@ -6,7 +6,7 @@ import { keptText } from "./storage.js";
 const dialog = byId("unlock", HTMLDialogElement);
 const input = byId("token", HTMLInputElement);
 const forget = byId("forget-token");
-const token = keptText("sessionStorage", "gdprank-token");
+const token = keptText("gdprank-token");
 
 /** The token under which this page read what it shows. */
 let shownWith = token.get();
@@ -28,11 +28,12 @@ let answer;
  * Drops the token that the node refused and asks for another, once however many requests were refused.
  * It resolves to whether one was given.
  * @param {boolean} optional whether the page is of any use without one
+ * @param {boolean} readsOnly whether the token is good for reads, and so is kept meanwhile
  */
-export function askForToken(optional) {
+export function askForToken(optional, readsOnly) {
   answer ??= new Promise((resolve) => {
-    byId("token-refused").textContent = token.get() && "The node refused that token.";
-    keep("");
+    byId("token-refused").textContent = token.get() && (readsOnly ? "That token may only read. Give one that may write." : "The node refused that token.");
+    if (!readsOnly) keep("");
     byId("no-token").hidden = !optional;
     dialog.returnValue = "";
     dialog.showModal();

@@ -2,10 +2,10 @@
 
 import { nodeTime } from "../connection/api.js";
 import { seriesOf, Unit } from "../page/boards.js";
-import { byId, download, el, fill, table } from "../page/dom.js";
+import { button, byId, download, el, fill, table } from "../page/dom.js";
 import { watchSearch } from "../page/search.js";
 import { changeView, comparedCountries, mostCompared, view } from "../page/view.js";
-import { ordinal, within } from "../page/words.js";
+import { day, ordinal, percent, within } from "../page/words.js";
 import { groupFor } from "../ranking/choices.js";
 import { rankAxis, valueAxis } from "./axis.js";
 import { drawLines, yearsOf } from "./line.js";
@@ -25,10 +25,10 @@ let restingYear = 0;
 /** @param {Line[]} some */
 const pointsOf = (some) => some.flatMap((line) => line.points);
 
-/** @type {(country: Country) => Line} */
-function lineOf({ country, name, years }) {
-  const dated = years.flatMap((row) => (row.year === null ? [] : [{ ...row, year: row.year }]));
-  return { country, name, points: dated };
+/** With no year chosen, the latest figure has the rank that the list gave it. @type {(country: Country) => Line} */
+function lineOf({ country, name, years, current }) {
+  const ranked = (/** @type {Row} */ row) => (view.year === null && row.year === current?.year ? { ...row, rank: current.rank, of: current.of } : row);
+  return { country, name, points: years.flatMap((row) => (row.year === null ? [] : [{ ...ranked(row), year: row.year }])) };
 }
 
 /** @type {(open: Country, others: Country[], year: number) => void} */
@@ -37,9 +37,12 @@ export function showHistory(open, others, year) {
   unit = new Unit(open);
   restingYear = year || (yearsOf(lines).at(-1) ?? 0);
   const points = pointsOf(lines);
-  fill(byId("series-name"), seriesOf(open));
-  fill(byId("ranks-name"), `Rank${within(view.group)} in each year`);
-  fill(byId("splices"), describeSplices(lines));
+  fill("series-name", seriesOf(open));
+  fill("ranks-name", `Rank${within(view.group)} in each year`);
+  fill("splices", describeSplices(lines));
+  byId("latest-rank").hidden = view.year !== null || !open.current?.year;
+  const sums = [open, ...others].map(({ name, members, members_as_of: date }) => (date ? `${name} has its ${members} members of ${day(date)}, whatever the year. ` : ""));
+  fill("sums", ...sums);
   byId("dotted").hidden = !points.some((point) => point.projected);
   byId("logarithmic-label").hidden = points.some((point) => point.value <= 0);
   byId("country-lines").hidden = yearsOf(lines).length < 2;
@@ -51,7 +54,7 @@ export function showHistory(open, others, year) {
 function comparableRanks() {
   const most = Math.max(...pointsOf(lines).map((point) => point.of ?? 0));
   return lines.map((line) => {
-    const comparable = line.points.filter((point) => 4 * (point.of ?? 0) >= most);
+    const comparable = line.points.filter((point) => point.rank && 4 * (point.of ?? 0) >= most);
     return { ...line, points: comparable.map((point) => ({ ...point, spliced: false })) };
   });
 }
@@ -74,25 +77,22 @@ function draw() {
   onPointer(null, false);
 }
 
-/** @param {Line} line */
-function removeButton({ country, name }) {
-  const button = el("button", { class: "link", "data-key": country, "aria-label": `Remove ${name}` }, "Remove");
-  button.onclick = () => {
-    compare(lines.slice(1).map((line) => line.country).filter((other) => other !== country));
-    byId("country-name").focus({ preventScroll: true });
-  };
-  return button;
+/** @param {string} country */
+function remove(country) {
+  compare(lines.slice(1).map((line) => line.country).filter((other) => other !== country));
+  byId("country-name").focus({ preventScroll: true });
 }
 
 /** The key to several lines, with the figure of each in one year. @param {number} year */
 function showKey(year) {
-  if (lines.length < 2) return fill(byId("line-key"));
+  if (lines.length < 2) return fill("line-key");
   const rows = lines.map((line, place) => ({ line, place, point: line.points.find((point) => point.year === year) }));
-  fill(byId("line-key"), table("The countries compared", rows, [
+  fill("line-key", table("The countries compared", rows, [
     ["Country", ({ line, place }) => el("span", { class: `swatch series-${place}` }, line.name)],
     [year ? `In ${year}` : "Figure", ({ point }) => (point ? el(point.projected ? "i" : "span", {}, unit.short(point.value)) : "no figure"), "number"],
-    [year ? `Rank in ${year}` : "Rank", ({ point }) => (point ? ordinal(point.rank) : ""), "number roomy"],
-    ["", ({ line, place }) => (place > 0 ? removeButton(line) : ""), "number"],
+    ["Rank", ({ point }) => (point?.members ? `sum of ${point.members}` : point ? ordinal(point.rank) : ""), "number roomy"],
+    [rows.some(({ point }) => point?.share) ? "Share of the countries ranked" : "", ({ point }) => percent(point?.share), "amount roomy"],
+    ["", ({ line: { country, name }, place }) => (place > 0 ? button("Remove", "link", () => remove(country), { "data-key": country, "aria-label": `Remove ${name}` }) : ""), "number"],
   ]));
 }
 
@@ -102,7 +102,7 @@ const compare = (countries, group = view.group) => changeView({ compare: countri
 watchSearch("compare", (country) => {
   if (lines.some((line) => line.country === country)) return;
   if (comparedCountries().length < mostCompared) return compare([...comparedCountries(), country], groupFor(country));
-  fill(byId("compare-failure"), `The chart holds ${mostCompared + 1} countries. Remove one first.`);
+  fill("compare-failure", `The chart holds ${mostCompared + 1} countries. Remove one first.`);
 });
 byId("download-lines").onclick = () => {
   const series = `${byId("series-name").textContent}${isLogarithmic() ? ", on a log scale" : ""}`;

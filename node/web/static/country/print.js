@@ -1,10 +1,12 @@
-// The lines of a few countries as a picture to download.
+// The lines of a few countries as an SVG file that stands alone, with its title, its sources and its date, on white.
 
 import { el, svg } from "../page/dom.js";
-import { margin, Sheet } from "../page/sheet.js";
-import { list, sourcesOf, span } from "../page/words.js";
+import { knownOn, list, sourcesOf, span } from "../page/words.js";
 import { drawLines, yearsOf } from "./line.js";
 import { describeSplices } from "./summary.js";
+
+const [width, margin] = [900, 32];
+const heading = { fill: "#14294b", "font-weight": 700, "font-family": "Georgia, serif" };
 
 /** What the style sheet gives a chart's parts. The file has no style sheet, so each part must carry its own. */
 const looks = ["fill", "stroke", "stroke-width", "stroke-dasharray", "stroke-linecap", "opacity", "font-size", "font-weight"];
@@ -13,7 +15,23 @@ const looks = ["fill", "stroke", "stroke-width", "stroke-dasharray", "stroke-lin
 export function printLines(lines, axis, series, knownAt) {
   const years = yearsOf(lines);
   const points = lines.flatMap((line) => line.points);
-  const sheet = new Sheet(`${list(lines.map(({ name }) => name))}, ${span(years[0], years.at(-1))}`, `${series}.`);
+  const projected = points.some((point) => point.projected);
+  const paper = svg("rect", { width, height: "100%", fill: "#fff" });
+  const picture = svg("svg", { width, fill: "#636b76", "font-family": "Helvetica, Arial, sans-serif" }, paper);
+  let y = margin;
+
+  /** The viewer's fonts are not known, so a line has as many letters as fit if they are wide. @type {(words: string, size: number, font?: typeof heading) => void} */
+  function write(words, size, font) {
+    const most = Math.floor((width - 2 * margin) / (0.58 * size));
+    const fit = words.replace(/[\p{Cc}\p{Cs}\ufffe\uffff]/gu, " "); // XML cannot hold these, even escaped
+    for (const line of fit.match(new RegExp(`.{1,${most}}( |$)|.{${most}}`, "gu")) ?? []) {
+      picture.append(svg("text", { x: margin, y: y + size, "font-size": size, ...font }, line));
+      y += 1.4 * size;
+    }
+  }
+
+  write(`${list(lines.map(({ name }) => name))}, ${span(years[0], years.at(-1))}${projected ? " (partly projected)" : ""}`, 26, heading);
+  write(`${series}.`, 14);
 
   const frame = document.body.appendChild(el("div", { class: "line paper" }));
   drawLines(frame, lines, axis, () => {});
@@ -21,10 +39,12 @@ export function printLines(lines, axis, series, knownAt) {
     const style = getComputedStyle(part);
     for (const look of looks) part.setAttribute(look, style.getPropertyValue(look));
   }
-  sheet.parts.push(svg("g", { transform: `translate(${margin} ${sheet.y - 20})` }, ...frame.querySelectorAll("svg > *")));
-  sheet.y += frame.clientHeight;
+  picture.append(svg("g", { transform: `translate(${margin} ${y})` }, ...frame.querySelectorAll("svg > *")));
+  y += frame.clientHeight + 20;
   frame.remove();
 
-  if (points.some((point) => point.projected)) sheet.paragraph("Dotted lines are projections.");
-  return sheet.finish(sourcesOf(points), describeSplices(lines), knownAt);
+  const notes = [projected ? "Dotted lines are projections." : "", `Data source: ${sourcesOf(points)}`, describeSplices(lines)];
+  for (const note of [...notes, `gdprank, as known on ${knownOn(knownAt)}`]) write(note, 11.5);
+  picture.setAttribute("height", String(Math.ceil(y + margin)));
+  return new Blob([new XMLSerializer().serializeToString(picture)], { type: "image/svg+xml" });
 }

@@ -1,7 +1,7 @@
 // The sentences about one country: its figure, its rank, its change on the year, and where its source changes.
 
 import { Unit } from "../page/boards.js";
-import { count, list, ordinal, originOf, within, yearOf } from "../page/words.js";
+import { count, describeUnits, list, listSome, ordinal, originOf, percent, within, yearOf } from "../page/words.js";
 
 /**
  * The country's row in the ranking of a year, or in the default one if it has none there.
@@ -31,6 +31,7 @@ export async function likeForLike(country, row, readRevisions) {
   const origin = originOf(row);
   const spliced = country.years.some((other) => other.year === row.year && other.spliced); // the current row does not say
   if (!before || !spliced) return before;
+  if (country.members) return undefined;
   const { revisions = [] } = await readRevisions(before.year);
   const kept = revisions.filter((revision) => !revision.retracted && originOf(revision) === origin);
   return kept.find((revision) => revision.ingestion === row.ingestion) ?? (origin === null ? undefined : kept[0]);
@@ -39,7 +40,7 @@ export async function likeForLike(country, row, readRevisions) {
 /** @type {(country: Country, row: Row, like: Figure | undefined) => string} */
 function growth(country, row, like) {
   const standing = yearBefore(country.years, row);
-  if (!standing) return "";
+  if (!standing || standing.members !== row.members) return "";
   const origin = row.source && standing.source ? "source" : "ingestion";
   if (!like) return `The figure for ${standing.year} is from another ${origin}, so the change on the year is unknown.`;
   const prices = country.unit.startsWith("current") ? " in current dollars" : "";
@@ -52,7 +53,7 @@ function growth(country, row, like) {
  * @param {import("../page/address.js").View} view
  * @param {Figure | undefined} like what likeForLike found
  */
-export function summarize(country, { year, latest, group, source }, like) {
+export function summarize(country, { year, latest, group, source, least }, like) {
   const row = rankedRow(country, year);
   const whose = source ? ` from ${source}` : "";
   if (!row) return `The cluster holds no figure${whose} for this country on the board “${country.title}”.`;
@@ -61,33 +62,22 @@ export function summarize(country, { year, latest, group, source }, like) {
   const field = inYear || !country.current
     ? ` of ${count(row.of ?? 0, "country", "countries")}${within(group)} with a figure${whose} for that year`
     : `${within(group)} by ${latest ? "each country’s last known figure" : "the latest figures"}${whose}`;
+  const place = row.members ? `the sum of ${row.members} of its ${country.members} members` : `which ranks ${ordinal(row.rank)}${field}${least ? ", whatever their population" : ""}`;
+  const share = country.years.find((other) => other.year === row.year)?.share;
   return [
     year !== null && !inYear && `It has no figure for ${year}.`,
-    !inYear && !country.current && "It is not in the latest ranking, for lack of a recent figure.",
-    `${new Unit(country).short(row.value)} ${when}, which ranks ${ordinal(row.rank)}${field}.`,
-    growth(country, row, like),
+    !inYear && !country.current && !country.members && "It is not in the latest ranking, for lack of a recent figure.",
+    `${new Unit(country).short(row.value)} ${when}, ${place}.`,
+    share && `That is ${percent(share)} of the total of the countries ranked for that year.`,
+    describeUnits(country) || growth(country, row, like),
   ].filter(Boolean).join(" ");
-}
-
-const mostSplices = 5;
-
-/** Whose figures a stretch of a line has. @type {(start: Row, startBefore: Row | undefined) => string} */
-function nameStretch(start, startBefore) {
-  const followsUnnamed = startBefore !== undefined && startBefore.source === null;
-  return originOf(start) ?? `${followsUnnamed ? "another" : "an"} ingestion that names no source`;
 }
 
 /** The key to the marks in the chart, or "" if each line is from one source. @param {import("./line.js").Line[]} lines */
 export function describeSplices(lines) {
-  const spliced = lines.flatMap(({ name, points }) => {
+  const sources = Map.groupBy(lines.filter(({ points }) => points.some((point) => point.spliced)), ({ points }) => {
     const starts = points.filter((point, i) => i === 0 || point.spliced);
-    const named = starts.map((point, i) => `${nameStretch(point, starts[i - 1])} from ${point.year}`).slice(-mostSplices);
-    return starts.length > 1 ? [{ name, sources: `${starts.length > mostSplices ? "… " : ""}${named.join("; ")}` }] : [];
+    return listSome(starts.map((point) => `${originOf(point) ?? "an ingestion that names no source"} from ${point.year}`), 5, "; ");
   });
-  const allNamed = lines.every(({ points }) => points.every(({ source }) => source !== null));
-  const alike = [...Map.groupBy(spliced, ({ sources }) => sources)];
-  return alike.map(([sources, those]) => {
-    const whose = lines.length > 1 ? `For ${list(those.map(({ name }) => name))}, the` : "The";
-    return `${whose} line breaks where its ${allNamed ? "source" : "source or ingestion"} changes: ${sources}.`;
-  }).join(" ");
+  return [...sources].map(([stretches, those]) => `For ${list(those.map(({ name }) => name))}, the line breaks where its source changes: ${stretches}.`).join(" ");
 }

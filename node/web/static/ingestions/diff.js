@@ -7,7 +7,7 @@ import { byId, el, fill, fillMenu, press, table } from "../page/dom.js";
 import { Panel } from "../page/panel.js";
 import { changeView, nameView, nothingOpen, view, watchView } from "../page/view.js";
 import { count, day, listSome, moment, nameOf } from "../page/words.js";
-import { reportMoves } from "../write/effect.js";
+import { reportMoves } from "../write/report.js";
 import { describeIngestion, withdrawButton } from "./undo.js";
 
 const mostReleases = 1000;
@@ -16,7 +16,7 @@ const against = byId("against", HTMLSelectElement);
 const yearMenu = byId("diff-year", HTMLSelectElement);
 const list = byId("differences");
 const buttons = new ArrowList(list, "button");
-export const diffPanel = new Panel({ dialog, summary: byId("diff-summary"), body: byId("diff-body") }, readOpenDiff);
+export const diffPanel = new Panel(dialog, byId("diff-body"), readOpenDiff);
 
 /** @typedef {{name: string, count: number, offset: number}} Kind of change. The node lists the kinds in turn, so each starts at an offset. */
 /** @typedef {(changes: Difference[]) => string} Warn says why the dropped ones among them need not be wrong, or gives "" */
@@ -26,12 +26,14 @@ export const diffPanel = new Panel({ dialog, summary: byId("diff-summary"), body
  * figures are merely the rest of the board, and are left out.
  * @type {(diff: Diff) => Kind[]}
  */
-function kindsOf(diff) {
+function kindsOf({ against: other, revised, superseded, added, dropped }) {
   const kinds = [
-    { name: "revised", count: diff.revised, offset: 0 },
-    { name: "added", count: diff.added, offset: diff.revised },
+    { name: "revised", count: revised - superseded, offset: 0 },
+    { name: "added", count: added, offset: revised },
   ];
-  return diff.against === null ? kinds : [...kinds, { name: "dropped", count: diff.dropped, offset: diff.revised + diff.added }];
+  if (other !== null) kinds.push({ name: "dropped", count: dropped, offset: revised + added });
+  if (superseded > 0) kinds.push({ name: "superseded", count: superseded, offset: revised - superseded });
+  return kinds;
 }
 
 async function readOpenDiff() {
@@ -71,12 +73,6 @@ function warnOfDropped(old, later, diff, dropped) {
   return `“${nameOf(later)}” does not cover ${listSome([...new Set(years)].sort(), 4, ", ")}. Its lacking a figure there is no cause to withdraw it.`;
 }
 
-/** A diff lists the figures that differ, whether or not they won. @param {Diff} diff */
-function warnOfLosers({ superseded }) {
-  if (superseded === 0) return "";
-  return `${count(superseded, "revised figure")} lost to what the cluster held, such as a later release, and replaced nothing.`;
-}
-
 /** @type {(ingestion: Ingestion) => [string, string]} */
 function releaseChoice(ingestion) {
   const { id, as_of: published, stamp } = ingestion;
@@ -87,16 +83,16 @@ function releaseChoice(ingestion) {
 function showHead(ingestion, diff, others) {
   const { id, retracted, withdrawn, first_year: first, last_year: last } = ingestion;
   nameView(id, nameOf(ingestion));
-  fill(byId("diff-name"), nameOf(ingestion));
+  fill("diff-name", nameOf(ingestion));
   const undone = retracted ? "It has been undone." : withdrawn && `${count(withdrawn, "figure has", "figures have")} been withdrawn.`;
-  fill(byId("diff-summary"), describeIngestion(ingestion), " ", undone || "", el("small", {}, "Id ", el("code", {}, id)));
+  fill("diff-summary", describeIngestion(ingestion), " ", undone || "", el("small", {}, "Id ", el("code", {}, id)));
 
   const releases = others.filter((other) => other.id !== id && other.accepted > 1);
   fillMenu(against, [["", "All that stood before it"], ...releases.map(releaseChoice)], diff.against);
   const years = first && last ? Array.from({ length: last - first + 1 }, (_, i) => String(last - i)) : [];
-  fillMenu(yearMenu, [["", "All years"], ...years.map((year) => /** @type {[string, string]} */ ([year, year]))], diff.year);
-  fill(byId("diff-warning"), warnOfLosers(diff));
-  fill(byId("diff-moves"), reportMoves(diff.moves));
+  fillMenu(yearMenu, [["", "All years"], ...years], diff.year);
+  byId("diff-warning").hidden = diff.superseded === 0;
+  fill("diff-moves", reportMoves(diff.moves));
   byId("diff-body").hidden = false;
 }
 
@@ -104,13 +100,13 @@ function showHead(ingestion, diff, others) {
 function showCounts(kinds, listed, unchanged) {
   const bold = (/** @type {number} */ n) => el("b", {}, n.toLocaleString("en"));
   const switches = kinds.map((kind) => {
-    const button = el("button", { "data-key": kind.name }, bold(kind.count), ` ${kind.name}`);
-    button.disabled = kind.count === 0;
-    button.onclick = () => changeView({ changes: kind.name });
-    press(button, kind === listed);
-    return button;
+    const choice = el("button", { "data-key": kind.name }, bold(kind.count), ` ${kind.name}`);
+    choice.disabled = kind.count === 0;
+    choice.onclick = () => changeView({ changes: kind.name });
+    press(choice, kind === listed);
+    return choice;
   });
-  fill(byId("diff-counts"), ...switches, el("span", {}, bold(unchanged), " unchanged"));
+  fill("diff-counts", ...switches, el("span", {}, bold(unchanged), " unchanged"));
 }
 
 /**
@@ -128,7 +124,7 @@ function showChanges(diff, found, total, warn) {
     const own = change.to !== null;
     if (own ? change.to_undone : change.from_undone) return el("span", { class: "quiet" }, "Undone");
     const figure = { ...change, ingestion: own ? diff.id : (change.from_ingestion ?? ""), value: change.to ?? change.from ?? 0 };
-    return withdrawButton(figure, unit, list, warn([change]));
+    return withdrawButton(figure, diff.board, list, warn([change]));
   };
   const drawn = table("The changes, the largest first", changes, [
     ["Country", ({ name, year }) => el("span", {}, name, el("small", { class: "cramped" }, String(year ?? "no year")))],
@@ -138,19 +134,13 @@ function showChanges(diff, found, total, warn) {
     ["Change", ({ from, to }) => (from === null ? "added" : to === null ? "dropped" : unit.change(from, to)), "number roomy"],
     ["", withdrawal, "number slim"],
   ]);
-  fill(byId("dropped-warning"), warn(changes));
+  fill("dropped-warning", warn(changes));
   buttons.redraw(() => fill(list, changes.length > 0 ? drawn : ""));
   byId("more-differences").hidden = changes.length === total || diffPanel.isFull;
   byId("rest-of-differences").hidden = changes.length === total || !diffPanel.isFull;
 }
 
-watchView(["diff"], () => {
-  if (view.diff === null) return dialog.close();
-  fill(byId("diff-name"), view.diff);
-  fill(byId("diff-summary"), "Loading…");
-  byId("diff-body").hidden = true;
-  if (!dialog.open) dialog.showModal();
-});
+watchView(["diff"], () => (view.diff === null ? dialog.close() : diffPanel.open(view.diff)));
 watchView(["diff", "against", "changes", "revisions"], () => diffPanel.loadChoice());
 
 dialog.onclose = () => {

@@ -3,7 +3,7 @@
 import { read } from "../connection/api.js";
 import { ArrowList } from "../page/arrows.js";
 import { boardOf } from "../page/boards.js";
-import { byId, el, fill, table } from "../page/dom.js";
+import { button, byId, el, fill, table } from "../page/dom.js";
 import { diffLink } from "../page/view.js";
 import { contentOf, count, isUndone, moment, nameOf, sourceOf, span } from "../page/words.js";
 import { confirmUndo } from "./undo.js";
@@ -16,9 +16,8 @@ let limit = 6;
 /** @param {Ingestion} ingestion */
 function undoButton(ingestion) {
   if (isUndone(ingestion)) return el("span", { class: "quiet" }, "Undone");
-  const button = el("button", { class: "link", tabindex: -1, "data-key": ingestion.id, "aria-label": `Undo ${nameOf(ingestion)}` }, "Undo");
-  button.onclick = () => confirmUndo(ingestion, place);
-  return button;
+  const attributes = { tabindex: -1, "data-key": ingestion.id, "aria-label": `Undo ${nameOf(ingestion)}` };
+  return button("Undo", "link", () => confirmUndo(ingestion, place), attributes);
 }
 
 /** Its name, and below that what the name leaves unsaid. @param {Ingestion} ingestion */

@@ -11,14 +11,16 @@ import { queryString } from "../connection/api.js";
  * @property {number | null} year null for the default ranking
  * @property {boolean} latest with no year, each country's last known figure, however old
  * @property {number | null} since the year that moves are counted from
- * @property {string | null} sort with since, "rise" or "fall"
+ * @property {string | null} sort with since, "change", "rise" or "fall"
+ * @property {boolean} reverse the last ten, from the last up
+ * @property {string | null} least the least population of a country that is ranked
  * @property {boolean} all every country, not the top ten
  * @property {boolean} table
  * @property {string | null} country the one that is open
  * @property {string | null} compare the countries drawn beside it, with commas
  * @property {string | null} diff the ingestion that is open
  * @property {string | null} against the one that it is compared with
- * @property {string | null} changes the kind of its changes that is listed: "revised", "added" or "dropped"
+ * @property {string | null} changes the kind of its changes that is listed: "revised", "added", "dropped" or "superseded"
  * @property {string | null} revisions the year whose revisions the open country or ingestion shows, or "none"
  */
 
@@ -38,7 +40,9 @@ export function fromAddress() {
     year: year("year"),
     latest: text("year") === "latest",
     since: year("since"),
-    sort: year("since") && ["rise", "fall"].includes(text("sort") ?? "") ? text("sort") : null,
+    sort: year("since") && ["change", "rise", "fall"].includes(text("sort") ?? "") ? text("sort") : null,
+    reverse: text("reverse") === "true",
+    least: text("min_population"),
     all: text("top") === "all",
     table: text("tab") === "table",
     country: text("country"),
@@ -57,23 +61,22 @@ export const filterKeys = ["board", "source", "group", "knownAt"];
 export const filterQuery = ({ board, source, group, knownAt }) => ({ board, source, group, known_at: knownAt });
 
 /** The parts of the view that choose a ranking, and so the ones that rankingQuery reads. @type {(keyof View)[]} */
-export const rankingKeys = [...filterKeys, "year", "latest", "since", "sort", "all"];
+export const rankingKeys = [...filterKeys, "year", "latest", "since", "sort", "reverse", "least", "all"];
 
 /** @param {View} view */
-const yearOption = ({ year, latest }) => year ?? (latest ? "latest" : null);
+function rankingOptions(view) {
+  const { year, latest, since, sort, reverse, least, all } = view;
+  return { ...filterQuery(view), year: year ?? (latest && "latest"), since, sort, reverse, min_population: least, top: all && "all" };
+}
 
 /** The slider may go back beyond the year that moves are counted from. No moves are asked for there. @param {View} view */
-export function rankingQuery(view) {
-  const { year, since, sort, all } = view;
-  const moves = since !== null && since < (year ?? Infinity) ? { since, sort } : undefined;
-  return { ...filterQuery(view), year: yearOption(view), ...moves, top: all ? "all" : null };
-}
+export const rankingQuery = (view) => rankingOptions(Number(view.since) < (view.year ?? Infinity) ? view : { ...view, since: null, sort: null });
 
 /** Commas and colons need no escape in a query, and read better without. @param {View} view */
 export function addressOf(view) {
-  const { since, sort, all, table, country, compare, diff, against, changes, revisions } = view;
-  const ranking = { ...filterQuery(view), year: yearOption(view), since, sort, top: all ? "all" : null, tab: table ? "table" : null };
-  return `./${queryString({ ...ranking, country, compare, diff, against, changes, revisions }).replace(/%2C|%3A/g, decodeURIComponent)}`;
+  const { table, country, compare, diff, against, changes, revisions } = view;
+  const query = queryString({ ...rankingOptions(view), tab: table && "table", country, compare, diff, against, changes, revisions });
+  return `./${query.replace(/%2C|%3A/g, decodeURIComponent)}`;
 }
 
 /** The options of the page's address that its view does not hold, each as name=value: unknown ones, and unfit values. */

@@ -1,21 +1,25 @@
-// The boards that the node has, and how the numbers of each are written.
+// The boards and groups that the node has, and how the numbers of a board are written.
 
 export const defaultBoard = "gdp";
 
 /** @type {Board[]} */
-export let boards = [{ id: defaultBoard, title: "GDP", unit: "current US dollars", countries: 0 }];
+export let boards = [{ id: defaultBoard, title: "GDP", unit: "current US dollars", countries: 0, sums: true }];
 
-/** Tells of each new list, with a "change" event. */
-export const boardChanges = new EventTarget();
+/** The groups of countries, once they are loaded. @type {Group[]} */
+export const groups = [];
 
-/** @param {Board[]} listed */
+/** Tells of the new list with a "boards" event on the window. @param {Board[]} listed */
 export function setBoards(listed) {
   boards = listed;
-  boardChanges.dispatchEvent(new Event("change"));
+  dispatchEvent(new Event("boards"));
 }
 
-/** A board that has no figure yet may not be listed, and then goes by its id. @type {(id: string | number | null | undefined) => Board} */
-export const boardOf = (id) => boards.find((board) => board.id === (id || defaultBoard)) ?? { id: String(id), title: String(id), unit: "", countries: 0 };
+/** What a file calls the boards that it would start. @type {Map<unknown, string | undefined>} */
+export const offeredTitles = new Map();
+
+/** A board that has no figure yet may not be listed. @type {(id: unknown) => Board} */
+export const boardOf = (id) =>
+  boards.find((board) => board.id === (id || defaultBoard)) ?? { id: String(id), title: offeredTitles.get(id) ?? String(id), unit: "", countries: 0 };
 
 /** GDP in current US dollars. @param {{title: string, unit: string}} board */
 export const seriesOf = ({ title, unit }) => (unit && !title.includes(unit) ? `${title} in ${unit}` : title);

@@ -1,6 +1,7 @@
 // Builds and finds elements. Strings become text nodes, so users' text stays text.
 
 /** @typedef {Node | string} Child */
+/** @typedef {Element | string} Place an element, or its id in index.html */
 /** @typedef {Record<string, string | number>} Attributes */
 /** @typedef {"" | "good" | "warn" | "bad" | "busy"} Tone */
 
@@ -40,13 +41,17 @@ export function byId(id, type) {
   return /** @type {T} */ (found);
 }
 
+/** @param {Place} place */
+const elementAt = (place) => (typeof place === "string" ? byId(place) : place);
+
 /**
  * Replaces an element's children unless they are the same, so that a reload disturbs no selection or click.
  * The focus stays with the element of the same data-key.
- * @param {Element} parent
+ * @param {Place} place
  * @param {...Child} children
  */
-export function fill(parent, ...children) {
+export function fill(place, ...children) {
+  const parent = elementAt(place);
   const next = /** @type {Element} */ (parent.cloneNode());
   next.append(...children.filter(Boolean));
   if (next.isEqualNode(parent)) return;
@@ -73,9 +78,9 @@ export function table(caption, items, columns) {
   return el("table", {}, el("caption", { class: "unseen" }, caption), el("thead", {}, el("tr", {}, ...headings)), el("tbody", {}, ...rows));
 }
 
-/** @type {(label: string, classes: string, action: () => void) => HTMLButtonElement} */
-export function button(label, classes, action) {
-  const made = el("button", { type: "button", class: classes, "data-key": label }, label);
+/** @type {(label: string, classes: string, action: () => void, attributes?: Attributes) => HTMLButtonElement} */
+export function button(label, classes, action, attributes) {
+  const made = el("button", { type: "button", class: classes, "data-key": label, ...attributes }, label);
   made.onclick = action;
   return made;
 }
@@ -83,15 +88,14 @@ export function button(label, classes, action) {
 /**
  * Gives a menu its choices. A chosen value that is not among them is added, so that the menu never shows another.
  * @param {HTMLSelectElement} menu
- * @param {[value: string, label: string][]} choices
+ * @param {(string | [value: string, label: string])[]} choices a text alone is its own label
  * @param {string | number | null} chosen
  */
 export function fillMenu(menu, choices, chosen) {
   const wanted = String(chosen ?? "");
-  const known = choices.find(([value]) => value === wanted) ?? choices.find(([value]) => value.toLowerCase() === wanted.toLowerCase());
-  const all = known ? choices : [...choices, [wanted, wanted]];
-  fill(menu, ...all.map(([value = "", label = ""]) => el("option", { value }, label)));
-  menu.value = known?.[0] ?? wanted;
+  const options = choices.map((choice) => (typeof choice === "string" ? new Option(choice, choice) : new Option(choice[1], choice[0])));
+  fill(menu, ...options, options.some(({ value }) => value === wanted) ? "" : new Option(wanted, wanted));
+  menu.value = wanted;
 }
 
 /** The fields that have a value, without the spaces around it. @type {(form: HTMLFormElement) => Record<string, string>} */
@@ -100,13 +104,13 @@ export function valuesOf(form) {
   return Object.fromEntries(fields.filter(([, value]) => value));
 }
 
-/** @type {(control: HTMLElement, pressed: boolean) => void} */
-export const press = (control, pressed) => control.setAttribute("aria-pressed", String(pressed));
+/** @type {(control: Place, pressed: boolean) => void} */
+export const press = (control, pressed) => elementAt(control).setAttribute("aria-pressed", String(pressed));
 
-/** @type {(element: HTMLElement, tone: Tone, text: string) => void} */
-export function say(element, tone, text) {
-  element.className = tone;
-  fill(element, text);
+/** @type {(place: Place, tone: Tone, text: string) => void} */
+export function say(place, tone, text) {
+  elementAt(place).className = tone;
+  fill(place, text);
 }
 
 /** @type {(file: Blob, name: string) => void} */

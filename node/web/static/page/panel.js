@@ -10,19 +10,35 @@ const [firstRows, mostRows] = [20, 1000];
 export class Panel {
   /** How many rows its list asks for. */
   limit = firstRows;
-  #parts;
+  #dialog;
+  #body;
   #read;
   /** Counts the loads, so that a late reply cannot replace a newer one. */
   #loads = 0;
   #grace = 0;
 
   /**
-   * @param {{dialog: HTMLElement, summary: HTMLElement, body: HTMLElement}} parts a failure is told in the summary, and hides the body
+   * @param {HTMLDialogElement} dialog the element whose id adds "-name" is its heading, and the one that adds "-summary" tells of a failure
+   * @param {HTMLElement} body is hidden while there is nothing to show
    * @param {() => Promise<(() => void) | undefined>} read asks the node, and resolves to what draws the answer, if the dialog is open
    */
-  constructor(parts, read) {
-    this.#parts = parts;
+  constructor(dialog, body, read) {
+    this.#dialog = dialog;
+    this.#body = body;
     this.#read = read;
+  }
+
+  /** @param {string} name stands in until it is loaded */
+  open(name) {
+    fill(`${this.#dialog.id}-name`, name);
+    this.#tell("Loading…");
+    this.#dialog.showModal();
+  }
+
+  /** @param {string} text */
+  #tell(text) {
+    fill(`${this.#dialog.id}-summary`, text);
+    this.#body.hidden = true;
   }
 
   /** Whether its list can grow no longer. */
@@ -42,12 +58,11 @@ export class Panel {
   }
 
   #loadForReader() {
-    this.#grace ||= setTimeout(() => this.#parts.dialog.classList.add("stale"), graceTime);
+    this.#grace ||= setTimeout(() => this.#dialog.classList.add("stale"), graceTime);
     this.load();
   }
 
   async load() {
-    const { dialog, summary, body } = this.#parts;
     const load = ++this.#loads;
     try {
       const draw = await this.#read();
@@ -55,12 +70,11 @@ export class Panel {
       draw?.();
     } catch (error) {
       if (load !== this.#loads) return;
-      fill(summary, explain(error));
-      body.hidden = true;
+      this.#tell(explain(error));
       if (mayPass(error)) setTimeout(() => load === this.#loads && this.load(), retryTime);
     }
     clearTimeout(this.#grace);
     this.#grace = 0;
-    dialog.classList.remove("stale");
+    this.#dialog.classList.remove("stale");
   }
 }

@@ -2,42 +2,50 @@
 
 import { explain, problemOf, read } from "../connection/api.js";
 import { graceTime } from "../connection/connection.js";
-import { byId, el, fill } from "./dom.js";
+import { boardOf, groups } from "./boards.js";
+import { button, byId, el, fill } from "./dom.js";
 import { view } from "./view.js";
 
-/** The countries of the board in view, which every such field suggests. @type {Row[]} */
-let suggested = [];
+const mostMatches = 8;
+
+/** The countries of the board in view, and the groups if it sums them, which every such field suggests. @type {Promise<{country: string, name: string}[]>} */
+let suggested = Promise.resolve([]);
 
 async function suggest() {
   /** @type {Ranking | undefined} */
-  const all = await read("ranking", { board: view.board, top: "all" }).catch(() => undefined); // a name can be typed all the same
-  suggested = all?.ranking.toSorted((a, b) => a.name.localeCompare(b.name)) ?? [];
-  fill(byId("country-names"), ...suggested.map(({ name }) => el("option", { value: name })));
+  const all = await read("ranking", { board: view.board, year: "latest", top: "all" }).catch(() => undefined); // a name can be typed all the same
+  const sums = boardOf(view.board).sums ? groups.map(({ name }) => ({ country: name, name })) : [];
+  const rows = [...(all?.ranking ?? []).sort((a, b) => a.name.localeCompare(b.name)), ...sums];
+  fill("country-names", ...rows.map(({ name }) => el("option", { value: name })));
+  return rows;
 }
 
-/** Resolves to a country's code. The start of a name will do if no other has it. @param {string} text */
+/**
+ * The country that the node knows by a text, or else those with a word that starts so. Three letters are more often the
+ * start of a name than a code, unless they are capitals: "Chi" is not the Channel Islands.
+ * @type {(text: string) => Promise<{country: string, name: string}[]>}
+ */
 async function find(text) {
+  const matches = (await suggested).filter(({ name }) => ` ${name}`.toLowerCase().includes(` ${text.toLowerCase()}`));
+  if (matches.length > 0 && text.length === 3 && text !== text.toUpperCase()) return matches;
   try {
-    /** @type {Country} */
-    const { country } = await read(`countries/${encodeURIComponent(text)}`);
-    return country;
+    return [await read(`countries/${encodeURIComponent(text)}`)];
   } catch (error) {
-    const [only, other] = suggested.filter(({ name }) => name.toLowerCase().startsWith(text.toLowerCase()));
-    if (only && !other && problemOf(error)?.status === 404) return only.country;
+    if (matches.length > 0 && problemOf(error)?.status === 404) return matches;
     throw error;
   }
 }
 
 /**
- * @param {string} id of a form with one field. The element whose id adds "-failure" says why nothing was found,
+ * @param {string} id of a form with one field. The element whose id adds "-failure" says why nothing was found, or lists several matches,
  *   and the one that adds "-waiting" that the node is slow.
  * @param {(country: string) => void} onFound
  */
 export function watchSearch(id, onFound) {
   const form = byId(id, HTMLFormElement);
   const field = /** @type {HTMLInputElement} */ (form.querySelector("input"));
-  const failure = byId(`${id}-failure`);
-  const waiting = byId(`${id}-waiting`);
+  const failure = `${id}-failure`;
+  const waiting = `${id}-waiting`;
   /** Counts the searches that have ended, so that a late reply cannot act on one that the reader has left. */
   let ended = 0;
   let grace = 0;
@@ -49,7 +57,15 @@ export function watchSearch(id, onFound) {
     fill(failure);
   }
 
-  field.onfocus = suggest;
+  /** @param {string} country */
+  function choose(country) {
+    endSearch();
+    form.reset();
+    field.focus();
+    onFound(country);
+  }
+
+  field.onfocus = () => (suggested = suggest());
   field.oninput = (event) => {
     endSearch();
     const typed = event instanceof InputEvent && event.inputType !== "insertReplacementText";
@@ -63,11 +79,12 @@ export function watchSearch(id, onFound) {
     const search = ended;
     grace = setTimeout(() => fill(waiting, `Waiting for the node to find “${text}”…`), graceTime);
     try {
-      const country = await find(text);
+      const found = await find(text);
       if (search !== ended) return;
+      if (found.length === 1 && found[0]) return choose(found[0].country);
       endSearch();
-      form.reset();
-      onFound(country);
+      const choices = found.slice(0, mostMatches).map(({ country, name }) => button(name, "link", () => choose(country)));
+      fill(failure, el("span", { class: "choices quiet" }, "Which one?", ...choices, found.length > mostMatches ? "Type more for the others." : ""));
     } catch (error) {
       if (search !== ended) return;
       endSearch();

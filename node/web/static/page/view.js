@@ -1,9 +1,9 @@
 // What the reader has chosen to see. The address keeps it, and the browser's history has a step for each choice.
 
 import { addressOf, fromAddress, unusedOptions } from "./address.js";
-import { boardChanges, boardOf } from "./boards.js";
-import { el } from "./dom.js";
-import { showUnused } from "./unused.js";
+import { boardOf } from "./boards.js";
+import { el, fill } from "./dom.js";
+import { list } from "./words.js";
 
 /** @typedef {import("./address.js").View} View */
 
@@ -17,21 +17,33 @@ export const comparedCountries = () => (view.compare?.split(",") ?? []).filter(B
 /** The names of the countries and ingestions that have been open, by the text that the address has for each. @type {Map<string, string>} */
 const names = new Map();
 
+/** Which ranking a view shows, as "Largest economies, Asia, 2010". @param {View} chosen @param {boolean} lead whether to say which rows */
+export function describeRanking({ board, source, group, knownAt, year, latest, since, sort, reverse, all }, lead = true) {
+  const which = all ? "All countries" : reverse ? "Bottom ten" : !board && "Largest economies";
+  const when = [year ?? (latest && "last known figures"), since && `${sort ?? "moves"} since ${since}`, knownAt && "a past view"];
+  return [lead && which, board && boardOf(board).title, source, group, ...when].filter(Boolean).join(", ");
+}
+
 function showTitle() {
-  const { board, source, group, knownAt, year, latest, since, sort, all, table, country, compare, diff, revisions } = view;
+  const { table, country, compare, diff, revisions } = view;
   const open = country ?? diff;
-  const revised = revisions && `revisions of ${revisions === "none" ? "no year" : revisions}`;
-  const scope = [board && boardOf(board).title, source, group, year ?? (latest && "last known figures")];
   const parts = open
-    ? [names.get(open) ?? open, compare && `beside ${compare}`, ...(country ? scope : ["changes"]), revised]
-    : [board ? all && "All countries" : all ? "All economies" : "Largest economies", ...scope, since && `${sort ?? "moves"} since ${since}`, table && "table"];
-  document.title = `${[...parts, knownAt && "a past view"].filter(Boolean).join(", ")} · gdprank`;
+    ? [names.get(open) ?? open, compare && `beside ${compare}`, country ? describeRanking(view, false) : "changes", revisions && `revisions of ${revisions}`]
+    : [describeRanking(view), table && "table"];
+  document.title = `${parts.filter(Boolean).join(", ")} · gdprank`;
 }
 
 /** Puts the name of the open country or ingestion in the title. @type {(key: string, name: string) => void} */
 export function nameView(key, name) {
   names.set(key, name);
   showTitle();
+}
+
+/** Tells of options in the address that the page does not use. A dialog covers the page, so it tells too. @param {string[]} options */
+function showUnused(options) {
+  const quoted = list(options.map((option) => `“${option}”`));
+  const text = `This page does not use ${quoted} in its address, and shows the figures without ${options.length > 1 ? "them" : "it"}.`;
+  for (const place of document.querySelectorAll(".unused")) fill(place, quoted && text);
 }
 
 /** @type {{keys: (keyof View)[], listener: () => void}[]} */
@@ -105,7 +117,7 @@ addEventListener("popstate", () => {
   showUnused(unusedOptions());
   adopt(fromAddress());
 });
-boardChanges.addEventListener("change", showTitle);
+addEventListener("boards", showTitle);
 showTitle();
 showUnused(unusedOptions());
 

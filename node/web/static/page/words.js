@@ -37,10 +37,14 @@ export function listSome(items, most, separator) {
   return items.length > most ? list([named, count(items.length - most, "other")]) : named;
 }
 
-const continent = /^(Africa|Asia|Europe|Oceania|\w+ America)$/i;
+/** " in Africa", " in the G7", " in the low income group", or "" for the world. @param {string | null | undefined} group */
+export function within(group) {
+  if (group?.endsWith(" income")) return ` in the ${group.toLowerCase()} group`;
+  return group ? ` in ${/^(G\d+|EU|Euro area|OECD|BRICS|Americas)$/.test(group) ? "the " : ""}${group}` : "";
+}
 
-/** " in Africa", " in the G7", or "" for the world. @param {string | null} group */
-export const within = (group) => (group ? ` in ${continent.test(group) ? "" : "the "}${group}` : "");
+/** A part of a total, as 17.5%. @param {number | undefined} share */
+export const percent = (share) => share?.toLocaleString("en", { style: "percent", maximumSignificantDigits: 3 }) ?? "";
 
 /** 1960 to 2023, or "" for no year. @type {(first: number | null | undefined, last: number | null | undefined) => string} */
 export const span = (first, last) => (first ? [...new Set([first, last])].join(" to ") : "");
@@ -51,7 +55,10 @@ export const yearOf = ({ year, projected }) => `${year ?? "no year"}${projected 
 /** Peru, $268.00 billion (2023). @type {(figure: Figure, board: string | undefined) => string} */
 const describe = (figure, board) => `${figure.name}, ${unitOf(board).short(figure.value)} (${yearOf(figure)})`;
 
-/** Whose series a figure belongs to. @param {Figure} figure */
+/** A warning, or "" if all figures are in one unit. @param {{units?: string[]}} reply */
+export const describeUnits = ({ units }) => (units ? `The figures are in different units, and cannot be compared: ${list(units)}.` : "");
+
+/** Whose series a figure belongs to. @param {{publisher?: string | null, source: string | null}} figure */
 export const originOf = ({ publisher, source }) => publisher ?? source;
 
 /** @param {Ingestion} ingestion */

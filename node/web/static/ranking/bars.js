@@ -4,7 +4,7 @@ import { rankingKeys } from "../page/address.js";
 import { ArrowList } from "../page/arrows.js";
 import { byId, el, fill } from "../page/dom.js";
 import { countryLink } from "../page/view.js";
-import { day, originOf, yearOf } from "../page/words.js";
+import { originOf, sourceOf, yearOf } from "../page/words.js";
 
 /** @typedef {import("./chart.js").Chart} Chart */
 
@@ -31,21 +31,19 @@ class Bar {
    * @param {number} place
    * @param {import("../page/boards.js").Unit} unit
    */
-  show({ row, start, length, older, move, detail }, place, unit) {
+  show({ row, start, length, below, older, label, move, detail }, place, unit) {
     this.row = row;
     this.item.classList.remove("away");
     this.item.classList.toggle("projected", row.projected);
     this.item.classList.toggle("older", older);
-    this.item.classList.toggle("below", row.value < 0);
-    this.item.style.setProperty("--place", String(place));
-    this.item.style.setProperty("--start", start.toFixed(5));
-    this.item.style.setProperty("--length", length.toFixed(5));
-    this.link.title = [row.name, unit.exact(row.value), row.source, row.as_of && `Published ${day(row.as_of)}`].filter(Boolean).join("\n");
+    this.item.classList.toggle("below", below);
+    this.item.style.cssText = `--place: ${place}; --start: ${start.toFixed(5)}; --length: ${length.toFixed(5)}`;
+    this.link.title = `${row.name}\n${unit.exact(row.value)}\nSource: ${sourceOf(row)}`;
     const direction = move.startsWith("▲") ? "good" : move.startsWith("▼") ? "bad" : "";
     fill(this.rank, String(row.rank), move && el("span", { class: `move ${direction}` }, ` ${move}`));
     fill(this.name, row.name);
     const year = el("small", { class: "year" }, yearOf(row));
-    fill(this.label, el("b", {}, unit.short(row.value)), " ", year, " ", detail && el("small", { class: "detail" }, detail));
+    fill(this.label, el("b", {}, label), " ", year, " ", detail && el("small", { class: "detail" }, detail));
   }
 
   leave() {
@@ -104,8 +102,7 @@ function drawBars(next) {
   const placed = marks.map((mark) => ({ mark, bar: bars.get(mark.row.country) ?? new Bar(mark.row.country) }));
   const before = shown;
   shown = placed.map(({ bar }) => bar);
-  chart.style.setProperty("--rows", String(marks.length));
-  chart.style.setProperty("--zero", next.zero.toFixed(5));
+  chart.style.cssText = `--rows: ${marks.length}; --zero: ${next.zero.toFixed(5)}`;
   chart.classList.toggle("moves", ranking.since !== undefined);
   arrange();
   chart.getBoundingClientRect(); // a glide needs a laid-out start

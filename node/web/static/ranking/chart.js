@@ -1,8 +1,7 @@
-// What a ranking's chart says, worked out once for the page, the picture and the citation.
+// What a ranking's chart says, worked out once for the bars, the table and the citation.
 
 import { defaultBoard, seriesOf, Unit } from "../page/boards.js";
-import { count, day, list, listSome, originOf, sourcesOf, within } from "../page/words.js";
-import { earlierRank, newestYear, remarkOnCounts, spliceKey, whyNoMoves } from "./moves.js";
+import { count, day, describeUnits, list, listSome, ordinal, originOf, sentence, sourcesOf, within } from "../page/words.js";
 
 /** @typedef {import("../page/address.js").View} View */
 
@@ -11,7 +10,9 @@ import { earlierRank, newestYear, remarkOnCounts, spliceKey, whyNoMoves } from "
  * @property {Row} row
  * @property {number} start where the bar begins, as a share of the chart's width
  * @property {number} length as such a share
+ * @property {boolean} below whether it points left
  * @property {boolean} older whether its figure is of an earlier year than the reference year or, without one, the newest in the chart
+ * @property {string} label what the bar measures: the value, or its change if the rows are in order of that
  * @property {string} move the places gained or lost, as "▲ 3", or ""
  * @property {string} detail its source where the chart has several, and its place in the earlier year
  */
@@ -33,22 +34,26 @@ import { earlierRank, newestYear, remarkOnCounts, spliceKey, whyNoMoves } from "
 
 /** @type {(reply: Ranking, asked: View) => Chart} */
 export function chartOf(reply, asked) {
-  const notice = whyNoMoves(reply);
+  const notice = reply.compared === 0 ? `There are no moves since ${reply.since} to show: no country has both a figure for that year and a later one.` : "";
   const ranking = notice ? { ...reply, since: undefined } : reply;
   const rows = ranking.ranking;
   const unit = new Unit(ranking);
   const newest = ranking.reference_year ?? newestYear(rows);
-  const values = rows.map((row) => row.value);
+  const byChange = asked.sort === "change" && ranking.since !== undefined;
+  const measure = (/** @type {Row} */ row) => (byChange ? (row.previous?.change ?? 0) : row.value);
+  const values = rows.map(measure);
   const low = Math.min(0, ...values);
   const span = Math.max(0, ...values) - low || 1;
   const severalSources = new Set(rows.map((row) => row.source)).size > 1; // the line below the chart names a single one
   const marks = rows.map((row) => ({
     row,
-    start: (Math.min(0, row.value) - low) / span,
-    length: Math.abs(row.value) / span,
+    start: (Math.min(0, measure(row)) - low) / span,
+    length: Math.abs(measure(row)) / span,
+    label: `${byChange && row.previous ? `${unit.change(row.previous.value, row.value)} to ` : ""}${unit.short(row.value)}`,
+    below: measure(row) < 0,
     older: !row.projected && row.year !== null && row.year < newest,
     move: moveOf(row),
-    detail: detailOf(row, severalSources, ranking.since, unit),
+    detail: [remarkOn(row), detailOf(row, severalSources, ranking.since, unit)].filter(Boolean).join(" · "),
   }));
   return {
     ranking,
@@ -65,6 +70,19 @@ export function chartOf(reply, asked) {
   };
 }
 
+/** The newest year of an actual figure, or 0. @param {Row[]} rows */
+export const newestYear = (rows) => Math.max(0, ...rows.map((row) => (row.projected ? 0 : (row.year ?? 0))));
+
+/** 141st of 141. @param {Previous} previous */
+export const earlierRank = ({ rank, of }) => `${ordinal(rank)} of ${of}`;
+
+/** Whom the moves are counted among, if that is not everyone in both years, or "". @param {Ranking} ranking */
+function remarkOnCounts({ since, compared, countries, ranking: rows }) {
+  const earlier = rows.find((row) => row.previous)?.previous?.of;
+  if (!since || !compared || (compared === countries && compared === earlier)) return "";
+  return `Places gained or lost are counted among the ${count(compared, "country", "countries")} with a figure for ${since} and a later one.`;
+}
+
 /** The other publishers that the moves rest on. @param {Row[]} rows */
 function splicedSources(rows) {
   const earlier = rows.flatMap(({ previous }) => (previous?.spliced ? [previous.source] : []));
@@ -79,6 +97,11 @@ function moveOf({ previous }) {
   return previous.spliced ? `${move}†` : move;
 }
 
+/** What sets a row apart from the others, or "". @param {Row} row */
+export function remarkOn({ part_of_name: whole, unit }) {
+  return [whole && `Part of ${whole}`, unit && `In ${unit}`].filter(Boolean).join(" · ");
+}
+
 /** @type {(row: Row, withSource: boolean, since: number | undefined, unit: Unit) => string} */
 function detailOf(row, withSource, since, unit) {
   if (!since) return (withSource && row.source) || "";
@@ -86,7 +109,7 @@ function detailOf(row, withSource, since, unit) {
   const when = previous?.projected ? `${since}, projected` : since;
   const lack = row.year !== null && row.year <= since ? `No figure after ${since}` : `No figure for ${since}`;
   const earlier = previous ? `${earlierRank(previous)} in ${when}: ${unit.short(previous.value)}` : lack;
-  return [withSource && originOf(row), earlier].filter(Boolean).join(" · ");
+  return [(withSource || previous?.spliced) && originOf(previous ?? row), earlier].filter(Boolean).join(" · ");
 }
 
 /** @type {(marks: Mark[], newest: number, since: number | undefined) => Chart["keys"]} */
@@ -96,25 +119,29 @@ function keysOf(marks, newest, since) {
   if (marks.some(({ older }) => older)) keys.push(["older", `From a year before ${newest}`]);
   if (marks.some(({ row }) => row.projected)) keys.push(["projected", "Projection"]);
   if (marks.some(({ move }) => move)) keys.push(["plain", `▲ ▼ Places gained or lost since ${since}`]);
-  const splice = spliceKey(marks.map(({ row }) => row), since);
-  if (splice) keys.push(["plain", splice]);
+  if (marks.some(({ row }) => row.previous?.spliced)) keys.push(["plain", `† Its figure for ${since} is not known to be from the same publisher`]);
   return keys;
 }
 
+/** Whom each order puts first, and whom in reverse. @type {Record<string, string[]>} */
+const superlatives = { rise: ["rose most", "fell most"], fall: ["fell most", "rose most"], change: ["grew most", "grew least"] };
+
 /** @type {(ranking: Ranking, asked: View) => string} */
-function titleOf({ board, title, year, reference_year: reference, since, ranking: rows }, { group, sort, all }) {
+function titleOf({ board, title, year, reference_year: reference, since, ranking: rows }, { group, sort, reverse, all }) {
   const shownYear = year ?? [reference, newestYear(rows)].find((candidate) => rows.length > 0 && rows.every((row) => row.year === candidate));
-  const when = shownYear ? `, ${shownYear}` : "";
+  const projected = rows.filter((row) => row.projected).length;
+  const forecast = shownYear && projected ? ` (${projected < rows.length ? "partly " : ""}projected)` : "";
+  const when = shownYear ? `, ${shownYear}${forecast}` : "";
   if (since && sort) {
-    const period = shownYear ? `from ${since} to ${shownYear}` : `since ${since}`;
-    return `${title}${within(group)}: who ${sort === "rise" ? "rose" : "fell"} most ${period}`;
+    const period = shownYear ? `from ${since} to ${shownYear}${forecast}` : `since ${since}`;
+    return `${title}${within(group)}: who ${superlatives[sort]?.[Number(reverse)]} ${period}`;
   }
   if (board !== defaultBoard) return `${title}${within(group) || " by country"}${when}`;
-  return `The ${group ? "" : "world’s "}${all ? "economies by size" : "largest economies"}${within(group)}${when}`;
+  return `The ${group ? "" : "world’s "}${all ? "economies by size" : reverse ? "smallest economies" : "largest economies"}${within(group)}${when}`;
 }
 
 /** @type {(ranking: Ranking, asked: View) => string} */
-function subtitleOf(ranking, { source, sort }) {
+function subtitleOf(ranking, { source, sort, reverse, least }) {
   const { board, year, countries, sparse, since, stale } = ranking;
   if (countries === 0 && stale) return "No country here has a figure that is recent enough.";
   if (countries === 0) return `No country has a figure ${source ? `from ${source} ` : ""}${year ? `for ${year}` : "here"}.`;
@@ -122,11 +149,10 @@ function subtitleOf(ranking, { source, sort }) {
     board === defaultBoard
       ? "Gross domestic product in current US dollars, not adjusted for inflation or for the cost of living"
       : seriesOf(ranking);
-  const field = `${sparse ? "only " : ""}${count(countries, "country", "countries")}`;
-  const part = ranking.ranking.length === countries ? "" : since && sort ? "ten of " : "the top ten of ";
+  const field = `${sparse ? "only " : ""}${count(countries, "country", "countries")}${least ? ` of at least ${count(Number(least), "person", "people")}` : ""}`;
+  const part = ranking.ranking.length === countries ? "" : since && sort ? "ten of " : `the ${reverse ? "bottom" : "top"} ten of `;
   const whose = source ? ` from ${source}` : "";
-  const scope = `${part}${field}${whichFigures(ranking, whose)}`;
-  return `${series}. ${scope.charAt(0).toUpperCase()}${scope.slice(1)}.`;
+  return `${series}. ${sentence(part + field + whichFigures(ranking, whose))}`;
 }
 
 /** @type {(ranking: Ranking, whose: string) => string} */
@@ -140,43 +166,26 @@ function whichFigures({ year, reference_year: reference, years, countries }, who
 
 /** @type {(ranking: Ranking, asked: View) => string} */
 function noteOf(ranking, asked) {
-  const { year, countries, sources, mixed, sparse, absent, stale, group, members_as_of: membersAsOf } = ranking;
+  const { year, countries, sources, mixed, sparse, absent, stale, unplaced, group, members_as_of: membersAsOf } = ranking;
   const leftOut = stale ? `Left out for lack of a recent figure: ${listSome(stale.map((old) => `${old.name} (${old.year})`), 3, ", ")}.` : "";
   if (countries === 0) return leftOut;
   return [
     leftOut,
+    unplaced && `Left out for lack of a known population or income group: ${listSome(unplaced, 3, ", ")}.`,
     sparse && `Few countries have a figure for ${year}, so these ranks say little about the rest.`,
     absent && `${list(absent)}, in the latest top ten, ${absent.length > 1 ? "have" : "has"} no figure for ${year}.`,
+    describeUnits(ranking),
     mixed && describeMix(sources),
-    ...describeOverlaps(ranking.ranking),
-    membersAsOf && `The countries${within(group ?? null)} are those of ${day(membersAsOf)}, whatever the year.`,
+    membersAsOf && `The countries${within(group)} are those of ${day(membersAsOf)}, whatever the year.`,
     remarkOnCounts(ranking),
     year && asked.since && asked.since >= year && `Moves are shown for the years after ${asked.since}.`,
   ].filter(Boolean).join(" ");
 }
 
-/** A sentence for each state whose figure covers other rows. @param {Row[]} rows */
-function describeOverlaps(rows) {
-  const parts = Map.groupBy(rows.filter((row) => row.part_of), (row) => row.part_of);
-  return [...parts].map(([code, those]) => {
-    const whole = rows.find((row) => row.country === code)?.name ?? `the state ${code}`;
-    return `The figure for ${whole} also covers ${listSome(those.map((row) => row.name), 3, ", ")}.`;
-  });
-}
-
 /** @param {SourceCount[]} sources */
 function describeMix(sources) {
   if (sources.every(({ source }) => source === null)) return "The ranking mixes ingestions that name no source, and their methods may differ.";
-  return `The ranking mixes publishers, whose methods differ: ${publishersOf(sources)}.`;
-}
-
-/** World Bank for 190 countries, IMF for 6. @param {SourceCount[]} sources */
-function publishersOf(sources) {
-  /** @type {Map<string, number>} */
-  const counts = new Map();
-  for (const { publisher, source, countries } of sources) {
-    const name = publisher ?? source ?? "no stated source";
-    counts.set(name, (counts.get(name) ?? 0) + countries);
-  }
-  return listSome([...counts].map(([name, n]) => `${name} for ${count(n, "country", "countries")}`), 4, ", ");
+  const publishers = [...Map.groupBy(sources, (used) => originOf(used) ?? "no stated source")];
+  const counts = publishers.map(([name, used]) => `${name} for ${count(used.reduce((sum, { countries }) => sum + countries, 0), "country", "countries")}`);
+  return `The ranking mixes publishers, whose methods differ: ${listSome(counts, 4, ", ")}.`;
 }

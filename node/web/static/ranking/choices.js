@@ -1,24 +1,25 @@
-// The menus above the chart: the board, the publisher, the group, and the year that moves are counted from.
+// The menus above the chart: the board, the publisher, the group, the least population, and the year that moves are counted from.
 
 import { read } from "../connection/api.js";
-import { boards, defaultBoard, setBoards } from "../page/boards.js";
+import { rankingKeys } from "../page/address.js";
+import { boardOf, boards, defaultBoard, groups, setBoards } from "../page/boards.js";
 import { byId, fillMenu } from "../page/dom.js";
 import { watchSearch } from "../page/search.js";
 import { changeView, view, watchView } from "../page/view.js";
-import { endYear } from "./moves.js";
+import { count } from "../page/words.js";
+import { newestYear } from "./chart.js";
 
 const menus = {
   board: byId("board", HTMLSelectElement),
   source: byId("source", HTMLSelectElement),
   group: byId("group", HTMLSelectElement),
+  least: byId("least", HTMLSelectElement),
   since: byId("since", HTMLSelectElement),
   sort: byId("sort", HTMLSelectElement),
 };
 
 /** The publishers of the board in view, and its sources that are of none. @type {string[]} */
 let origins = [];
-/** @type {Group[]} */
-let groups = [];
 /** @type {number[]} */
 let years = [];
 /** The year that the latest ranking leads to, or 0 until one is drawn. Later years hold only projections. */
@@ -26,26 +27,27 @@ let latestYear = 0;
 /** Whether the ranking that is drawn has no moves to sort by. */
 let noMoves = false;
 
-/** @type {(name: string) => [string, string]} */
-const asChoice = (name) => [name, name];
-
 /** A menu that would offer no choice is left out. */
 function draw() {
   const stocked = boards.filter(({ id, countries }) => countries > 0 || id === (view.board ?? defaultBoard));
   fillMenu(menus.board, stocked.map(({ id, title }) => [id, title]), view.board ?? defaultBoard);
   menus.board.hidden = menus.board.length < 2;
 
-  fillMenu(menus.source, [["", "All publishers"], ...origins.map(asChoice)], view.source);
+  fillMenu(menus.source, [["", "All publishers"], ...origins], view.source);
   menus.source.hidden = origins.length === 0 && view.source === null;
 
-  fillMenu(menus.group, [["", "World"], ...groups.map(({ name }) => asChoice(name))], view.group);
+  fillMenu(menus.group, [["", "World"], ...groups.map(({ name }) => name)], view.group);
+
+  // Where figures do not add up, as per capita, tiny states crowd the top.
+  const sizes = [1e5, 1e6, 1e7].map((n) => /** @type {[string, string]} */ ([String(n), `At least ${count(n, "person", "people")}`]));
+  fillMenu(menus.least, [["", "Any population"], ...sizes], view.least);
+  menus.least.hidden = !view.least && (boardOf(view.board).sums || !boardOf("population").countries);
 
   const shownYear = view.year ?? latestYear;
   const earlier = years.filter((year) => year < shownYear).reverse();
   const starts = new Set([...earlier, ...(view.since ? [view.since] : [])]);
   fillMenu(menus.since, [["", view.since ? "No moves" : "Moves since…"], ...[...starts].map(sinceChoice)], view.since);
-  const sliding = view.year !== null && years.length > 1; // the menu keeps its place as the slider passes the first year
-  menus.since.hidden = starts.size === 0 && !sliding;
+  menus.since.hidden = starts.size === 0;
 
   menus.sort.value = view.sort ?? "";
   menus.sort.hidden = view.since === null || noMoves;
@@ -56,14 +58,14 @@ const sinceChoice = (year) => [String(year), `Since ${year}`];
 
 /** Takes note of a ranking that was drawn for the view. @param {Ranking} ranking */
 export function fitChoices(ranking) {
-  if (ranking.year === null) latestYear = endYear(ranking);
+  if (ranking.year === null) latestYear = Math.max(newestYear(ranking.ranking), ranking.years[0]?.year ?? 0); // the rows in view may all be old
   noMoves = ranking.compared === 0;
   draw();
 }
 
 export async function loadBoards() {
   setBoards((await read("boards")).boards);
-  if (groups.length === 0) ({ groups } = await read("groups"));
+  if (groups.length === 0) groups.push(...(await read("groups")).groups);
   draw();
 }
 
@@ -91,9 +93,7 @@ export function groupFor(country) {
 export const chooseBoard = (id) => changeView({ board: id === defaultBoard ? null : id, source: null });
 
 menus.board.onchange = () => chooseBoard(menus.board.value);
-menus.source.onchange = () => changeView({ source: menus.source.value || null });
-menus.group.onchange = () => changeView({ group: menus.group.value || null });
+for (const key of /** @type {const} */ (["source", "group", "least", "sort"])) menus[key].onchange = () => changeView({ [key]: menus[key].value || null });
 menus.since.onchange = () => changeView(menus.since.value ? { since: Number(menus.since.value) } : { since: null, sort: null });
-menus.sort.onchange = () => changeView({ sort: menus.sort.value || null });
 watchSearch("search", (country) => changeView({ country, group: groupFor(country) }));
-watchView(["board", "source", "group", "year", "since", "sort"], draw);
+watchView(rankingKeys, draw);

@@ -1,16 +1,19 @@
 // The ranking's card: its title, its table, its source line and its switches.
 
+import { keptText } from "../connection/storage.js";
 import { authorization } from "../connection/token.js";
-import { filterQuery } from "../page/address.js";
+import { addressOf, filterQuery } from "../page/address.js";
 import { ArrowList } from "../page/arrows.js";
-import { boardChanges, boards } from "../page/boards.js";
+import { boards } from "../page/boards.js";
 import { byId, el, fill, press, table } from "../page/dom.js";
 import { changeView, countryLink, view, watchView } from "../page/view.js";
-import { knownOn, yearOf } from "../page/words.js";
+import { knownOn, percent, yearOf } from "../page/words.js";
 import { showBars } from "./bars.js";
-import { earlierRank } from "./moves.js";
+import { earlierRank, remarkOn } from "./chart.js";
 
 /** @typedef {import("./chart.js").Chart} Chart */
+
+fill("first-address", new URL("v1/ingestions", location.href).href);
 
 const links = new ArrowList(byId("table"), "a");
 
@@ -28,16 +31,16 @@ export function showRanking(chart) {
   chooseCard();
   const { knownAt } = chart.asked;
   byId("past").hidden = knownAt === null;
-  fill(byId("known-at"), knownAt ? knownOn(knownAt) : "");
-  fill(byId("no-moves"), chart.notice);
-  fill(byId("title"), chart.title);
-  fill(byId("subtitle"), chart.subtitle);
-  fill(byId("sources"), chart.sources);
-  fill(byId("legend"), ...chart.keys.map(([kind, meaning]) => el("span", { class: `key ${kind}` }, meaning)));
-  fill(byId("note"), chart.note && el("b", {}, "Note: "), chart.note);
+  fill("known-at", knownAt ? knownOn(knownAt) : "");
+  fill("no-moves", chart.notice);
+  fill("title", chart.title);
+  fill("subtitle", chart.subtitle);
+  fill("sources", chart.sources);
+  fill("legend", ...chart.keys.map(([kind, meaning]) => el("span", { class: `key ${kind}` }, meaning)));
+  fill("note", chart.note && el("b", {}, "Note: "), chart.note);
   const lastKnown = chart.asked.latest && chart.ranking.year === null;
   byId("old-figures").hidden = !lastKnown && !chart.ranking.stale;
-  fill(byId("old-figures"), lastKnown ? "Leave out old figures" : "Rank each country by its last known figure");
+  fill("old-figures", lastKnown ? "Leave out old figures" : "Rank each country by its last known figure");
   showBars(chart);
   showTable();
 }
@@ -49,28 +52,26 @@ function chooseCard() {
   const narrowed = ranking.year !== null || Object.values(filterQuery(asked)).some(Boolean);
   const elsewhere = boards.some(({ id, countries }) => id !== ranking.board && countries > 0);
   showCard(ranking.countries > 0 || narrowed || elsewhere ? "ranking" : "empty");
-
-  const token = authorization() && `  -H "Authorization: Bearer $GDPRANK_TOKEN" \\\n`;
-  const figure = `{"country": "Germany", "year": 2023, "gdp": "4.46 trillion"}`;
-  fill(byId("first-figure"), `curl ${new URL("v1/ingestions", location.href)} \\\n${token}  -d '${figure}'`);
+  byId("first-token").hidden = !authorization();
 }
 
 /** Takes the chart's place when the address asks for what the node does not have. @param {string} why */
 export function showRefusedView(why) {
   shown = undefined;
-  fill(byId("refused-why"), why);
+  fill("refused-why", why);
   showCard("refused");
 }
 
 /** @type {(chart: Chart) => import("../page/dom.js").Column<import("./chart.js").Mark>[]} */
-function columnsOf({ ranking: { title, since }, unit }) {
+function columnsOf({ ranking: { title, since, total }, unit }) {
   /** @type {ReturnType<typeof columnsOf>} */
   const columns = [
     ["Rank", ({ row }) => String(row.rank), "number slim"],
-    ["Country", ({ row }) => (view.table ? countryLink(row.country, row.name) : row.name)],
+    ["Country", ({ row }) => el("span", {}, view.table ? countryLink(row.country, row.name) : row.name, el("small", {}, remarkOn(row)))],
     [title, ({ row }) => unit.exact(row.value), "amount"],
     ["Year", ({ row }) => yearOf(row)],
   ];
+  if (total) columns.push(["Share of the countries ranked", ({ row }) => percent(row.share), "amount roomy"]);
   if (since) {
     columns.push(
       [`Rank in ${since}`, ({ row: { previous } }) => (previous ? earlierRank(previous) : "none"), "amount"],
@@ -85,7 +86,7 @@ function columnsOf({ ranking: { title, since }, unit }) {
 function showTable() {
   if (!shown) return;
   const drawn = table(shown.title, shown.marks, columnsOf(shown));
-  links.redraw(() => fill(byId("table"), drawn));
+  links.redraw(() => fill("table", drawn));
 }
 
 /** Gives the focus to the chart or the table, whichever is in view. */
@@ -94,21 +95,29 @@ export function focusRanking() {
   if (stop instanceof HTMLElement) stop.focus({ preventScroll: true });
 }
 
-boardChanges.addEventListener("change", chooseCard);
-watchView(["all", "table"], () => {
-  press(byId("show-top"), !view.all);
-  press(byId("show-all"), view.all);
-  press(byId("show-chart"), !view.table);
-  press(byId("show-table"), view.table);
+// After a reload the browser scrolls to where it was before the chart is drawn, so a blank of the chart's height holds its place.
+const lastHeight = keptText("gdprank-height");
+document.body.style.setProperty("--held", lastHeight.get());
+addEventListener("pagehide", () => shown && lastHeight.set(`${byId("ranking").offsetHeight}px`));
+
+addEventListener("boards", chooseCard);
+
+/** What each button above the chart chooses. @type {Record<string, Partial<typeof view>>} */
+const switches = {
+  "show-chart": { table: false },
+  "show-table": { table: true },
+  "show-top": { all: false, reverse: false },
+  "show-bottom": { all: false, reverse: true },
+  "show-all": { all: true, reverse: false },
+};
+for (const [id, change] of Object.entries(switches)) byId(id).onclick = () => changeView(change);
+watchView(["all", "reverse", "table"], () => {
+  for (const [id, change] of Object.entries(switches)) press(id, addressOf({ ...view, ...change }) === addressOf(view));
   byId("bars").hidden = view.table;
-  byId("table").className = view.table ? "scrolling" : "unseen";
+  byId("table").className = view.table ? "" : "unseen";
   showTable();
 });
 
-byId("show-top").onclick = () => changeView({ all: false });
-byId("show-all").onclick = () => changeView({ all: true });
-byId("show-chart").onclick = () => changeView({ table: false });
-byId("show-table").onclick = () => changeView({ table: true });
 byId("old-figures").onclick = () => changeView({ latest: !view.latest });
 byId("show-present").onclick = () => {
   changeView({ knownAt: null });

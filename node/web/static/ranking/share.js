@@ -1,59 +1,56 @@
-// Takes the ranking away: as a picture, as CSV or as a citation.
+// Takes the ranking away: as a picture, as CSV, as a citation or as the code of a live picture.
 
-import { explain, nodeTime, request } from "../connection/api.js";
+import { explain, queryString, request } from "../connection/api.js";
 import { addressOf, rankingKeys, rankingQuery } from "../page/address.js";
-import { seriesOf } from "../page/boards.js";
+import { boardOf, seriesOf } from "../page/boards.js";
 import { byId, download, fill, say } from "../page/dom.js";
 import { view, watchView } from "../page/view.js";
 import { knownOn } from "../page/words.js";
 import { chartOf } from "./chart.js";
-import { pictureOf } from "./picture.js";
-
-/** @typedef {import("../page/address.js").View} View */
 
 const outcome = byId("share-outcome");
 const citation = byId("citation");
 
-/** The stream does not say as of when its figures are known, so this asks for the two together. @param {View} asked */
-async function readChart(asked) {
-  const reply = await request("ranking", rankingQuery(asked));
-  return { chart: chartOf(await reply.json(), asked), knownAt: reply.headers.get("Gdprank-Known-At") };
-}
-
-/** @type {(file: Blob, asked: View, extension: string) => void} */
-function save(file, { board, group, year, latest }, extension) {
+/** A plain link could not send the token. @param {"csv" | "svg"} format */
+async function save(format) {
+  const { board, group, year, latest } = view;
   const name = [board ?? "gdp", "ranking", group, year ?? (latest ? "last-known" : "latest")].filter(Boolean).join("-");
-  download(file, `${name}.${extension}`);
+  const reply = await request("ranking", { ...rankingQuery(view), format });
+  download(await reply.blob(), `${name}.${format}`);
 }
 
-/** A plain link could not send the token. @param {View} asked */
-async function downloadTable(asked) {
-  const reply = await request("ranking", { ...rankingQuery(asked), format: "csv" });
-  save(await reply.blob(), asked, "csv");
-}
-
-/** @param {View} asked */
-async function downloadPicture(asked) {
-  const { chart, knownAt } = await readChart(asked);
-  save(pictureOf(chart, knownAt ?? nodeTime().toISOString()), asked, "svg");
-}
-
-/** @param {View} asked */
-async function cite(asked) {
-  const { chart, knownAt } = await readChart(asked);
-  if (!knownAt) return say(outcome, "warn", "This cannot be cited yet: the node holds no record, or one that is dated in the future.");
-  const address = new URL(addressOf({ ...asked, knownAt }), location.href);
-  const text = `“${chart.title}”. ${seriesOf(chart.ranking)}. Data source: ${chart.sources}. gdprank, as known on ${knownOn(knownAt)}. ${address}`;
+/** @type {(text: string, remark: string) => Promise<void>} */
+async function copy(text, remark) {
   fill(citation, text);
   try {
     await navigator.clipboard.writeText(text);
-    say(outcome, "good", "Copied. Its address keeps these figures, whatever is revised later.");
+    say(outcome, "good", `Copied. ${remark}`);
   } catch {
     // A browser gives a page the clipboard only over HTTPS or on localhost.
     getSelection()?.selectAllChildren(citation);
-    say(outcome, "", "Copy the selected text. Its address keeps these figures, whatever is revised later.");
+    say(outcome, "", `Copy the selected text. ${remark}`);
   }
   citation.scrollIntoView({ block: "nearest" });
+}
+
+/** The stream does not say as of when its figures are known, so this asks for the two together. */
+async function cite() {
+  const asked = view;
+  const reply = await request("ranking", rankingQuery(asked));
+  const knownAt = reply.headers.get("Gdprank-Known-At");
+  if (!knownAt) return say(outcome, "warn", "This cannot be cited yet: the node holds no record, or one that is dated in the future.");
+  const { title, ranking, sources } = chartOf(await reply.json(), asked);
+  const address = new URL(addressOf({ ...asked, knownAt }), location.href);
+  const text = `“${title}”. ${seriesOf(ranking)}. Data source: ${sources}. gdprank, as known on ${knownOn(knownAt)}. ${address}`;
+  return copy(text, "Its address keeps these figures, whatever is revised later.");
+}
+
+/** The description names no year, since the picture moves on. */
+function embed() {
+  const address = new URL(`v1/ranking${queryString({ ...rankingQuery(view), format: "svg" })}`, location.href);
+  const escaped = (/** @type {string} */ text) => text.replace(/[&"<>]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+  const code = `<img src="${escaped(address.href)}" alt="${escaped(boardOf(view.board).title)}: a ranking of countries" style="max-width: 100%">`;
+  return copy(code, "The picture follows this view. Its readers must be able to reach this address without a token, as --public-reads allows.");
 }
 
 function clear() {
@@ -61,10 +58,10 @@ function clear() {
   fill(citation);
 }
 
-for (const [id, share] of Object.entries({ download: downloadTable, "download-picture": downloadPicture, cite })) {
+for (const [id, share] of Object.entries({ download: () => save("csv"), "download-picture": () => save("svg"), cite, embed })) {
   byId(id).onclick = () => {
     clear();
-    share(view).catch((error) => say(outcome, "bad", explain(error)));
+    share().catch((error) => say(outcome, "bad", explain(error)));
   };
 }
 watchView(rankingKeys, clear);

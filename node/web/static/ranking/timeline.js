@@ -4,8 +4,8 @@ import { read } from "../connection/api.js";
 import { filterQuery } from "../page/address.js";
 import { byId, fill, press } from "../page/dom.js";
 import { changeView, endGlide, glideView, view, watchView } from "../page/view.js";
+import { newestYear } from "./chart.js";
 import { offerYears } from "./choices.js";
-import { newestYear } from "./moves.js";
 
 const stepTime = 600;
 const slider = byId("year", HTMLInputElement);
@@ -35,10 +35,10 @@ function draw() {
   slider.value = String(years.findLastIndex((known) => known <= year));
   slider.setAttribute("aria-valuetext", String(view.year ?? "latest"));
   slider.disabled = button.disabled = years.length < 2;
-  fill(byId("chosen-year"), String(drawnYear ?? ""));
-  fill(byId("first-year"), String(years[0] ?? ""));
-  fill(byId("last-year"), String(years.at(-1) ?? ""));
-  press(byId("latest"), view.year === null);
+  fill("chosen-year", String(drawnYear ?? ""));
+  fill("first-year", String(years[0] ?? ""));
+  fill("last-year", String(years.at(-1) ?? ""));
+  press("latest", view.year === null);
 }
 
 /** @param {boolean} on */
@@ -49,6 +49,19 @@ function setPlaying(on) {
   nextStep = 0;
   button.classList.toggle("playing", on);
   fill(button, on ? "Pause" : "Play");
+}
+
+/**
+ * Changes what is above the timeline. While that is in use it stays under the finger: what is above does not shrink, and
+ * the page scrolls by as much as it grows.
+ * @param {() => void} change
+ */
+export function holdingTimeline(change) {
+  const inUse = playing || byId("timeline").matches(":focus-within");
+  const { top } = button.getBoundingClientRect();
+  byId("stage").style.minHeight = inUse ? `${byId("stage").getBoundingClientRect().height}px` : "";
+  change();
+  if (inUse) scrollBy(0, button.getBoundingClientRect().top - top);
 }
 
 const yearAfter = () => years.find((year) => year > (view.year ?? Infinity));

@@ -1,6 +1,6 @@
 // Takes files from the button and from a drop anywhere on the page.
 
-import { byId } from "../page/dom.js";
+import { byId, fill } from "../page/dom.js";
 
 /** @param {(files: File[]) => void} onFiles */
 export function watchFiles(onFiles) {
@@ -15,7 +15,8 @@ export function watchFiles(onFiles) {
   function onDrag(event) {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
-    const welcome = !document.querySelector("dialog[aria-busy], body.mirror");
+    fill("token-refused", "Give the token first, and then drop the file.");
+    const welcome = !document.querySelector("dialog[aria-busy], #unlock[open], body.mirror");
     document.body.classList.toggle("dropping", welcome && event.type === "dragover");
     if (welcome && event.type === "drop") onFiles([...event.dataTransfer.files]);
   }

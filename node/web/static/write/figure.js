@@ -2,16 +2,15 @@
 
 import { rewordForFigure } from "../connection/advice.js";
 import { findIngestion } from "../connection/api.js";
-import { boardChanges, boardOf, defaultBoard, seriesOf } from "../page/boards.js";
+import { boardOf, defaultBoard, seriesOf } from "../page/boards.js";
 import { byId, fill, valuesOf } from "../page/dom.js";
 import { view, watchView } from "../page/view.js";
 import { contentOf } from "../page/words.js";
 import { Notice } from "./notice.js";
-import { Sender } from "./sender.js";
+import { send } from "./sender.js";
 
 const form = byId("figure", HTMLFormElement);
-const sender = new Sender("figure");
-export const figureNotice = new Notice("figure-outcome", sender);
+const notice = new Notice(byId("figure-outcome"));
 
 let sending = false;
 
@@ -26,23 +25,19 @@ function setSending(on) {
  * @param {import("./sender.js").Write} write
  * @param {string} typed the value as it was typed
  */
-async function send(write, typed) {
+async function sendFigure(write, typed) {
   setSending(true);
-  figureNotice.showProgress("Sending…");
-  const outcome = await sender.send(write);
+  notice.showProgress("Sending…");
+  const outcome = await send(write);
   const { kind, id, problem, offer } = outcome;
-  if (kind === "stored" && id) {
-    const stored = await findIngestion(id); // what the node understood, which shows a forgotten "trillion"
-    outcome.text = `Stored ${stored ? contentOf(stored) : write.subject}. ${outcome.text}`.trim();
-    form.reset();
-  } else if (problem) {
-    outcome.text = `${rewordForFigure(problem, typed)} ${sender.caveat(write.subject)}`.trim();
-  }
+  const stored = id && (await findIngestion(id)); // what the node understood, which shows a forgotten "trillion"
+  if (stored) outcome.text = outcome.text.replace(`1 figure from ${write.subject}`, () => contentOf(stored));
+  if (problem) outcome.text = rewordForFigure(problem, typed);
+  if (kind !== "refused") form.reset();
   setSending(false);
-  if (kind === "refused" && offer) figureNotice.show(outcome, [offer.label, "offer", () => send(offer.write, typed)]);
-  else figureNotice.show(outcome);
-  if (document.activeElement === document.body) byId("send").focus({ preventScroll: true }); // the offer that had it is gone
-  figureNotice.reveal();
+  if (kind === "unanswered") return notice.clear();
+  notice.show(outcome, offer && [offer.label, () => sendFigure(offer.write, typed)]);
+  byId("figure-outcome").scrollIntoView({ block: "nearest" });
 }
 
 form.addEventListener("submit", (event) => {
@@ -50,18 +45,18 @@ form.addEventListener("submit", (event) => {
   if (sending) return;
   const { year, ...figure } = valuesOf(form);
   const body = new Blob([JSON.stringify({ ...figure, year: year && Number(year) })]);
-  send({ subject: `the figure for ${figure.country}`, body, options: { board: view.board } }, figure.value ?? "");
+  sendFigure({ subject: `“${figure.country}, ${figure.value}”`, body, options: { board: view.board } }, figure.value ?? "");
 });
 
 // An offer is to send what the form held to the board in view, so an edit or another board ends it.
-form.addEventListener("input", () => figureNotice.withdrawOffers());
-watchView(["board"], () => figureNotice.withdrawOffers());
+form.addEventListener("input", () => notice.withdrawOffer());
+watchView(["board"], () => notice.withdrawOffer());
 
 function labelValue() {
   const board = boardOf(view.board);
-  fill(byId("figure-series"), seriesOf(board));
+  fill("figure-series", seriesOf(board));
   byId("figure-value", HTMLInputElement).placeholder = board.id === defaultBoard ? "4.46 trillion" : "";
 }
 
 watchView(["board"], labelValue);
-boardChanges.addEventListener("change", labelValue);
+addEventListener("boards", labelValue);

@@ -1,169 +1,106 @@
-// Sends a form's writes so that a lost reply never makes two of one.
-//
-// A write is noted in the browser's storage before it goes, and the note stays until the node says what became of it.
-// Meanwhile the form's next write, edited or not, goes under the same id, of which the node takes only one.
+// Sends writes, each under an id of its own. One that goes unanswered waits at the top of the page, even after a reload,
+// until the node is found to hold it, or the user sends it again under that id or discards it.
 
 import { explain, ingest, leavesDoubt, mayPass, nodeTime, problemOf } from "../connection/api.js";
-import { keptText } from "../connection/storage.js";
 import { unitOf } from "../page/boards.js";
+import { byId, el } from "../page/dom.js";
 import { count } from "../page/words.js";
-import { reportCompared, reportEffect } from "./effect.js";
+import { forget, keep, keptAttempts } from "./kept.js";
+import { Notice } from "./notice.js";
+import { named, reportEffect, reportRefusal } from "./report.js";
 
 /**
  * @typedef {object} Write
- * @property {string} subject a file's name, or "the figure for Peru"; it stays the same when an option is edited
+ * @property {string} subject a file's name, or a figure as it was typed
  * @property {Blob} body
  * @property {import("../connection/api.js").Query} options
- * @property {boolean} [overrule] whether it may replace figures that came after its first try
  */
 
-/**
- * @typedef {object} Unanswered
- * @property {string} id
- * @property {string[]} subjects of all that went under the id
- * @property {string} since the node's time at the first try
- * @property {boolean} [seen] whether the user has had word of it, so that it holds up no other subject
- */
+/** @typedef {Write & {id: string, since: string | null}} Attempt since is the node's time at the first try */
 
 /**
  * What came of a write.
  * @typedef {object} Outcome
  * @property {"stored" | "held" | "unanswered" | "refused"} kind held is a release that the node had already
  * @property {import("../page/dom.js").Tone} tone
- * @property {string} text of a stored write, only what there is to add to "Stored"
+ * @property {string} text
  * @property {import("../page/dom.js").Child} [details]
  * @property {string} [id] of the user's own write, if it is stored or may be
- * @property {Receipt} [receipt]
  * @property {Problem} [problem]
  * @property {{label: string, write: Write}} [offer] a way on
  */
 
-const idLetters = "234567abcdefghijklmnopqrstuvwxyz";
+/** An id that sorts by time, as the node's own do. */
+const newId = () => [Date.now(), ...crypto.getRandomValues(new Uint32Array(2))].map((n) => n.toString(36)).join("");
 
-/** An id in the node's own form, which sorts by time: microseconds in 11 letters, and 9 random ones. */
-function newId() {
-  const time = [...(nodeTime().getTime() * 1000).toString(32).padStart(11, "0")].map((digit) => parseInt(digit, 32));
-  return [...time, ...crypto.getRandomValues(new Uint8Array(9))].map((n) => idLetters[n % 32]).join("");
-}
-
-/** @param {Unanswered} unanswered */
-export const subjectOf = ({ subjects }) => subjects.join(" or ");
-
-/** @param {Write} write @returns {Write} */
+/** @type {<W extends Write>(write: W) => W} */
 export const forced = (write) => ({ ...write, options: { ...write.options, force: "true" } });
 
-export class Sender {
-  #note;
+/**
+ * The outcome for a release that the node holds.
+ * @param {string} id
+ * @param {number} [withdrawn] how many of its figures are
+ * @returns {Outcome}
+ */
+export function held(id, withdrawn) {
+  const remark = withdrawn ? ` ${count(withdrawn, "figure stays", "figures stay")} withdrawn. To restore one, send it as a single figure, with its year and source.` : "";
+  const text = `The node already holds this release. There is nothing to store.${remark}`;
+  return { kind: "held", tone: withdrawn ? "warn" : "", text, details: el("p", { class: "quiet" }, "It came as ", named(id), ".") };
+}
 
-  /** @param {string} form */
-  constructor(form) {
-    this.#note = keptText("localStorage", `gdprank-unanswered-${form}`);
-  }
-
-  /** @returns {Unanswered | undefined} */
-  get unanswered() {
-    const text = this.#note.get();
-    return text ? JSON.parse(text) : undefined;
-  }
-
-  set unanswered(write) {
-    this.#note.set(write ? JSON.stringify(write) : "");
-  }
-
-  /** The unanswered write whose id a write of this subject takes over. @param {string} subject */
-  earlier(subject) {
-    const { unanswered } = this;
-    return unanswered?.seen && !unanswered.subjects.includes(subject) ? undefined : unanswered;
-  }
-
-  /** What must be said in place of "nothing is stored", or "" if that is true. @param {string} subject */
-  caveat(subject) {
-    const earlier = this.earlier(subject);
-    return earlier ? `An earlier try to store ${subjectOf(earlier)} went unanswered, and may have arrived.` : "";
-  }
-
-  /** Takes note that the user has had word of a write. @param {string} id */
-  markSeen(id) {
-    const { unanswered } = this;
-    if (unanswered?.id === id) this.unanswered = { ...unanswered, seen: true };
-  }
-
-  /**
-   * The outcome for a release that the node holds. It is the user's to undo only if an unanswered try stored it.
-   * @param {string} id
-   * @param {number} [withdrawn] how many of its figures are
-   * @returns {Outcome}
-   */
-  held(id, withdrawn = 0) {
-    if (id !== this.unanswered?.id) {
-      const text = `The node already holds this release, as the ingestion ${id}. There is nothing to store.`;
-      if (withdrawn === 0) return { kind: "held", tone: "", text };
-      const remark = `${count(withdrawn, "figure stays", "figures stay")} withdrawn. To restore one, send it as a single figure, with its year and source.`;
-      return { kind: "held", tone: "warn", text: `${text} ${remark}` };
-    }
-    this.unanswered = undefined;
-    return { kind: "held", tone: "good", id, text: "The earlier try had arrived, so this release is stored, once." };
-  }
-
-  /**
-   * @param {Write} write
-   * @returns {Promise<Outcome>}
-   */
-  async send(write) {
-    const { subject, body, options, overrule } = write;
-    const earlier = this.earlier(subject);
-    const retry = earlier?.subjects.includes(subject);
-    const id = earlier?.id ?? newId();
-    const since = earlier && retry ? earlier.since : nodeTime().toISOString();
-    this.unanswered = { id, subjects: [...new Set([...(earlier?.subjects ?? []), subject])], since };
-    try {
-      const { receipt, repeated } = await ingest(id, body, { ...options, unless_changed_since: retry && !overrule ? since : null });
-      this.unanswered = undefined;
-      const { superseded, accepted } = receipt;
-      const remarks = [
-        earlier && repeated && "The earlier try had arrived, so it counts once.",
-        earlier && !repeated && !retry && `The earlier try to store ${subjectOf(earlier)} never arrived.`,
-        superseded > 0 && `${accepted === 1 ? "It loses" : `${count(superseded, "figure loses", "figures lose")}`} to what the cluster holds, such as a later release.`,
-      ];
-      const text = remarks.filter(Boolean).join(" ");
-      return { kind: "stored", tone: superseded > 0 ? "warn" : "good", text, id, receipt, details: reportEffect(receipt, unitOf(options.board)) };
-    } catch (error) {
-      if (leavesDoubt(error)) {
-        const text = `${explain(error)} It may or may not be stored. Trying again is safe: it counts once.`;
-        // After several tries, the id does not tell which of them arrived.
-        return { kind: "unanswered", tone: "warn", text, id: earlier ? undefined : id, offer: { label: "Try again", write } };
-      }
-      this.unanswered = earlier;
-      return this.#refused(write, error, earlier);
-    }
-  }
-
-  /**
-   * @param {Write} write
-   * @param {unknown} error
-   * @param {Unanswered | undefined} earlier
-   * @returns {Outcome}
-   */
-  #refused(write, error, earlier) {
+/** @type {(write: Write, id: string, since: string | null) => Promise<Outcome>} */
+async function put(write, id, since) {
+  const { subject, body, options } = write;
+  const unit = unitOf(options.board);
+  try {
+    const receipt = await ingest(id, body, { ...options, unless_changed_since: since });
+    const { superseded, accepted } = receipt;
+    const loss = superseded ? ` ${count(superseded, "figure loses", "figures lose")} to what the cluster holds, such as a later release.` : "";
+    const text = `Stored ${count(accepted, "figure")} from ${subject}.${loss}`;
+    return { kind: "stored", tone: loss ? "warn" : "good", text, id, details: reportEffect(receipt, unit) };
+  } catch (error) {
     const problem = problemOf(error);
-    if (problem?.held_as) return this.held(problem.held_as);
-    const refusal = /** @type {const} */ ({ kind: "refused", tone: "warn", details: reportCompared(problem?.compared, unitOf(write.options.board)) });
-    if (earlier && problem?.status === 409) {
-      this.unanswered = undefined;
-      const text = `The earlier try to store ${subjectOf(earlier)} did arrive, and stands. This one differs from it, and is not stored yet.`;
-      return { ...refusal, text, id: earlier.id, offer: { label: "Store this too", write } };
-    }
-    if (earlier && problem?.status === 410) {
-      this.unanswered = undefined;
-      const text = `The earlier try to store ${subjectOf(earlier)} did arrive, and has been undone since. This one is not stored yet.`;
-      return { ...refusal, text, offer: { label: "Store it now", write } };
-    }
-    if (problem?.status === 412) {
-      const text = "It would replace figures that came in after your first try, and that may be corrections.";
-      return { ...refusal, text, offer: { label: "Store anyway", write: { ...write, overrule: true } } };
-    }
-    const text = `${explain(error)} ${this.caveat(write.subject)}`.trim();
-    if (problem?.needs?.includes("force")) return { ...refusal, text, problem, offer: { label: "Store anyway", write: forced(write) } };
-    return { ...refusal, tone: "bad", text, problem, offer: mayPass(error) ? { label: "Try again", write } : undefined };
+    if (problem?.held_as) return held(problem.held_as);
+    const kind = leavesDoubt(error) ? "unanswered" : "refused";
+    const refusal = /** @type {const} */ ({ kind, text: explain(error), problem, details: reportRefusal(problem, unit) });
+    if (problem?.needs?.includes("force")) return { ...refusal, tone: "warn", offer: { label: "Store anyway", write: forced(write) } };
+    return { ...refusal, tone: "bad", offer: mayPass(error) ? { label: "Try again", write } : undefined };
   }
 }
+
+/** Sends a new write. If it goes unanswered, its form has no more to say of it. @param {Write} write */
+export async function send(write) {
+  const attempt = { ...write, id: newId(), since: nodeTime().toISOString() };
+  await keep(attempt);
+  const outcome = await put(write, attempt.id, null);
+  if (outcome.kind === "unanswered") showUnanswered(attempt);
+  else await forget(attempt.id);
+  return outcome;
+}
+
+/** @param {Attempt} attempt */
+function showUnanswered(attempt) {
+  const { id, subject } = attempt;
+  const notice = new Notice(byId("unanswered").appendChild(el("div", { class: "notice", tabindex: -1 })));
+  const text = `The node did not answer when you sent ${subject}, so it may or may not be stored. With “Send again” it counts once.`;
+  const unsettled = /** @type {const} */ ({ kind: "unanswered", tone: "warn", text, id });
+
+  /** @param {Attempt} again */
+  async function sendAgain(again) {
+    notice.showProgress("Sending…");
+    const outcome = await put(again, id, again.since);
+    if (outcome.kind === "stored" || outcome.kind === "held") {
+      await forget(id);
+      return notice.show(outcome);
+    }
+    const overtaken = outcome.problem?.status === 412;
+    const why = overtaken ? "It would replace figures that came in after your first try, and that may be corrections." : outcome.text;
+    const next = { ...again, ...outcome.offer?.write, since: overtaken ? null : again.since };
+    const label = overtaken || outcome.offer?.label === "Store anyway" ? "Store anyway" : "Send again";
+    notice.show({ ...unsettled, details: el("div", {}, el("p", {}, why), outcome.details ?? "") }, [label, () => sendAgain(next)]);
+  }
+
+  notice.show(unsettled, ["Send again", () => sendAgain(attempt)]);
+}
+
+keptAttempts().then((attempts) => attempts?.forEach(showUnanswered));

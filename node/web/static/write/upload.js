@@ -2,20 +2,19 @@
 
 import { questionsFor, remedies } from "../connection/advice.js";
 import { dryRun, explain, mayPass, problemOf } from "../connection/api.js";
-import { boardOf, unitOf } from "../page/boards.js";
+import { boardOf, offeredTitles, unitOf } from "../page/boards.js";
 import { whileBusy } from "../page/dialogs.js";
 import { byId, el, fill, say } from "../page/dom.js";
 import { view } from "../page/view.js";
 import { count } from "../page/words.js";
 import { chooseBoard } from "../ranking/choices.js";
 import { watchFiles } from "./drop.js";
-import { reportCompared, reportEffect } from "./effect.js";
 import { Notice } from "./notice.js";
 import {
   answerBoard, ask, askFirst, chosenOptions, dropQuestion, faultInOptions, offerBoards, offerColumns, resetOptions, watchOptions,
 } from "./options.js";
-import { reportBadRows, reportReading } from "./report.js";
-import { forced, Sender } from "./sender.js";
+import { reportBadRows, reportEffect, reportReading, reportRefusal } from "./report.js";
+import { forced, held, send } from "./sender.js";
 
 /** @typedef {import("./sender.js").Write} Write */
 
@@ -24,8 +23,7 @@ const dialog = byId("upload", HTMLDialogElement);
 const store = byId("store", HTMLButtonElement);
 const verdict = byId("upload-verdict");
 const report = byId("upload-report");
-const sender = new Sender("file");
-export const uploadNotice = new Notice("upload-outcome", sender);
+const notice = new Notice(byId("upload-outcome"));
 
 /** The file's name and its bytes, read once, so that what is stored is what was checked. @type {Omit<Write, "options"> | undefined} */
 let file;
@@ -52,8 +50,7 @@ function offer(label, action) {
 /** @param {import("../page/dom.js").Tone} tone @param {...(string | false)} sentences */
 function tell(tone, ...sentences) {
   say(verdict, tone, sentences.filter(Boolean).join(" "));
-  // Closing calls back no earlier try, and with nothing to store there is nothing to cancel.
-  fill(byId("upload-close"), store.hidden || (file && sender.earlier(file.subject)) ? "Close" : "Cancel");
+  fill("upload-close", store.hidden ? "Close" : "Cancel");
 }
 
 /** @param {File[]} files */
@@ -64,7 +61,7 @@ async function open([first, ...others]) {
   file = undefined;
   resetOptions(first.name, boardOf(view.board).id);
   const rest = others.length > 0 ? el("small", {}, `The first of ${others.length + 1} files: drop the others in turn.`) : "";
-  fill(byId("upload-name"), first.name, " ", rest);
+  fill("upload-name", first.name, " ", rest);
   fill(report);
   tell("busy", "Reading…");
   if (!dialog.open) dialog.showModal();
@@ -76,6 +73,9 @@ async function open([first, ...others]) {
   await check();
 }
 
+/** @type {(write: Write, change?: Write["options"]) => Promise<Receipt | undefined>} */
+const dryRunForced = (write, change) => dryRun(write.body, { ...forced(write).options, ...change }).catch(() => undefined);
+
 async function check() {
   if (!file) return;
   if (faultInOptions()) return tell("warn", faultInOptions());
@@ -86,11 +86,14 @@ async function check() {
   try {
     const receipt = await dryRun(write.body, write.options);
     if (checked !== edition) return;
-    if (receipt.unchanged) showOutcome(write, sender.held(receipt.id, receipt.withdrawn));
+    if (receipt.unchanged) showOutcome(write, held(receipt.id, receipt.withdrawn));
     else showPreview(write, receipt);
   } catch (error) {
-    const forcible = problemOf(error)?.needs?.includes("force");
-    const ifForced = forcible ? await dryRun(write.body, forced(write).options).catch(() => undefined) : undefined;
+    const { needs, boards = [] } = problemOf(error) ?? {};
+    const ifForced = needs?.includes("force") ? await dryRunForced(write) : undefined;
+    for (const board of boards.filter((id) => boardOf(id).title === id)) {
+      offeredTitles.set(board, (await dryRunForced(write, { board }))?.read?.series?.replace(`${board}; `, ""));
+    }
     if (checked === edition) showRefusal(write, error, ifForced);
   }
 }
@@ -109,20 +112,18 @@ function showPreview(write, receipt) {
   const yearless = preview.some((row) => row.year === null);
   if (receipt.skipped.other_series > 0) ask("board");
   if (yearless) ask("year");
-  if (lacksSource(receipt) || (read && !read.source)) ask("source");
+  if (read ? !read.source : lacksSource(receipt)) ask("source");
   if (read && !read.as_of) ask("as_of");
   dropQuestion("skip_invalid");
-  const caveat = sender.caveat(write.subject);
   tell(
-    yearless || superseded > 0 || caveat ? "warn" : "good",
-    `${count(accepted, "figure")} found.`,
-    caveat ? `${caveat} It will not be stored twice.` : "Nothing is stored yet.",
+    yearless || superseded > 0 ? "warn" : "good",
+    `${count(accepted, "figure")} found. Nothing is stored yet.`,
     yearless && "It names no year: give one, or its figures are stored without.",
     superseded > 0 && `${count(superseded, "figure")} would lose to what the cluster holds, such as a later release.`,
     lacksSource(receipt) && sourceInvitation,
   );
   fill(report, ...reportDryRun(write, receipt), reportBadRows(receipt.errors));
-  offer(`Store ${count(accepted, "figure")}`, () => send(write));
+  offer(`Store ${count(accepted, "figure")}`, () => sendFile(write));
 }
 
 /**
@@ -141,11 +142,11 @@ function showRefusal(write, error, ifForced) {
   const unnamed = ifForced !== undefined && lacksSource(ifForced);
   if (unnamed) ask("source");
   const tone = options.length > 0 || ifForced ? "warn" : "bad";
-  tell(tone, explain(error), questionsFor(options), sender.caveat(write.subject), unnamed && sourceInvitation);
-  fill(report, reportCompared(problem?.compared, unitOf(write.options.board)), reportBadRows(problem?.errors));
+  tell(tone, explain(error), questionsFor(options), unnamed && sourceInvitation);
+  fill(report, reportRefusal(problem, unitOf(write.options.board)), reportBadRows(problem?.errors));
   if (ifForced) {
     report.append(el("h3", {}, "If you store it anyway"), ...reportDryRun(write, ifForced));
-    offer("Store anyway", () => send(forced(write)));
+    offer("Store anyway", () => sendFile(forced(write)));
   } else if (fitting && alsoFitting.length === 0) {
     offer(`Read it as ${boardOf(fitting).title}`, () => answerBoard(fitting));
   } else if (mayPass(error)) {
@@ -154,34 +155,32 @@ function showRefusal(write, error, ifForced) {
 }
 
 /** @param {Write} write */
-async function send(write) {
+async function sendFile(write) {
   tell("busy", "Storing…");
   verdict.scrollIntoView({ block: "nearest" });
-  uploadNotice.clear();
-  showOutcome(write, await whileBusy(dialog, sender.send(write)));
+  notice.clear();
+  showOutcome(write, await whileBusy(dialog, send(write)));
 }
 
 /** @type {(write: Write, outcome: import("./sender.js").Outcome) => void} */
 function showOutcome(write, outcome) {
-  const { receipt, offer: next } = outcome;
-  if (receipt) {
+  const { kind, tone, text, details = "", offer: next } = outcome;
+  if (kind === "unanswered") return dialog.close();
+  if (kind === "stored") {
     dialog.close();
     const { id } = boardOf(write.options.board);
     if (id !== boardOf(view.board).id) chooseBoard(id);
-    uploadNotice.show({ ...outcome, text: `Stored ${count(receipt.accepted, "figure")} from ${write.subject}. ${outcome.text}`.trim() });
+    notice.show(outcome);
     byId("upload-outcome").focus({ preventScroll: true });
     return scrollTo({ top: 0 });
   }
-  const lasting = outcome.id !== undefined || outcome.kind === "unanswered"; // it still matters once the dialog is closed
-  if (lasting) uploadNotice.show({ ...outcome, text: `${write.subject}: ${outcome.text}` });
   invalidate();
-  store.hidden = outcome.kind === "held";
-  tell(outcome.tone, outcome.text);
-  if (outcome.kind !== "unanswered") fill(report, outcome.details ?? "");
-  if (next) offer(next.label, () => send(next.write));
+  store.hidden = kind === "held";
+  tell(tone, text);
+  fill(report, details);
+  if (next) offer(next.label, () => sendFile(next.write));
   verdict.scrollIntoView({ block: "nearest" });
 }
 
-dialog.onclose = () => uploadNotice.refresh();
 watchOptions(() => file && invalidate(), check);
 watchFiles(open);
