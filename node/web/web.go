@@ -1,4 +1,24 @@
 // Package web holds the dashboard's files, which are embedded in the binary.
+//
+// The files in static are plain ES modules with JSDoc types and no build step, so build the binary again to see a
+// change. They run under [Policy], which allows no inline script or style, and no parsing of strings as markup.
+// main.js connects these folders:
+//
+//   - page: the view and its address, units, words and elements. Start at address.js.
+//   - ranking: the bars, table, menus, slider and sharing. chart.js works out what they say.
+//   - country: one country or group, or a few, over the years.
+//   - write: files, single figures and their receipts. sender.js gives each write its id, and sees it settled.
+//   - ingestions: the list, a diff, undoing and withdrawing.
+//   - connection: requests, the token, the stream, the cluster, and the node's messages in the page's words.
+//   - style: the style sheets.
+//
+// To check a change:
+//
+//	npm --prefix node/web ci && npm --prefix node/web run check   # eslint and tsc
+//	go test ./node/web                                            # browsers against real nodes
+//
+// The tests run in Chromium, and those of the slider, Back and downloads in Firefox too. They skip without their browser,
+// unless GDPRANK_REQUIRE_BROWSER=1 or, for Firefox, GDPRANK_REQUIRE_FIREFOX=1.
 package web
 
 import (
