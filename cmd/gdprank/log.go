@@ -15,7 +15,7 @@ import (
 type logCommand struct {
 	Limit  rowCount `short:"n" placeholder:"N" help:"How many ingestions, or all (20; with --ids, all)."`
 	Board  string   `placeholder:"BOARD" help:"List only the ingestions of that series."`
-	Source *string  `placeholder:"NAME" help:"List only those whose first figure is of that publisher, or that exact source."`
+	Source *string  `placeholder:"NAME" help:"List only those whose figures are all of that publisher, or that exact source."`
 	Since  *string  `placeholder:"TIME" help:"List only those accepted from that day or month in UTC, or that RFC 3339 time."`
 	Until  *string  `placeholder:"TIME" help:"List only those accepted by the end of it."`
 	IDs    bool     `name:"ids" help:"Print only their ids, for gdprank retract -."`

@@ -115,4 +115,9 @@ func TestTheLogIsFilteredBySourceAndTimeOnEveryPage(t *testing.T) {
 	p.equal(listed("until="+stamp), "[new old]")
 	p.equal(listed("source=IMF&until="+stamp), "[]")
 	p.expect(400, "GET /v1/ingestions?source=", "")
+
+	p.expect(201, "PUT /v1/ingestions/mixed?unit=billion", "country,year,gdp,source\nKEN,2023,108,IMF\nPER,2023,267,UN\n")
+	p.expect(201, "PUT /v1/ingestions/spelled?unit=billion", "country,year,gdp,source\nKEN,2022,113,IMF\nPER,2022,246,International Monetary Fund\n")
+	p.equal(listed("source=IMF"), "[spelled weo]")
+	p.equal(listed("source=UN"), "[]")
 }

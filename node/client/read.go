@@ -179,7 +179,7 @@ func (c *Client) IngestionsOn(ctx context.Context, board string, limit int) (wir
 // A LogFilter says which ingestions a list has. Its zero value is all.
 type LogFilter struct {
 	Board        string
-	Source       string // the publisher, or the exact source, of the first figure
+	Source       string // the publisher, or the exact source, of all its figures
 	Since, Until string // the first and the last day, month or time of their acceptance
 }
 

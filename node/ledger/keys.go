@@ -12,7 +12,7 @@ import (
 
 // indexVersion must change with anything in this package's keys or values, and with any rule that decides what they
 // hold. An index of another version is rebuilt.
-const indexVersion = 5
+const indexVersion = 6
 
 // The first byte of each kind of key. An identity is an id, a zero byte and a hash, which sorts as rule 1 breaks ties.
 const (

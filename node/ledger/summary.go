@@ -23,11 +23,13 @@ type Summary struct {
 	Figures             int
 	FirstYear, LastYear gdp.Year       // of the figures that have a year
 	First               ranking.Figure // its first figure, with Time unset
+	SeveralSources      bool           // whether any figure has another source than the first
 }
 
 func summaryOf(in *event.Ingestion, copies []crdt.Dot, rows []ranking.CountryRow) Summary {
 	sum := Summary{ID: in.ID, Variant: Variant{in.Hash, in.Stamp}, Copies: copies, Board: in.Board.ID, Note: in.Note, Figures: in.Len()}
 	for _, row := range rows {
+		sum.SeveralSources = sum.SeveralSources || row.Source != rows[0].Source
 		for _, figure := range row.Figures {
 			if figure.Position == 0 {
 				sum.First = figure
@@ -52,7 +54,7 @@ func (sum *Summary) entry() index.Entry {
 	first := sum.First
 	value := newValue().text(sum.Board).text(sum.Note).count(sum.Figures).uint16(uint16(sum.FirstYear)).uint16(uint16(sum.LastYear))
 	value = value.uint16(uint16(first.Country)).byte(byte(first.Class)).text(first.Source).count(int(first.AsOf))
-	value = value.float(first.Value).uint16(uint16(first.Year))
+	value = value.float(first.Value).uint16(uint16(first.Year)).flag(sum.SeveralSources)
 	if value = value.flag(sum.Digest != Digest{}); sum.Digest != (Digest{}) {
 		value = value.digest(sum.Digest)
 	}
@@ -71,7 +73,7 @@ func unpackSummary(entry index.Entry) (sum Summary) {
 		Country: gdp.Country(u.uint16()), Class: ranking.Class(u.byte()), Source: u.text(), AsOf: gdp.Date(u.count()),
 		ID: sum.ID, Hash: sum.Hash, Stamp: sum.Stamp,
 	}
-	sum.First.Value, sum.First.Year = u.float(), gdp.Year(u.uint16())
+	sum.First.Value, sum.First.Year, sum.SeveralSources = u.float(), gdp.Year(u.uint16()), u.flag()
 	if u.flag() {
 		sum.Digest = u.digest()
 	}

@@ -32,7 +32,7 @@ func Ingestion(s *ledger.Snapshot, id string, held ledger.Held, summaries ...led
 const maxScanned = 20_000
 
 // Ingestions returns a page of ingestions, newest first: those accepted from since until the filter's KnownAt, of its
-// board and its source if it names any. An ingestion's source is that of its first figure.
+// board and its source if it names any.
 func Ingestions(s *ledger.Snapshot, f ledger.Filter, since gdp.Date, cursor string, limit int) (wire.Ingestions, error) {
 	page := wire.Ingestions{Ingestions: []wire.Ingestion{}}
 	newest, err := s.Newest(cursor, cmp.Or(f.KnownAt, gdp.Forever))
@@ -49,13 +49,25 @@ func Ingestions(s *ledger.Snapshot, f ledger.Filter, since gdp.Date, cursor stri
 			page.Next = last.Cursor()
 			break
 		}
-		if (f.Board == "" || summary.Board == f.Board) && f.HasSource(summary.First.Source) {
+		if (f.Board == "" || summary.Board == f.Board) && isWhollyOfSource(s, f, summary) {
 			page.Ingestions = append(page.Ingestions, Ingestion(s, summary.ID, s.Lookup(summary.ID), summary))
 		}
 		last = summary
 		scanned++
 	}
 	return page, nil
+}
+
+// isWhollyOfSource leaves out an ingestion that also has others' figures, which undoing a source's writes must spare.
+func isWhollyOfSource(s *ledger.Snapshot, f ledger.Filter, summary ledger.Summary) bool {
+	if f.Source == "" && f.Publisher == gdp.NoSource {
+		return true
+	}
+	if first := f.HasSource(summary.First.Source); !first || !summary.SeveralSources {
+		return first
+	}
+	rows := s.Rows(summary.ID, s.Lookup(summary.ID), summary.Variant)
+	return !slices.ContainsFunc(rows, func(row ranking.CountryRow) bool { return !f.HasSource(row.Source) })
 }
 
 // A Release is one ingestion as it was sent, whatever has been undone since.
