@@ -77,6 +77,7 @@ func TestPullSaysWhatCameOfEachBoard(t *testing.T) {
 	id := volatile.FindString(c.says(pull(0, revised, "--board", "gdp"), "Peru 2 → 1"))
 	c.hasAge("2025-12-01")
 	c.run(0, "retract", id)
+	c.run(0, "put", "TUV", "62e6", "--year", "2023", "--source", "World Bank", "--as-of", "2025-11") // a correction is no release
 	c.hasAge("2025-07-01")
 	c.says(pull(0, revised, "--board", "gdp"), "skipped; this release was retracted earlier, as "+id)
 	c.says(pull(0, revised, "--board", "gdp", "--json"), `"outcome":"retracted","retracted_as":"`+id)

@@ -146,7 +146,7 @@ func (state *ingestionState) entries(rows []ranking.CountryRow, put func(index.E
 	// An undated table is a new write each time that it is sent, so it is known by its figures only once it is retracted.
 	if rows[0].Class.Is(ranking.InTable) && (in.Dated() || state.retractedAt != 0) {
 		release := ReleaseOf(in)
-		release.entries(state.retractedAt != 0, put)
+		release.entries(in.Board.ID, state.retractedAt != 0, put)
 		summary.Digest = release.Digest
 	}
 	put(summary.entry())

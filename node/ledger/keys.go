@@ -19,6 +19,7 @@ const (
 	keyTotals     = 'a' // → version, counts, last stamp, fingerprint, sketch
 	keyBoard      = 'b' // board → its extent, and a hash of its countries, at the last checkpoint
 	keyCovered    = 'c' // origin → the number of its last record that is applied
+	keyPublished  = 'd' // board, as_of, identity → a Release; while not retracted
 	keyHistory    = 'h' // group, as_of, time, identity → one country's figures; see history.go
 	keyListing    = 'l' // stamp, identity → a Summary
 	keyNewest     = 'n' // hash of board and sources, as_of, stamp, identity → a Release; while not retracted

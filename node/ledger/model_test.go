@@ -187,6 +187,7 @@ func everything(n *node) string {
 		for _, board := range naive.Boards {
 			f := Filter{Board: board}
 			shown += fmt.Sprintln(s.LastStamp(), slices.Collect(s.Sources(board)))
+			shown += fmt.Sprintln(s.LastPublished(board))
 			shown += fmt.Sprintln(s.Extent(board))
 			shown += fmt.Sprintln(s.Board(f).Years(), naive.Rows(s.Board(f).Export()))
 			for _, country := range s.Board(f) {

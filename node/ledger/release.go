@@ -51,11 +51,14 @@ func (u *unpacker) digest() Digest { return Digest{u.uint64(), u.uint64()} }
 
 func (r Release) sourcesPrefix() packer { return newKey(keyNewest).uint64(r.sources) }
 
-func (r Release) entries(retracted bool, put func(index.Entry)) {
+func publishedPrefix(board string) packer { return newKey(keyPublished).name(board) }
+
+func (r Release) entries(board string, retracted bool, put func(index.Entry)) {
 	value := newValue().identity(r.ID, r.Hash).date(r.Stamp).date(r.AsOf).digest(r.Digest).uint64(r.sources)
 	put(entryOf(newKey(keyRelease).digest(r.Digest).identity(r.ID, r.Hash), value))
 	if !retracted {
 		put(entryOf(r.sourcesPrefix().date(r.AsOf).date(r.Stamp).identity(r.ID, r.Hash), value))
+		put(entryOf(publishedPrefix(board).date(r.AsOf).identity(r.ID, r.Hash), value))
 	}
 }
 
@@ -78,4 +81,14 @@ func (s *Snapshot) IsNewest(r Release) bool {
 	prefix := string(r.sourcesPrefix())
 	entry, found := s.view.Before(prefix, index.End(prefix))
 	return found && unpackRelease(entry) == r
+}
+
+// LastPublished returns the date of a board's latest release that is not retracted, if it has any.
+func (s *Snapshot) LastPublished(board string) (date gdp.Date, found bool) {
+	prefix := string(publishedPrefix(board))
+	entry, found := s.view.Before(prefix, index.End(prefix))
+	if !found {
+		return gdp.Undated, false
+	}
+	return unpackRelease(entry).AsOf, true
 }

@@ -119,6 +119,10 @@ waiting() { probe "$1" startup && probe "$1" liveness && ! probe "$1" readiness 
 serving() { probe "$1" readiness && healthy "$1"; }
 read_only() { token=read-token ranks "$1" USA,1 && [[ $(token=read-token code "$1" /v1/backup) == 403 ]]; }
 spelled_right() { ! grep 'is not a variable' "host$1.log"; }
+put_release() {
+  printf '{"country": "%s", "year": 2023, "value": 2}\n' ARG BOL BRA CHL COL ECU GUY PER PRY URY |
+    code "$1" '/v1/ingestions?board=gdp-growth&as_of=2024-07' --data-binary @- | grep -qx 201
+}
 has_alerts_metrics() {
   token=read-token all ask /metrics >metrics
   grep -oE '(gdprank|process)_[a-z_]+' "$here/alerts.yml" | while read -r metric; do grep -q "^${metric}[ {]" metrics || exit; done
@@ -131,7 +135,8 @@ for file in compose kubernetes systemd; do
   start 2
   start 3
   step 20 "$file: all three are ready" all serving
-  step 0 "$file: a write is confirmed by all three" put 2 'first?replicas=3&wait=20s&source=IMF&as_of=2024-07' USA 1
+  step 0 "$file: a write is confirmed by all three" put 2 'first?replicas=3&wait=20s&as_of=2024-07' USA 1
+  step 0 "$file: a release is stored, which gives its board an age" put_release 2
   step 5 "$file: the read token only reads" all read_only
   step 0 "$file: every variable is known" all spelled_right
   if [[ $file != systemd ]]; then
