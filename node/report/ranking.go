@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"gdprank/node/board"
 	"gdprank/node/gdp"
@@ -183,7 +184,10 @@ func addPrevious(b board.Board, rows []wire.Row, ranked, earlier []ranking.Figur
 		rows[now].Previous = &wire.Previous{
 			Year: int(then.Year), Rank: i + 1, Of: len(earlier), Move: compared, Value: then.Value, Projected: then.Projected(),
 			Unit: otherUnit(b, then), Source: orNull(then.Source), Spliced: spliced(then, ranked[now]),
-			Change: notation.Step(then.Value, ranked[now].Value), Publisher: gdp.PublisherOf(then.Source).String(),
+			Publisher: gdp.PublisherOf(then.Source).String(),
+		}
+		if strings.EqualFold(rows[now].Previous.Unit, rows[now].Unit) {
+			rows[now].Previous.Change = notation.Step(then.Value, ranked[now].Value)
 		}
 	}
 	placeNow := 0

@@ -44,9 +44,10 @@ func Country(p *Page, c wire.Country, detailed bool) {
 	}
 }
 
-// follows reports whether a row is of the year after another's, and for a group of as many members.
+// follows reports whether a row is of the year after another's, in the same unit, and for a group of as many members.
 func follows(row, before wire.Row) bool {
-	return row.Year != nil && before.Year != nil && *row.Year == *before.Year+1 && row.Members == before.Members
+	return row.Year != nil && before.Year != nil && *row.Year == *before.Year+1 && strings.EqualFold(row.Unit, before.Unit) &&
+		row.Members == before.Members
 }
 
 func countryTitle(c wire.Country) string {

@@ -46,7 +46,7 @@ func rankingTable(r wire.Ranking, detailed bool) *Table {
 		var rankThen, move, valueThen, change string
 		if then := row.Previous; then != nil {
 			rankThen, move, valueThen = strconv.Itoa(then.Rank), placesMoved(then.Move), valueIn(unit, then.Value, then.Unit)
-			change = unit.Change(then.Value, row.Value) + mark(then.Spliced, splice, marked)
+			change = textIf(strings.EqualFold(then.Unit, row.Unit), unit.Change(then.Value, row.Value)) + mark(then.Spliced, splice, marked)
 		}
 		t.Add("", row.Value, strconv.Itoa(row.Rank), row.Name, valueIn(unit, row.Value, row.Unit), textIf(dated, Year(row.Figure)),
 			share, textIf(detailed && mixed, publisherOf(row)), rankThen, move, valueThen, change)
