@@ -82,7 +82,7 @@ func (s *Server) settle(w *submit.Write, outcome replica.Outcome) (status int, e
 	case outcome.Err != nil:
 		return 0, w.Advise(outcome.Err, s.node)
 	}
-	w.Receipt.ID, w.Receipt.Unchanged = outcome.ID, outcome.Unchanged
+	w.Receipt.ID, w.Receipt.Unchanged, w.Receipt.Twins = outcome.ID, outcome.Unchanged, outcome.Twins
 	report.Effect(&w.Receipt, outcome.Effect)
 	if outcome.Repeated || w.Command.DryRun {
 		return http.StatusOK, nil

@@ -79,7 +79,7 @@ type Outcome struct {
 	Dot       crdt.Dot    // the record that stands for it, which is the last of those that it made
 	Effect    door.Effect // of an ingestion; of an undo, only the moves
 	Board     string      // of what an undo undid, unless it is Unseen
-	Twins     []string    // the other ids that an undo made a record for
+	Twins     []string    // the other ids that an undo made a record for; of an ingestion, those that its undo would
 }
 
 // A Request is commands that are done in order, each by itself, in one commit.

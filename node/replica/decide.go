@@ -57,8 +57,13 @@ func (c *Ingest) decide(s *ledger.Snapshot, next event.Acceptance) decision {
 	rows := ranking.Split(in)
 	board.Time(in, rows)
 	var known *Outcome
+	var twins []string
 	if rows[0].Class.Is(ranking.InTable) {
-		known = c.knownRelease(s, in)
+		sent := ledger.ReleaseOf(in)
+		known = c.knownRelease(s, in, sent)
+		if in.Dated() {
+			twins = otherHolders(s, c.ID, sent.Digest)
+		}
 	}
 	if len(held.Variants) > 0 && (known == nil || !known.Unchanged) {
 		return refusal(ErrConflict)
@@ -70,7 +75,7 @@ func (c *Ingest) decide(s *ledger.Snapshot, next event.Acceptance) decision {
 	if err := door.Judge(board, rows, updates, c.Checks); err != nil {
 		return refusal(err)
 	}
-	outcome := Outcome{ID: c.ID, Effect: door.EffectOf(boardID, board, updates)}
+	outcome := Outcome{ID: c.ID, Effect: door.EffectOf(boardID, board, updates), Twins: twins}
 	outcome.Effect.Accepted = in.Len()
 	outcome.Effect.Withdrawn = s.CountWithdrawnIn(in, held)
 	if c.DryRun {
@@ -91,13 +96,12 @@ func repeat(s *ledger.Snapshot, id string, held ledger.Held, variant ledger.Vari
 	effect := door.EffectOf(summary.Board, board, board.Updates(rows))
 	effect.Accepted = summary.Figures
 	effect.Withdrawn = s.CountWithdrawn(id, held, variant)
-	return Outcome{ID: id, Repeated: true, Dot: summary.Copies[0], Effect: effect}
+	return Outcome{ID: id, Repeated: true, Dot: summary.Copies[0], Effect: effect, Twins: otherHolders(s, id, summary.Digest)}
 }
 
 // knownRelease answers a table that is not to be stored, because it is a release that the node holds or has retracted.
 // For any other it returns nil.
-func (c *Ingest) knownRelease(s *ledger.Snapshot, in *event.Ingestion) *Outcome {
-	sent := ledger.ReleaseOf(in)
+func (c *Ingest) knownRelease(s *ledger.Snapshot, in *event.Ingestion, sent ledger.Release) *Outcome {
 	var retracted *RetractedError
 	anyCounts := false
 	for _, twin := range s.Twins(sent.Digest) {
@@ -185,12 +189,18 @@ func twinsOf(s *ledger.Snapshot, id string, held ledger.Held) (ids []string) {
 		return nil
 	}
 	for _, summary := range s.Summaries(id, held) {
-		for _, twin := range s.Twins(summary.Digest) {
-			if other := s.Lookup(twin.ID); twin.ID != id && !other.Retracted() && len(other.Variants) == 1 {
-				ids = append(ids, twin.ID)
-			}
-		}
+		ids = append(ids, otherHolders(s, id, summary.Digest)...)
 	}
 	slices.Sort(ids)
 	return slices.Compact(ids)
+}
+
+// otherHolders returns the other ids that hold the figures with a digest and nothing else, and are not retracted.
+func otherHolders(s *ledger.Snapshot, id string, digest ledger.Digest) (ids []string) {
+	for _, twin := range s.Twins(digest) {
+		if other := s.Lookup(twin.ID); twin.ID != id && !other.Retracted() && len(other.Variants) == 1 {
+			ids = append(ids, twin.ID)
+		}
+	}
+	return ids
 }

@@ -18,6 +18,7 @@ type Receipt struct {
 	Corrections []Correction `json:"corrections,omitempty"`
 	// Unchanged says that the node held this release already, under ID, and stored nothing.
 	Unchanged bool     `json:"unchanged,omitzero"`
+	Twins     []string `json:"twins,omitempty"` // held releases with the same figures, which its undo would undo too
 	DryRun    bool     `json:"dry_run,omitzero"`
 	Errors    []BadRow `json:"errors,omitempty"` // rows passed over by skip_invalid
 	Read      *Reading `json:"read,omitzero"`    // for a file

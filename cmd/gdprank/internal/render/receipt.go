@@ -52,6 +52,9 @@ func Receipt(p *Page, label string, r wire.Receipt, command func(args ...string)
 		p.Table(rankingTable(wire.Ranking{Board: r.Board, Ranking: r.Preview}, false))
 	case !r.Unchanged: // an unchanged release has the id of an earlier send
 		p.Fact("Undo", command("retract", r.ID))
+		if r.Twins != nil {
+			p.Warning("", "That would also undo "+List(r.Twins, listed)+", with the same figures.")
+		}
 	}
 }
 
