@@ -82,7 +82,8 @@ func TestThePictureSaysWhatCouldMisleadAndHoldsOnlyText(t *testing.T) {
 	p.expect(201, "POST /v1/ingestions?unit=billion&as_of=2024-01", "country,year,gdp\nUSA,2150,300\nSUN,1990,50\nRUS,1990,30\n")
 	for query, want := range map[string]string{
 		"": "<script>&</script>", "top=1": "mixes publishers", "year=2150": "GDP: 2150, projected", "year=1990": "Russia in Soviet Union",
-		"since=2013&sort=change": "+227.3% to $180.00 B", "board=population": "No country has",
+		"since=2013&sort=change": "+227.3% to $180.00 B", "since=2013&sort=rise&source=World+Bank": "GDP: 2023In",
+		"board=population": "No country has",
 	} {
 		reply := p.expect(200, "GET /v1/ranking?format=svg&"+query, "")
 		var picture struct {

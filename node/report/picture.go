@@ -133,9 +133,9 @@ func (p *picture) title() string {
 	}
 	oneYear := p.year != 0 && !slices.ContainsFunc(rows, func(r wire.Row) bool { return r.Year == nil || *r.Year != p.year })
 	switch {
-	case p.question.Order != ByRank && oneYear:
+	case p.question.Order == ByChange && oneYear:
 		title += fmt.Sprintf(": change from %d to %d", *p.Since, p.year)
-	case p.question.Order != ByRank:
+	case p.question.Order == ByChange:
 		title += fmt.Sprintf(": change since %d", *p.Since)
 	case oneYear:
 		title += fmt.Sprintf(": %d", p.year)
