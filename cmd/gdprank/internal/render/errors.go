@@ -81,7 +81,7 @@ func ExplainOn(board string, err error) error {
 		lines = append(lines, Hint("With --board all, gdprank import loads each built-in series that a file holds."))
 	}
 	if len(problem.Errors) > 1 || len(problem.Errors) == 1 && !strings.Contains(problem.Detail, problem.Errors[0].Message) {
-		for _, row := range problem.Errors {
+		for _, row := range slices.Compact(slices.Clone(problem.Errors)) { // a JSON file may be all on one line
 			lines = append(lines, errors.New(BadRow(row)))
 		}
 	}
