@@ -1,8 +1,10 @@
 package api
 
 import (
+	"bufio"
 	"encoding/xml"
 	"fmt"
+	"net/http"
 	"strings"
 	"testing"
 	"time"
@@ -45,6 +47,8 @@ func TestMinPopulationFollowsItsBoard(t *testing.T) {
 	p.expect(422, "GET /v1/ranking?"+view, "")
 	p.expect(201, "POST /v1/ingestions?board=population&unit=million", "country,year,value\nUSA,2010,190\nUSA,2020,330\nCHN,2023,1400\nJPN,2023,124\n")
 	p.billions(view, "USA 270, CHN 180")
+	stream := must(http.Get(p.url + "/v1/ranking/stream?" + view)) //nolint:bodyclose // closed below, past must
+	defer func() { _ = stream.Body.Close() }()
 	p.billions(view+"&year=2013", "CHN 55")
 	p.equal(p.ranking(view).Unplaced, "[India United Arab Emirates]")
 	p.equal(*p.ranking(view).ReferenceYear, fmt.Sprint(*p.ranking("").ReferenceYear))
@@ -55,6 +59,8 @@ func TestMinPopulationFollowsItsBoard(t *testing.T) {
 	p.expect(201, "POST /v1/ingestions?board=population", `{"country": "IND", "year": 2023, "value": 1.4e9}`)
 	p.billions(view, "USA 270, CHN 180, IND 40")
 	p.billions(view+"&known_at="+then, "USA 270, CHN 180")
+	for lines := bufio.NewReader(stream.Body); !strings.Contains(must(lines.ReadString('\n')), `"IND"`); { // though gdp had no write
+	}
 }
 
 func TestAGroupIsSummedOnceAndSaysWhomItCovers(t *testing.T) {
@@ -121,4 +127,16 @@ func TestTheLogIsFilteredBySourceAndTimeOnEveryPage(t *testing.T) {
 	p.expect(201, "PUT /v1/ingestions/spelled?unit=billion", "country,year,gdp,source\nKEN,2022,113,IMF\nPER,2022,246,International Monetary Fund\n")
 	p.equal(listed("source=IMF"), "[spelled weo]")
 	p.equal(listed("source=UN"), "[]")
+}
+
+func TestAFilteredLogGoesOnPastAPageWithNoMatch(t *testing.T) {
+	t.Parallel()
+	p := start(t)
+	p.expect(201, "PUT /v1/ingestions/rare?source=rare", figure("KEN", 1))
+	for range 3 { // more than one page looks at
+		p.expect(200, "POST /v1/batch", strings.Repeat(`{"body": `+figure("PER", 1)+"}\n", 7000))
+	}
+	first := as[wire.Ingestions](p.expect(200, "GET /v1/ingestions?source=rare", ""))
+	second := as[wire.Ingestions](p.expect(200, "GET /v1/ingestions?source=rare&next="+first.Next, ""))
+	p.equal([]any{len(first.Ingestions), len(second.Ingestions), second.Next == ""}, "[0 1 true]")
 }

@@ -105,3 +105,14 @@ func TestTheFirstReleaseLeavesWithdrawalsAndOtherBoardsAlone(t *testing.T) {
 		}
 	}
 }
+
+func TestACountrysCSVHeedsItsFilter(t *testing.T) {
+	c := connect(t, client.Config{}, startProxy(t, startNode(t, "one")))
+	sent(t, c, yearly("2020-01", 1901, 1e10, "CHL"))
+	for source, rows := range map[string]int{"World Bank": 2, "IMF": 0} {
+		csv, err := c.CountryCSV(t.Context(), client.Filter{Source: source}, "Chile")
+		if must(t, err); bytes.Count(csv, []byte("\nCHL,Chile,")) != rows {
+			t.Errorf("by %s, want %d rows:\n%s", source, rows, csv)
+		}
+	}
+}
