@@ -246,6 +246,12 @@ func whyEmpty(ctx context.Context, p *render.Page, node *client.Client, view cli
 	if boards, err := node.Boards(ctx); err == nil && f.Ingestion == "" && emptyBoard(p, boards, render.BoardID(f.Board)) {
 		return
 	}
+	if view.MinPopulation > 0 {
+		if all, err := node.Ranking(ctx, client.View{Top: "1", Year: view.Year, Filter: f}); err == nil && all.Countries > 0 {
+			p.Fact("Why", fmt.Sprintf("Without --min-population, there are figures for %s.", render.Countries(all.Countries)))
+			return
+		}
+	}
 	if years, err := node.Years(ctx, f); err == nil && view.Year != "" && len(years.Years) > 0 {
 		span := render.Years(&years.Years[0], &years.Years[len(years.Years)-1])
 		p.Fact("Why", fmt.Sprintf("Without --year, there are figures for %s, in %s.", render.Count(len(years.Years), "year"), span))
