@@ -1,12 +1,3 @@
-// Package gossip keeps a node in its cluster: it finds peers, decides whom to trust, and joins the protocol to memberlist.
-//
-// memberlist gives membership, failure detection, transport and encryption. Records travel as its user messages,
-// since its broadcast queue drops large ones in silence and its push/pull state has a fixed cap.
-//
-// A data directory has an id that lasts. A run is one process on it, from its start to its stop, with an id of its own.
-// memberlist's members are runs.
-//
-// All methods are safe for concurrent use.
 package gossip
 
 import (

@@ -1,5 +1,3 @@
-// Package node is one running node: it takes commands, commits them, keeps in step with its peers or its upstreams, and gives views
-// of the result. It knows nothing of HTTP or of file formats. All methods are safe for concurrent use.
 package node
 
 import (

@@ -1,9 +1,3 @@
-// Package store is a node's two bbolt files: the durable log, of records keyed by origin and number, and the
-// disposable [IndexFile].
-//
-// A record is stored only after the one before it, and is never changed or removed. A damaged log is never
-// misread, and is not written to once the damage is known. One goroutine may call [Store.Append] while any number
-// call [Store.Read].
 package store
 
 import (

@@ -1,15 +1,3 @@
-// Package protocol spreads records between nodes. It is a state machine with no network, timer or goroutine:
-// messages, ticks and the outcome of commits go in, and messages and records to commit come out.
-//
-//   - Push: a node sends its new records to every peer, once, after its fsync.
-//   - Repair: about once a second it probes one peer with a digest. If theirs differs, it compares the two vectors
-//     and pulls what it lacks, at the pace of the link. Repair alone is enough to converge; pushes only make it quick.
-//   - Confirmation: a node that is asked says which records it has on disk.
-//
-// The machine queues nothing to send. It notes what each peer is owed, and [Machine.Next] reads that from the log
-// when the way to that peer is free, so a slow peer costs no memory and delays nobody.
-//
-// The scenarios in testdata show each exchange, message by message. All methods are safe for concurrent use.
 package protocol
 
 import (

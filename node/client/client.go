@@ -1,8 +1,3 @@
-// Package client talks to a cluster over HTTP, with retries, failover between nodes, and an outbox on disk that lets
-// a later process finish a write. A Client is safe for concurrent use, and any number of processes may share an outbox.
-// Small sends that are made at the same time share requests and syncs.
-//
-// A refusal is a [*wire.Problem]. A write whose fate is unknown ends in an [*UnconfirmedError].
 package client
 
 // To follow a write, start at the type send in send.go. Client.deliver drives it through retry (rounds over the nodes),

@@ -1,11 +1,3 @@
-// Package ledger is the state that a node works out from its log: who wins now, and all that happened before.
-//
-// Memory holds the best figures of the boards in use, and a few bytes for each other board and each origin. The rest
-// is in an index, which keys.go lays out. The numbered rules are those of docs/model.md. Memory and index can be made again
-// from the log, so neither has a frozen format.
-//
-// One goroutine changes a ledger: it applies events to a [Draft], and commits that once their records are on disk.
-// Any goroutine may take a [Snapshot], which holds no lock. The package does no I/O of its own and reads no clock.
 package ledger
 
 import (

@@ -1,18 +1,3 @@
-// Package index is an ordered map of strings that takes its changes in memory, saves them to a disk in the background,
-// and notices damage. It is built like a log-structured merge tree with one level on disk and no log of its own:
-// after a crash, the caller applies again whatever was not saved.
-//
-// A change passes through four places, and a read looks in them in this order:
-//
-//  1. A [Batch], which only the writer sees, until [Index.Commit].
-//  2. The active memtable, until [Index.Freeze].
-//  3. The frozen memtable, until [Index.Save] has written it.
-//  4. The checksummed blocks on the [Disk].
-//
-// A [View] is a snapshot of the last three.
-//
-// One goroutine calls NewBatch, Commit, Freeze and Clear. Save may run beside it, and View anywhere.
-// Keys must not be empty, or start with the byte 0x00 or 0xff, which the package keeps for itself.
 package index
 
 import (
