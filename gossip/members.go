@@ -78,6 +78,7 @@ type peerRun struct {
 func (t *members) add(id protocol.ID, p *peerRun) bool {
 	news := !t.anyAlive(func(m Member) bool { return m.Address == p.Address })
 	t.alive[id] = p
+	t.known.Add(p.Directory)
 	t.lastJoin = p.joined
 	t.gone = slices.DeleteFunc(t.gone, p.sameNode)
 	signal(t.changed)

@@ -2,6 +2,7 @@ package gossip
 
 import (
 	"errors"
+	"maps"
 	"slices"
 
 	"github.com/hashicorp/memberlist"
@@ -56,6 +57,14 @@ func (g *Gossip) admit(node *memberlist.Node) error {
 // mayJoin decides on the node that a peek found at an address.
 func (g *Gossip) mayJoin(address string, seed bool, found peekResult) bool {
 	return g.keyed() || seed && g.members.neverReached(address) || g.members.knowsAny(found.directories...)
+}
+
+// Directories returns the ids of the data directories that belong to the cluster or once did, this node's included.
+func (g *Gossip) Directories() []string {
+	t := g.members
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return slices.Sorted(maps.Keys(t.known))
 }
 
 func (t *members) trust(directory string) {

@@ -65,7 +65,7 @@ func (g member) Unreadable() error {
 }
 
 func (g member) Sources() []mirror.Source {
-	return []mirror.Source{{Cluster: g.config.Cluster, Pending: g.CatchingUp() != nil, Lost: g.Lost()}}
+	return []mirror.Source{{Members: g.Directories(), Pending: g.CatchingUp() != nil, Lost: g.Lost()}}
 }
 
 // handOver gives peers a few seconds to take what only this node holds.

@@ -27,7 +27,7 @@ import (
 const (
 	// waitTime is how long an upstream holds a request. Each answer shows that it is alive, and how its sources stand.
 	waitTime = 5 * time.Second
-	// retryTime is the pause after a failure, and takes the place of waitTime until the mirror is ready.
+	// retryTime is the pause after a failure, and takes the place of waitTime while the mirror catches up.
 	retryTime = 250 * time.Millisecond
 	// pollEvery is the least time between two waiting requests, so that steady writes are fetched in groups.
 	pollEvery = 10 * time.Millisecond
@@ -58,9 +58,9 @@ type Page struct {
 
 // Memory is what a mirror's directory keeps from one run to the next.
 type Memory struct {
-	Boards   []string            `json:"boards,omitempty"`
-	Ready    bool                `json:"ready"`              // it has once caught up with every URL
-	Clusters map[string][]string `json:"clusters,omitempty"` // those that each URL led to
+	Boards []string `json:"boards,omitempty"`
+	// Reached has the URLs that the mirror was last ready with, and where each led.
+	Reached map[string][]Source `json:"reached,omitempty"`
 }
 
 // Config is all that a mirror depends on.
@@ -92,9 +92,10 @@ type upstream struct {
 	sources  []Source    // as it last gave them, but for those that come through this mirror
 	asked    crdt.Vector // of its last request
 	ahead    crdt.Vector // of its last page
-	goal     crdt.Vector // of its first page with no source pending; nil before that
 	err      error       // why it is of no use now
-	lost     time.Time   // since when it has been so
+	lost     time.Time   // since when the mirror may have missed its records; zero once it has stored the goal
+	goal     crdt.Vector // what it held at its first useful page since then; nil before that, and once stored
+	reached  bool        // the mirror has once stored a goal of this URL, in this run or before
 	fetching bool        // a request for records is under way
 	due      time.Time   // when that or another request should be answered
 	rest     time.Time   // no request before this
@@ -109,12 +110,9 @@ var (
 func New(config Config) *Mirror {
 	m := &Mirror{config: config, memory: config.Remembered}
 	for _, url := range config.URLs {
-		u := &upstream{url: url, err: errUnheard, lost: config.Clock(), sources: []Source{{Cluster: url, Pending: true}}}
-		if clusters, known := m.memory.Clusters[url]; known {
-			u.sources = nil
-			for _, cluster := range clusters {
-				u.sources = append(u.sources, Source{Cluster: cluster, Pending: true})
-			}
+		u := &upstream{url: url, err: errUnheard, lost: config.Clock()}
+		if u.sources, u.reached = m.memory.Reached[url]; !u.reached {
+			u.sources = []Source{{Members: []string{url}}}
 		}
 		m.upstreams = append(m.upstreams, u)
 	}
@@ -150,7 +148,9 @@ func (m *Mirror) Next(i int) (Request, bool) {
 	if m.accepted.Beyond(accepted) > 0 { // a commit failed, and the disk may be full
 		for _, u := range m.upstreams {
 			u.rest = now.Add(time.Second)
+			u.lose(now)
 		}
+		m.judge()
 	}
 	m.accepted = maps.Clone(accepted)
 	resting := now.Before(u.rest) && u.rest.Sub(now) <= time.Second // or else the clock has been set back
@@ -160,7 +160,7 @@ func (m *Mirror) Next(i int) (Request, bool) {
 	request := Request{After: accepted, Boards: m.config.Boards, Records: true}
 	if u.ahead.Beyond(accepted) == 0 {
 		request.Wait, request.Records, u.rest = waitTime, len(m.upstreams) == 1, now.Add(pollEvery)
-		if !m.ready.Load() || u.err != nil {
+		if !m.ready.Load() || !u.lost.IsZero() {
 			request.Wait = retryTime
 		}
 	} else if slices.ContainsFunc(m.upstreams, func(other *upstream) bool { return other.fetching && other.sharesCluster(u) }) {
@@ -192,23 +192,31 @@ func (m *Mirror) Answered(i int, page Page, err error) {
 	case err != nil && (u.err == nil || errors.Is(u.err, errUnheard)):
 		m.config.Logger.Warn("cannot follow an upstream", "url", u.url, "error", err)
 	}
-	if err == nil {
-		u.lost = time.Time{}
-	} else if u.lost.IsZero() {
-		u.lost = earlier(u.due, now)
+	if err != nil {
+		u.lose(earlier(u.due, now))
 	}
 	u.err = err
 	m.judge()
 }
 
+// lose notes that records of the upstream may be missed from a time on, until the mirror has caught up with it anew.
+func (u *upstream) lose(since time.Time) {
+	u.lost, u.goal = earlier(u.lost, since), nil
+}
+
 // hear takes in what a page says of its node, and returns an error if that has not caught up.
 func (u *upstream) hear(page Page, self string) error {
-	u.sources = slices.DeleteFunc(page.Sources, func(s Source) bool { return slices.Contains(s.Via, self) })
-	if slices.ContainsFunc(u.sources, func(s Source) bool { return s.Pending }) {
+	sources := slices.DeleteFunc(page.Sources, func(s Source) bool { return slices.Contains(s.Via, self) })
+	pending := slices.ContainsFunc(sources, func(s Source) bool { return s.Pending })
+	if !pending || !u.reached { // a new node at an old URL may have yet to meet its cluster
+		u.sources = sources
+	}
+	if pending {
 		return errPending
 	}
-	if u.goal == nil {
+	if u.goal == nil && !u.lost.IsZero() {
 		u.goal = crdt.Vector{}
+		u.goal.Join(u.asked) // which may not be on disk yet
 		u.goal.Join(page.Ahead)
 	}
 	for origin, number := range u.goal { // it may have lost its disk, or the URL may now be another node's
@@ -217,40 +225,56 @@ func (u *upstream) hear(page Page, self string) error {
 	return nil
 }
 
-// CatchingUp says why a new mirror may lack what its upstreams hold. Once it is nil, it stays so, in later runs too.
+// CatchingUp says why a new mirror may lack what its upstreams hold. Once it is nil, it stays so, and in later runs
+// too unless they add a URL.
 func (m *Mirror) CatchingUp() error {
 	if m.ready.Load() {
 		return nil
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	defer m.judge() // so that it has remembered before anyone hears that it is ready
+	m.judge() // so that it has remembered before anyone hears that it is ready
 	return m.whyNotReady()
 }
 
 // judge brings readiness, the time of loss and the memory up to date.
 func (m *Mirror) judge() {
-	memory := Memory{Boards: m.config.Boards, Clusters: map[string][]string{}}
 	for _, u := range m.upstreams {
-		memory.Clusters[u.url] = u.clusters()
+		if u.goal != nil && u.goal.Beyond(m.config.Machine.Held()) == 0 {
+			u.lost, u.goal, u.reached = time.Time{}, nil, true
+		}
 	}
-	memory.Ready = m.whyNotReady() == nil
-	if memory.Ready != m.memory.Ready || memory.Ready && !maps.EqualFunc(memory.Clusters, m.memory.Clusters, slices.Equal) {
-		m.memory = memory
-		m.config.Remember(memory)
+	if m.whyNotReady() == nil {
+		m.remember()
+		m.ready.Store(true)
 	}
-	m.ready.Store(memory.Ready)
 	m.lost.Store(new(m.firstLoss()))
 }
 
+// remember saves where the URLs lead, if one is new or leads to other clusters.
+func (m *Mirror) remember() {
+	reached := map[string][]Source{}
+	for _, u := range m.upstreams {
+		reached[u.url] = []Source{}
+		for _, s := range u.sources {
+			reached[u.url] = append(reached[u.url], Source{Members: s.Members, Via: s.Via})
+		}
+	}
+	sameClusters := func(a, b []Source) bool { return slices.EqualFunc(a, b, Source.sameCluster) }
+	if !maps.EqualFunc(reached, m.memory.Reached, sameClusters) {
+		m.memory = Memory{Boards: m.config.Boards, Reached: reached}
+		m.config.Remember(m.memory)
+	}
+}
+
 func (m *Mirror) whyNotReady() error {
-	if m.memory.Ready {
+	if m.ready.Load() {
 		return nil
 	}
 	var causes []string
 	for _, u := range m.upstreams {
 		switch {
-		case m.caughtUpWith(u):
+		case u.reached:
 		case u.err != nil:
 			causes = append(causes, fmt.Sprintf("%s: %v", u.url, u.err))
 		default:
@@ -264,10 +288,6 @@ func (m *Mirror) whyNotReady() error {
 		return nil
 	}
 	return fmt.Errorf("this mirror has yet to catch up with its upstreams: %s", strings.Join(causes, "; "))
-}
-
-func (m *Mirror) caughtUpWith(u *upstream) bool {
-	return u.goal != nil && u.goal.Beyond(m.config.Machine.Held()) == 0
 }
 
 // Failures returns, for each upstream in turn, why it cannot be followed now, or nil.

@@ -12,10 +12,16 @@ import (
 // As in path-vector routing, a source lists the mirrors that it came through, and a mirror ignores one that lists
 // itself. So mirrors in a loop neither wait for each other, nor vouch for a cluster that all of them have lost.
 type Source struct {
-	Cluster string    `json:"cluster"` // or the URL of an upstream that has never answered
+	// Members are the ids of the cluster's data directories, past ones too, or the URL of an upstream that has never
+	// answered. Names would not tell clusters apart, since most keep the default.
+	Members []string  `json:"members"`
 	Via     []string  `json:"via,omitempty"`
 	Pending bool      `json:"pending,omitzero"` // the node has yet to catch up with it
 	Lost    time.Time `json:"lost,omitzero"`    // since when nothing is known of it
+}
+
+func (s Source) sameCluster(other Source) bool {
+	return slices.ContainsFunc(s.Members, func(id string) bool { return slices.Contains(other.Members, id) })
 }
 
 // earlier returns the earlier of two times, where zero means never.
@@ -37,16 +43,8 @@ func byWorth(a, b Source) int {
 	return -1
 }
 
-func (u *upstream) clusters() (names []string) {
-	for _, s := range u.sources {
-		names = append(names, s.Cluster)
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
-}
-
 func (u *upstream) sharesCluster(other *upstream) bool {
-	return slices.ContainsFunc(u.sources, func(s Source) bool { return slices.Contains(other.clusters(), s.Cluster) })
+	return slices.ContainsFunc(u.sources, func(s Source) bool { return slices.ContainsFunc(other.sources, s.sameCluster) })
 }
 
 // Sources returns the best way to each cluster and, while the mirror is not ready, the best that is pending.
@@ -59,10 +57,10 @@ func (m *Mirror) Sources() []Source {
 
 func (m *Mirror) sources() (best []Source) {
 	for _, u := range m.upstreams {
-		behind := !m.memory.Ready && !m.caughtUpWith(u)
+		pending := !u.reached
 		for _, s := range u.sources {
-			s.Via, s.Pending, s.Lost = append(slices.Clone(s.Via), m.config.ID), behind, earlier(s.Lost, u.lost)
-			rival := slices.IndexFunc(best, func(other Source) bool { return other.Cluster == s.Cluster && other.Pending == s.Pending })
+			s.Via, s.Pending, s.Lost = append(slices.Clone(s.Via), m.config.ID), pending, earlier(s.Lost, u.lost)
+			rival := slices.IndexFunc(best, func(other Source) bool { return other.sameCluster(s) && other.Pending == s.Pending })
 			if rival < 0 {
 				best = append(best, s)
 			} else if byWorth(s, best[rival]) < 0 {

@@ -70,7 +70,7 @@ func (p *process) ask(i int) {
 }
 
 func (p *process) page(request mirror.Request) (page mirror.Page) {
-	page.Sources = []mirror.Source{{Cluster: "cluster", Pending: p.machine.Stage() != protocol.CaughtUp}}
+	page.Sources = []mirror.Source{{Members: []string{"member"}, Pending: p.machine.Stage() != protocol.CaughtUp}}
 	if p.mirror != nil {
 		page.Sources = p.mirror.Sources()
 	}
