@@ -117,6 +117,24 @@ func TestRecordsBeyondMemberlistsCapsSpread(t *testing.T) {
 	})
 }
 
+func TestALoneNodeHasLostItsPeersOnlyIfSomeMayTakeWrites(t *testing.T) {
+	inCluster(t, func(c *cluster) {
+		nodes := c.startAll(2)
+		lost := func() bool { return !nodes[0].Lost().IsZero() }
+		nodes[1].leave()
+		if c.pass(time.Minute); lost() {
+			c.Error("a cluster that was shrunk on purpose counts as lost")
+		}
+		rotated := c.start(1, after(nodes[1]), func(config *Config) { config.Keys = []string{"another key"} })
+		c.within(5*time.Second, "the peer is back under another key", lost)
+		rotated.leave()
+		back := c.start(1, after(nodes[1]))
+		c.within(5*time.Second, "it is back under the old key", func() bool { return !lost() })
+		back.crash()
+		c.within(20*time.Second, "it has failed", lost)
+	})
+}
+
 func TestMembersFailLeaveAndComeBack(t *testing.T) {
 	inCluster(t, func(c *cluster) {
 		nodes := c.startAll(3)

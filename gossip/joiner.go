@@ -89,6 +89,11 @@ func (j *joiner) run() {
 			j.dialNewcomer(address)
 		case <-rounds.C:
 			j.tryAll(slices.Concat(g.config.Seeds, someAddresses(g.members.goneAs(Failed), lostPerRound)))
+			if g.members.alone() {
+				for _, address := range someAddresses(g.members.goneAs(Left), lostPerRound) {
+					j.try(address, j.lookForLeft) // a seed among them is under way already
+				}
+			}
 			if g.members.sinceLastJoin() <= settleTime {
 				for _, address := range someAddresses(g.members.live(), 1) {
 					go func() { _, _ = g.dial(address, false) }()
@@ -190,6 +195,14 @@ func (j *joiner) missesASeed() bool {
 	return false
 }
 
+// isLockedOut reports whether a node with another key answers at a seed, or where a peer was before it left.
+func (j *joiner) isLockedOut() bool {
+	targets := slices.Concat(j.g.config.Seeds, someAddresses(j.g.members.goneAs(Left), maxGone))
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return slices.ContainsFunc(targets, func(target string) bool { return j.streaks[target].last == unreadableAnswer })
+}
+
 // seedFailures names each seed but this node itself, with what its last try met.
 func (j *joiner) seedFailures() (failures []string) {
 	j.mu.Lock()
@@ -285,6 +298,12 @@ func (j *joiner) reachLost(address string) outcome {
 		return outcome{err: err, failedAt: address}
 	}
 	return outcome{}
+}
+
+// lookForLeft finds out what answers where a peer was before it left, and joins nobody.
+func (j *joiner) lookForLeft(address string) outcome {
+	_, err := j.g.peek(address, joinState{})
+	return outcome{err: err, failedAt: address}
 }
 
 func (j *joiner) reachSeed(seed string) outcome {

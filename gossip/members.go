@@ -180,6 +180,25 @@ func (t *members) alone() bool {
 	return len(t.alive) == 0
 }
 
+// lastGone returns when the node's last peer went, or zero if it has one or never had, and whether any has failed.
+func (t *members) lastGone() (last time.Time, anyFailed bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if len(t.alive) > 0 {
+		return last, false
+	}
+	for _, m := range t.gone {
+		if m.sameNode(t.self) {
+			continue
+		}
+		anyFailed = anyFailed || m.State == Failed
+		if m.GoneSince.After(last) {
+			last = m.GoneSince
+		}
+	}
+	return last, anyFailed
+}
+
 // aliveAt reports whether a live peer is at the address.
 func (t *members) aliveAt(address string) bool {
 	t.mu.Lock()

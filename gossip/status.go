@@ -46,21 +46,14 @@ func (g *Gossip) CatchingUp() error {
 	return errors.New("this node is still catching up with its peers")
 }
 
-// Lost returns when the node lost the last of its peers, or zero if it has one or never had. One that left counts,
-// since it may be back under a key that this node lacks.
-func (g *Gossip) Lost() (lost time.Time) {
-	t := g.members
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if len(t.alive) > 0 {
-		return lost
+// Lost returns when the node lost the last of its peers, if some may still take writes. Otherwise it is zero.
+// One that said goodbye takes none, unless it is back under a key that this node lacks.
+func (g *Gossip) Lost() time.Time {
+	last, anyFailed := g.members.lastGone()
+	if last.IsZero() || anyFailed || g.joiner.isLockedOut() {
+		return last
 	}
-	for _, m := range t.gone {
-		if m.GoneSince.After(lost) && !m.sameNode(t.self) {
-			lost = m.GoneSince
-		}
-	}
-	return lost
+	return time.Time{}
 }
 
 // conflictTime is how long another node must claim this node's address before it cannot be an earlier run that crashed.

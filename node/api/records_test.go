@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 	"net/http/httptest"
+	"net/netip"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -111,11 +112,13 @@ func TestAMemberAndAMirrorSayThatTheyAreOutOfTouch(t *testing.T) {
 	}
 	gone := start(t)
 	member := start(t, gone.asSeed, clock)
+	address := netip.MustParseAddrPort(gone.server.node.Address())
 	m := start(t, clock, func(c *node.Config, _ *Config) { c.Mirror = settingsFor("", nil, gone.url) })
 	says := func(p *peer) bool {
 		return p.expect(200, "GET /v1/ranking", "").Header.Get(wire.OutOfTouchHeader) != ""
 	}
 	gone.stop()
+	start(t, func(c *node.Config, _ *Config) { c.Bind, c.Keys = address, []string{"a key that the member lacks"} })
 	m.until(func() bool { return len(m.status().Warnings) > 0 })
 	m.equal([]bool{says(member), says(m)}, "[false false]")
 	late.Store(int64(time.Minute))
