@@ -25,7 +25,8 @@ func (g *Gossip) Healing() error {
 	if g.config.Remembered.Healing == 0 || g.machine.Stage() == protocol.CaughtUp {
 		return nil
 	}
-	return errors.New("this node's store was damaged, and it serves no reads until it has caught up with its peers")
+	return errors.New("this node's store was damaged, and it serves no reads until it has caught up with its peers; " +
+		"if they are gone for good, stop it and run gdprank salvage")
 }
 
 // CatchingUp says why the node may lack what its cluster holds. Once it is nil, it stays so.

@@ -161,7 +161,8 @@ func readIdentity(dir string) (id identity, err error) {
 		return id, fmt.Errorf("%s has format version %d, which only a newer gdprank reads: upgrade this node", path, id.Format)
 	}
 	if err != nil || len(id.ID) < 4 || len(id.ID) > gossip.MaxName || len(id.Name) > gossip.MaxName {
-		return id, fmt.Errorf("%s is damaged: delete it, and start with --cluster and --seed; the figures are not in it", path)
+		return id, fmt.Errorf("%s is damaged: delete it, and start with --cluster and --seed; the figures are not in it. "+
+			"For a mirror, delete the whole directory", path)
 	}
 	return id, nil
 }

@@ -47,7 +47,8 @@ type DamageError struct {
 
 func (e *DamageError) Error() string {
 	return fmt.Sprintf("%s is damaged (%v), and was left as it is: move its directory aside and start again with --seed to refill "+
-		"from the cluster, restore a backup with gdprank restore, or recover its sound records with gdprank salvage", e.Path, e.Err)
+		"from the cluster, restore a backup with gdprank restore, or recover its sound records with gdprank salvage; "+
+		"a mirror needs only a new directory", e.Path, e.Err)
 }
 
 // A Store is an open log.

@@ -156,6 +156,8 @@ func (u Upstream) exchange(ctx context.Context, node, token string, request mirr
 	switch unreadable := json.NewDecoder(in).Decode(&refusal); {
 	case reply.StatusCode == http.StatusUnauthorized:
 		refusal.Detail = "it refuses this mirror's token: put one of its read tokens in --mirror-token-file"
+	case reply.StatusCode == http.StatusBadRequest && unreadable != nil && out.URL.Scheme == "http":
+		refusal.Detail = "it answers 400, as a node with TLS does: try https://"
 	case reply.StatusCode == http.StatusNotFound || unreadable != nil || refusal.Detail == "":
 		refusal.Detail = fmt.Sprintf("it answers %d, so it may be no gdprank node, or one too old for mirrors", reply.StatusCode)
 	}
@@ -213,5 +215,5 @@ func checkMirrored(only []string, board string) error {
 	if len(only) == 0 || board == "" || slices.Contains(only, board) {
 		return nil
 	}
-	return problem(http.StatusNotFound, "this mirror does not hold the board %q: name one of its own with board=, which are %s", board, strings.Join(only, ", "))
+	return problem(http.StatusNotFound, "this mirror does not hold the board %q: name one that it has, with board=%s", board, strings.Join(only, " or "))
 }

@@ -91,7 +91,8 @@ func TestAMirrorOfOneBoardGetsNothingOfTheOthersAndSeedsNoMember(t *testing.T) {
 
 	m, _ = mirrorIn(t, dir, []string{"gdp-growth"}, upstream.url)
 	m.equal(len(as[wire.Ranking](m.expect(200, "GET /v1/ranking?board=gdp-growth", "")).Ranking), "1")
-	m.expect(404, "GET /v1/ranking", "")
+	m.equal(strings.Contains(m.expect(404, "GET /v1/ranking", "").body, "board=gdp-growth"), "true")
+	m.equal(len(as[wire.Boards](m.expect(200, "GET /v1/boards", "")).Boards), "1")
 }
 
 func TestADamagedMirrorRefills(t *testing.T) {
@@ -141,6 +142,9 @@ func TestAMirrorTakesNoDamagedRecordAndShowsItsTokenToNobody(t *testing.T) {
 		},
 		"Bearer …": func(w http.ResponseWriter, r *http.Request) {
 			_ = writeJSON(w, http.StatusBadGateway, problem(http.StatusBadGateway, "%s", r.Header.Get("Authorization")))
+		},
+		"https://": func(w http.ResponseWriter, _ *http.Request) {
+			http.Error(w, "Client sent an HTTP request to an HTTPS server.", http.StatusBadRequest)
 		},
 		"307": func(w http.ResponseWriter, r *http.Request) {
 			http.Redirect(w, r, upstream.url+recordsPath, http.StatusTemporaryRedirect)

@@ -24,8 +24,11 @@ func Describe(s *ledger.Snapshot, b board.Board) (board.Board, bool) {
 
 // Boards lists the boards that are built in, and then the others that have a figure.
 func Boards(s *ledger.Snapshot) (reply wire.Boards) {
+	reply.Boards = []wire.Board{}
 	for _, b := range board.BuiltIn {
-		reply.Boards = append(reply.Boards, boardOf(s, b))
+		if len(s.Only) == 0 || slices.Contains(s.Only, b.ID) { // a mirror cannot say that another is empty
+			reply.Boards = append(reply.Boards, boardOf(s, b))
+		}
 	}
 	for _, id := range s.Boards() {
 		if slices.ContainsFunc(board.BuiltIn, func(b board.Board) bool { return b.ID == id }) {
