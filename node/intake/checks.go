@@ -206,6 +206,18 @@ func (b *badRows) noteUnknown(place string) {
 	}
 }
 
+// areOtherPlaces reports whether so many places are unknown that the countries beside them may be none either.
+// Most pairs of letters are some country's, as are half of the codes of US states, so fewer of those are enough.
+func (b *badRows) areOtherPlaces(countries int) bool {
+	pairs := 0
+	for place := range b.unknownPlaces {
+		if len(place) == 2 {
+			pairs++
+		}
+	}
+	return len(b.unknownPlaces) > countries || pairs >= 3 && 4*pairs > countries
+}
+
 // lose records a text that stood for a figure in a bad row, and the scale that the row gives it.
 func (b *badRows) lose(text string, scale gdp.Scale) {
 	if amount, ok := meaning.ScanAmount(text); ok && cmp.Or(amount.Scale, scale) == gdp.Unscaled {
@@ -241,8 +253,8 @@ func (v *verdict) checkBadRows(bad *badRows, good []gdp.Observation, scale gdp.S
 			text, option = text+": if the figures are not in "+scale.String()+"s, pass their scale as unit=", "unit"
 		}
 	case len(good) == 0:
-	case len(bad.unknownPlaces) > countCountries(good, gdp.CountryCodes):
-		text += " (most of the places are not countries, so the others may only have a country's code or name, and no row can be skipped)"
+	case bad.areOtherPlaces(countCountries(good, gdp.CountryCodes)):
+		text += " (so many of the places are not countries that the others may only have a country's code or name, and no row can be skipped)"
 	case r.SkipInvalid:
 		return
 	case bad.hasLeader || max(bad.largestScaled, bad.largestBare*math.Pow10(scale.Power())) > lastOfTop(good):
