@@ -32,10 +32,11 @@ func (t *table) finish() (Result, error) {
 	f.completeAll()
 	f.noteLeftOut()
 
-	result := Result{words: words.words, Scale: f.sizes.adjustable(f.unitScale, len(t.figures))}
+	compared := append(t.figures, f.overLimit...) //nolint:gocritic // the figures themselves stay as they are
+	result := Result{words: words.words, Scale: f.sizes.adjustable(f.unitScale, len(compared))}
 	result.unclear = words.words.Unknown && fitOf(t.Series, words.words) != named
 	if !t.layout.isExport {
-		result.Suspicion = f.checkFigures(&t.request, t.figures, &f.sizes, &result, f.checkWords())
+		result.Suspicion = f.checkFigures(&t.request, compared, &f.sizes, &result, f.checkWords())
 	}
 	if f.causes.Asks("unit") && !f.causes.Asks("year") && len(t.figures) > 0 && t.figures[0].Year == gdp.NoYear && !t.pending[0].hasYear {
 		f.causes.Detail += "; it names no year either, and year=YYYY would give it one"
@@ -76,8 +77,9 @@ type finisher struct {
 	unitScale    gdp.Scale
 	replacesRows bool // that scale also holds for rows that have one, unless theirs is fixed
 
-	sizes   sizes
-	foreign []gdp.Observation // those beside another currency, which may be only their country's
+	sizes     sizes
+	foreign   []gdp.Observation // those beside another currency, which may be only their country's
+	overLimit []gdp.Observation // bad rows, which still show the scale of the table
 }
 
 // text returns the number of a figure as it was written.
@@ -302,10 +304,15 @@ func (f *finisher) complete(i int, starred []gdp.Year, rejected *badRows) bool {
 	case o.Claim == gdp.Projection:
 		err = errYearlessProjection
 	}
+	isOverLimit := errors.Is(err, meaning.ErrOverLimit)
+	if isOverLimit {
+		f.overLimit = append(f.overLimit, *o)
+	}
 	if err != nil {
 		rejected.add(int(d.line), refusal.Fault{Value: f.text(i), Err: err}, gdp.Place{Kind: gdp.IsCountry, Country: o.Country}, f.Series)
 		rejected.lose(f.text(i), scale)
-	} else if amount.Scale == gdp.Unscaled {
+	}
+	if (err == nil || isOverLimit) && amount.Scale == gdp.Unscaled {
 		f.sizes.add(o, f.text(i), scale, byDefault)
 	}
 	return err == nil

@@ -95,6 +95,7 @@ func TestWordsAndFiguresDecideTogether(t *testing.T) {
 		"the same with no match":                      {withMoney(madeUp), Options{}, "suspected []", "currency column"},
 		"states, of which most have a country's code": {states, Options{SkipInvalid: true}, "refused []", "not countries"},
 		"a few unknown codes among countries":         {header + honest + "QQ,2023,1e9\nQX,2023,1e9\n", Options{SkipInvalid: true}, "stored", ""},
+		"another scale, past the limit":               {"country,year,GDP (billions)\n" + rowsOf("gdp", 11, 1e-6), Options{}, "refused [unit]", "pass unit=million"},
 		"an export": {
 			"country,year,gdp,unit,projected,source,as_of\n" + strings.ReplaceAll(atPPP, "\n", ",dollars,false,,\n"), Options{}, "stored", "",
 		},

@@ -40,7 +40,8 @@ func (s *Series) NotAnAmount(text string) error {
 }
 
 // Value returns an amount in whole units, if that lies within the series' bounds. The scale is the one that a bare
-// number has. It is applied in decimal, so that 4.35 million is exactly 4350000.
+// number has. It is applied in decimal, so that 4.35 million is exactly 4350000. It also returns one that is over the limit,
+// with [ErrOverLimit].
 func (s *Series) Value(a *Amount, decimal DecimalMark, bare gdp.Scale) (float64, error) {
 	if a.letter && bare > gdp.Ones && bare != a.Scale {
 		return 0, s.badFigure(a, "ends in a letter that may be a scale or a footnote: write the scale out, or drop the letter")
@@ -56,9 +57,9 @@ func (s *Series) Value(a *Amount, decimal DecimalMark, bare gdp.Scale) (float64,
 	case value <= s.Above:
 		return 0, s.badFigure(a, "is not above %g", s.Above)
 	case value > s.Max && a.Scale == gdp.Unscaled && scale > gdp.Ones:
-		return 0, fmt.Errorf("the %s %s, read in %ss, is %w of %s %s", s.Name, refusal.Quote(a.text), scale, ErrOverLimit, gdp.InWords(s.Max), s.UnitName)
+		return value, fmt.Errorf("the %s %s, read in %ss, is %w of %s %s", s.Name, refusal.Quote(a.text), scale, ErrOverLimit, gdp.InWords(s.Max), s.UnitName)
 	case value > s.Max:
-		return 0, fmt.Errorf("the %s %s is %w of %s %s: is it in another scale or currency?",
+		return value, fmt.Errorf("the %s %s is %w of %s %s: is it in another scale or currency?",
 			s.Name, refusal.Quote(a.text), ErrOverLimit, gdp.InWords(s.Max), s.UnitName)
 	}
 	return value, nil
