@@ -96,6 +96,7 @@ func TestWordsAndFiguresDecideTogether(t *testing.T) {
 		"states, of which most have a country's code": {states, Options{SkipInvalid: true}, "refused []", "not countries"},
 		"a few unknown codes among countries":         {header + honest + "QQ,2023,1e9\nQX,2023,1e9\n", Options{SkipInvalid: true}, "stored", ""},
 		"another scale, past the limit":               {"country,year,GDP (billions)\n" + rowsOf("gdp", 11, 1e-6), Options{}, "refused [unit]", "pass unit=million"},
+		"the rest of a name in unknown words":         {"country,year,GDP hoofdelijk (US$)\n" + perCapita, on("gdp-per-capita"), "stored", ""},
 		"an export": {
 			"country,year,gdp,unit,projected,source,as_of\n" + strings.ReplaceAll(atPPP, "\n", ",dollars,false,,\n"), Options{}, "stored", "",
 		},

@@ -86,6 +86,8 @@ func fitOf(wanted *meaning.Series, words meaning.Words) fit {
 		return named
 	case !said.Has(wanted.Subject):
 		return silent
+	case words.Unknown: // those may say the rest
+		return vague
 	case !said.HasAll(wanted.Marks()) && said.Has(meaning.PPP|meaning.Dollars|meaning.Current) && !said.Has(meaning.Constant):
 		return differs // "GDP (current US$)" is all that a series' name need be
 	}
