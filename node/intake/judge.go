@@ -165,6 +165,7 @@ func (t *table) nameOfSeries(d *description) string {
 type unconfirmed struct {
 	door.Suspicion
 	figures []gdp.Observation // which end it if they match the series; nil if none can
+	unknown []string          // the texts with words that are not understood
 }
 
 // fewestToConfirm is how many countries must match to confirm what the words suggest.
@@ -173,7 +174,7 @@ const fewestToConfirm = 3
 // checkWords says what is not understood, or not said, of the figures. It is nil if all is clear.
 func (f *finisher) checkWords() *unconfirmed {
 	wanted, fit := f.Series, fitOf(f.Series, f.words)
-	d := &unconfirmed{door.Suspicion{ClearedBy: fewestToConfirm}, f.figures}
+	d := &unconfirmed{door.Suspicion{ClearedBy: fewestToConfirm}, f.figures, f.unknown}
 	switch {
 	case f.foreign != nil:
 		var currencies []string
@@ -228,6 +229,9 @@ func (v *verdict) checkFigures(r *request, figures []gdp.Observation, bare *size
 	if !isTable || !match.IsNear() {
 		v.checkSize(bare, r)
 	}
+	if match.Countries >= fewestToConfirm && match.IsNear() && !isOwn(match) {
+		v.remark("the countries are too few to be sure, but %s", mismatch(wanted, match, result).Reason)
+	}
 	if outliers := match.Outliers(figures); isTable && isOwn(match) && outliers != nil {
 		var texts []string
 		for _, o := range outliers[:min(len(outliers), 5)] {
@@ -244,6 +248,9 @@ func (v *verdict) checkFigures(r *request, figures []gdp.Observation, bare *size
 		match = reference.Identify(wanted.Board, d.figures)
 	}
 	if match.IsNear() && isOwn(match) && (match.Countries >= fewestToConfirm || match.Figures >= ranking.TableSize) {
+		if d.unknown != nil {
+			v.remark("the words %s are not understood: taken as %s, since the figures are near the World Bank's", refusal.QuoteAll(d.unknown), wanted.Title)
+		}
 		return nil
 	}
 	return &d.Suspicion

@@ -174,3 +174,17 @@ func TestADownloadThatBreaksOffIsRefused(t *testing.T) {
 		mustRead(t, body, Options{})
 	}
 }
+
+func TestReceiptSaysWhatTheFiguresLeftInDoubt(t *testing.T) {
+	for body, want := range map[string]string{
+		"country,year,GDP in Reichstaler\n" + rowsOf("gdp", 11, 0.9): `"GDP in Reichstaler" are not understood`,
+		"country,year,gdp\n" + rowsOf("ppp", 9, 1):                   "board=gdp-ppp",
+		"country,year,gdp\n" + rowsOf("gdp", 5, 1e-3):                "unit=thousand",
+		"country,year,gdp\n" + rowsOf("gdp", 5, 1):                   "",
+	} {
+		notes := strings.Join(must(Read(t.Context(), []byte(body), Options{Now: now})).Reading.Notes, "; ")
+		if !strings.Contains(notes, want) || want == "" && notes != "" {
+			t.Errorf("%.50q has the notes %q, want %q", body, notes, want)
+		}
+	}
+}
