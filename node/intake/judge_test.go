@@ -188,3 +188,21 @@ func TestReceiptSaysWhatTheFiguresLeftInDoubt(t *testing.T) {
 		}
 	}
 }
+
+func TestWordsThatTheFiguresCannotTell(t *testing.T) {
+	for _, header := range []string{"GDP (Canadian $)", "BIP in Franken", "PIB (dollars de 2017)", "GDP at fixed prices"} {
+		if got := outcome(t, "country,year,"+header+"\n"+rowsOf("gdp", 11, 1), Options{}); !strings.Contains(got, "no series of GDP") {
+			t.Errorf("%s: %s", header, got)
+		}
+	}
+	for _, head := range []string{
+		"Economic growth in 2023\ncountry,Real GDP growth (%)", "Fastest growing G20 economies\ncountry,GDP growth", "country,Real GDP (% change on previous year)",
+	} {
+		if got := outcome(t, head+"\nIND,7.6\nCHN,5.2\n", on("gdp-growth")); got != "stored" {
+			t.Errorf("%s: %s", head, got)
+		}
+	}
+	const fao = "Area,Element,Item,Year,Unit,Value\nPeru,\"Annual growth US$, 2015 prices\",Gross Domestic Product,2022,%,2.7\n" +
+		"Peru,Annual growth US$,Gross Domestic Product,2022,%,9\n"
+	checkReads(t, []readCase{{"FAOSTAT's real growth", fao, on("gdp-growth"), "PER 2022 2.7 FAOSTAT"}})
+}

@@ -81,8 +81,10 @@ var layouts = []*layout{
 		roles: meaning.Index(map[role]string{
 			country: "area, zone, area code iso3, code zone iso3", year: "year, année", seriesName: "element, item, élément, produit", unit: "unit, unité",
 		}),
-		rest:  ignored,
-		words: meaning.Index(map[string]string{"population": "Population - Est. & Proj., Population-Estimations"}),
+		rest: ignored,
+		words: meaning.Index(map[string]string{
+			"population": "Population - Est. & Proj., Population-Estimations", "real growth": "Annual growth US$ 2015 prices",
+		}),
 	},
 	{
 		publisher: "Eurostat", format: sheet.EurostatTSV,

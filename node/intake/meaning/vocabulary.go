@@ -68,10 +68,11 @@ func (s Sense) HasAll(all Sense) bool { return s&all == all }
 //go:embed currencies.txt
 var currencyList string
 
-// currencies returns the phrases of currencies.txt, and their plurals.
+// currencies returns the phrases of currencies.txt, their plurals, and the likes of "Canadian $".
 func currencies() (phrases string) {
 	for line := range strings.Lines(currencyList) {
 		if line = strings.TrimSpace(line); !strings.HasPrefix(line, "#") {
+			line += "," + strings.ReplaceAll(line, " Dollar", " $")
 			phrases += "," + line + "," + strings.ReplaceAll(line, ",", "s,") + "s"
 		}
 	}
@@ -84,29 +85,30 @@ func currencies() (phrases string) {
 var senses = Index(map[Sense]string{
 	DomesticProduct: `gdp, gross domestic product, pib, produit intérieur brut, producto interno bruto, producto interior bruto,
 		produto interno bruto, bip, bruttoinlandsprodukt, pil`,
-	Dollars: `$, usd, us, u s, dollar, dollars, dólares, united states dollars, ee uu, eu $, $ eu`,
+	Dollars: `$, usd, us, u s, dollar, dollars, dólares, dollari, united states dollars, ee uu, eu $, $ eu`,
 	Current: `current, nominal, courants, courant, actuales, corrientes, correntes, jeweiligen`,
 	filler: `a, at, in, of, the, by, for, and, on, is, are, all, s, de, des, du, en, d, aux, à, value, values, valeur, valor, wert,
 		obs, observation, amount, total, figure, figures, data, price, prices, prix, precios, preços, preisen, market,
 		purchaser, purchasers, annual, yearly, annually, unit, units, scale, abbrev, abbreviated, full, exchange rate, exchange rates,
 		official, converted, expenditure approach, output approach, income approach, not applicable, non transformed data,
 		country, countries, economy, economies, euro area, euro zone, imf, weo, world bank, united nations, un, oecd, cia,
-		table, tableau, list, top, largest, biggest, selected, world, global, report, summary, overview, breakdown, details, sheet, csv, tsv,
+		table, tableau, annex, appendix, list, ranked, sorted, major, fastest growing, g 7, g 20, top, largest, biggest, selected, world, global, report, summary, overview, breakdown, details, sheet, csv, tsv,
 		as, to, from, with, la, le, les, par, el, del, por, nach, pays, país, totale, both sexes, note, notes, latest,
-		seasonally adjusted, not seasonally adjusted, world economic outlook, world development indicators, database,
+		on previous year, from previous year, a year earlier, seasonally adjusted, not seasonally adjusted, world economic outlook, world development indicators, database,
 		january, february, march, april, may, june, july, august, september, october, november, december`,
 	yearFiller: `year, yr, fy, x, y, e, p, est, estimate, estimates, estimated, estimations, actual, provisional`,
 	Forecast:   `forecast, forecasts, projection, projections, projected, proj, prévision, previsión, prognose`,
 
 	thousand: `thousand, thousands, 000, 1000, 1000 no, k, milliers, miles, mil dólares, tausend, tsd`,
-	million:  `million, millions, mn, mln, mil, mill, mio, mm, m, usdm, musd, 000 000, millones, milhões, millionen`,
-	billion: `billion, billions, bn, bln, bil, bill, b, usdbn, busd, thousand million, milliard, milliards, milliarden, mrd, md, mds,
+	million:  `million, millions, mn, mln, mil, mill, mio, mm, m, usdm, musd, 000 000, millones, milioni, milhões, millionen`,
+	billion: `billion, billions, bn, bln, bil, bill, b, usdbn, busd, thousand million, milliard, milliards, miliardi, mld, milliarden, mrd, md, mds,
 		mil millones, miles de millones, bilhões`,
 	trillion: `trillion, trillions, tn, tr, trn, tril, t, billón, billones, billionen, bio`,
 
 	PerCapita: `capita, percapita, percap, per cap, per capital, pcap, per person, per head, per inhabitant,
-		par habitant, por habitante, pro kopf, je einwohner`,
-	DomesticProduct | PerCapita: `gdppc, gdp pc`,
+		par habitant, por habitante, pro capite, pro kopf, je einwohner`,
+	DomesticProduct | PerCapita: `gdppc, gdp pc, gdp head`,
+	DomesticProduct | Growth:    `economic growth, wirtschaftswachstum, croissance économique, crecimiento económico`,
 	Growth: `growth, growth rate, growth rates, rate of growth, rates of growth, annual change, croissance, taux de croissance,
 		crecimiento, crecimiento del, tasa de crecimiento, wachstum`,
 	Growth | Percent: `percent change, percentage change, pcent change, % change, annual %, annual percent change, annual % change,
@@ -120,13 +122,13 @@ var senses = Index(map[Sense]string{
 		international dollar, international dollars, internationaux, internacionales, i $, kaufkraftbereinigt`,
 	PPP | Constant: `geary khamis, gk $`,
 	PPP | Currency: `pps, purchasing power standard, purchasing power standards`,
-	Constant: `constant, constants, constantes, constante, chained, chain linked, real gross, real terms, réel, reales, preisbereinigt,
+	Constant: `constant, constants, constantes, constante, costanti, konstanten, fixed prices, chained, chain linked, real gross, real terms, réel, reales, preisbereinigt,
 		real $, real us, real u s, real usd, real dollars, inflation adjusted, adjusted for inflation, previous year prices`,
 	DomesticProduct | Constant: `real gdp, gdp real, rgdp`,
 	Currency: `lcu, ucl, umn, national currency, local currency, domestic currency, national currencies, monnaie locale,
 		monnaie nationale, moneda local, moneda nacional, landeswährung, xdc, €, £, ¥, ₹, ₩, ₽, ₦, ₺, ₱, ₫, ฿, ₪, ₴,
 		million �, millions �, billion �, billions �, � million, � billion, � bn, � m,
-		meur, rmb, yuan, pounds, kronor, kroner, couronnes, rouble, roubles, reais, crore, lakh,
+		meur, beur, eurm, eurbn, sfr, franken, cdn $, can $, rmb, yuan, pounds, kronor, kroner, couronnes, rouble, roubles, reais, crore, lakh,
 		dollars canadiens, a $, s $, c $, ca $, au $, r $, hk $, nz $, nt $` + currencies(),
 
 	Population: `population, pop, mid year population, midyear population, population mid year, población, bevölkerung`,

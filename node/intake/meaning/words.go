@@ -40,13 +40,13 @@ var (
 	// "(2015 US$)", "at 2015 prices" and "2015=100" are how constant prices are written. So is a bare "GDP 2015 US$",
 	// if publishers have used its year as a base.
 	constantPrices = regexp.MustCompile(`(?i)(?:[(,;]|\b(?:in|of|at)\b) ?(?:19|20)\d\d ` + dollars +
-		`|\b(?:19|20)\d\d prices|(?:prices of|prix de|precios de|preisen von) (?:19|20)\d\d|\d ?= ?100\b|\b(?:1990|200[05]|201[0157]) ` + dollars)
+		`|\b(?:19|20)\d\d prices|(?:prices|prix|precios|preisen|dollars|dólares) (?:of|de|von) (?:19|20)\d\d|\d ?= ?100\b|\b(?:1990|200[05]|201[0157]) ` + dollars)
 	indexBase    = regexp.MustCompile(`= ?100\b`)
 	realWithBase = regexp.MustCompile(`(?i)\breal (\d{4} GDP *(?:$|[($,\d]))`)
 
 	// baseYearForms find the base year in a text that speaks of constant prices, the surest first.
 	baseYearForms = []*regexp.Regexp{
-		regexp.MustCompile(`(?i)(?:constant(?:s|es?)?|chained|\bbase|base.year|(?:prices|prix|precios|preisen) (?:of|de|von))(?: de)?[ _:(]*((?:19|20)\d\d)`),
+		regexp.MustCompile(`(?i)(?:constant(?:s|es?)?|chained|\bbase|base.year|(?:prices|prix|precios|preisen|dollars|dólares) (?:of|de|von))(?: de)?[ _:(]*((?:19|20)\d\d)`),
 		regexp.MustCompile(`(?i)((?:19|20)\d\d)\)?[ _]*(?:US|U\.S|\$|dollars|prices|constant|chained|= ?100\b)`),
 	}
 )
