@@ -254,7 +254,7 @@ func (v *verdict) checkBadRows(bad *badRows, good []gdp.Observation, scale gdp.S
 		}
 	case len(good) == 0:
 	case bad.areOtherPlaces(countCountries(good, gdp.CountryCodes)):
-		text += " (so many of the places are not countries that the others may only have a country's code or name, and no row can be skipped)"
+		text += " (too many of the places are not countries, so the others may only have a country's code or name, and no row can be skipped)"
 	case r.SkipInvalid:
 		return
 	case bad.hasLeader || max(bad.largestScaled, bad.largestBare*math.Pow10(scale.Power())) > lastOfTop(good):

@@ -56,6 +56,9 @@ func (t *table) judgeWords() (description, error) {
 		says, texts = "it says only", []string{t.nameOfSeries(&d)}
 	}
 	refused := refusal.New(refusal.Wrong, "the table has no series of %s: %s %s", t.Series.Title, says, refusal.QuoteAll(texts))
+	if says == "it says" {
+		refused.Detail += ". If that line is not about the figures, or only says what they are not, remove it"
+	}
 	refused.Boards = t.boardsThatTake(all)
 	return d, refused.Having(refusal.FoundOtherSeries)
 }

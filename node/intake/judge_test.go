@@ -97,6 +97,7 @@ func TestWordsAndFiguresDecideTogether(t *testing.T) {
 		"a few unknown codes among countries":         {header + honest + "QQ,2023,1e9\nQX,2023,1e9\n", Options{SkipInvalid: true}, "stored", ""},
 		"another scale, past the limit":               {"country,year,GDP (billions)\n" + rowsOf("gdp", 11, 1e-6), Options{}, "refused [unit]", "pass unit=million"},
 		"the rest of a name in unknown words":         {"country,year,GDP hoofdelijk (US$)\n" + perCapita, on("gdp-per-capita"), "stored", ""},
+		"a title that denies another series":          {"Nominal GDP, not PPP\n" + header + honest, Options{}, "refused [board]", "remove it"},
 		"an export": {
 			"country,year,gdp,unit,projected,source,as_of\n" + strings.ReplaceAll(atPPP, "\n", ",dollars,false,,\n"), Options{}, "stored", "",
 		},
@@ -151,7 +152,7 @@ func TestPlacesThatAreNotWhatTheySeem(t *testing.T) {
 	})
 	checkRefusals(t, Wrong, []refuseCase{
 		{"swapped codes", "country,code,gdp\nPeru,PER,2e11\nNorth Korea,KOR,3e10\n", Options{}, `line 3: "KOR" is South Korea`, ""},
-		{"states", "state,gdp\nCA,4e12\nTX,3e12\nNY,2e12\n", Options{SkipInvalid: true}, "most of the places are not countries", ""},
+		{"states", "state,gdp\nCA,4e12\nTX,3e12\nNY,2e12\n", Options{SkipInvalid: true}, "too many of the places are not countries", ""},
 	})
 }
 
@@ -204,5 +205,13 @@ func TestWordsThatTheFiguresCannotTell(t *testing.T) {
 	}
 	const fao = "Area,Element,Item,Year,Unit,Value\nPeru,\"Annual growth US$, 2015 prices\",Gross Domestic Product,2022,%,2.7\n" +
 		"Peru,Annual growth US$,Gross Domestic Product,2022,%,9\n"
-	checkReads(t, []readCase{{"FAOSTAT's real growth", fao, on("gdp-growth"), "PER 2022 2.7 FAOSTAT"}})
+	checkReads(t, []readCase{{"FAOSTAT's real growth", fao, on("gdp-growth"), "PER 2022 2.7 <FAOSTAT>"}})
+}
+
+func TestRankingOfACodedBoardWithChangesLoadsBack(t *testing.T) {
+	const body = "rank,country,name,year,value,unit,projected,source,as_of,board,indicator,previous_value,move,change_percent\n" +
+		"1,CHN,China,2014,103,kt,false,,,EN.ATM.CO2E.KT,CO2 emissions (kt),88,0,17\n"
+	if got := must(Read(t.Context(), []byte(body), on("EN.ATM.CO2E.KT"))).Observations; len(got) != 1 || got[0].Value != 103 {
+		t.Errorf("got %v, want the value 103", got)
+	}
 }

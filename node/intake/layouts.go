@@ -42,7 +42,10 @@ var general = &layout{}
 //
 //nolint:misspell // not all of it is English
 var layouts = []*layout{
-	{headers: []string{"country, projected, source, as of, name", "country, projected, source, as of, unit"}, isExport: true},
+	{
+		headers: []string{"country, projected, source, as of, name", "country, projected, source, as of, unit"}, isExport: true,
+		roles: meaning.Index(map[role]string{ignored: "change_percent, change_points"}),
+	},
 
 	{publisher: worldBank, format: sheet.WorldBankJSON},
 	{publisher: worldBank, headers: []string{ // a download, and DataBank
