@@ -1,6 +1,7 @@
 package scripts
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -12,6 +13,7 @@ import (
 var (
 	localLink = regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]+))?\)`)
 	heading   = regexp.MustCompile(`(?m)^#+ (.*)$`)
+	testName  = regexp.MustCompile("`(Test\\w+)`")
 	notInSlug = regexp.MustCompile(`[^a-z0-9_ -]`)
 )
 
@@ -39,6 +41,26 @@ func TestTheManualsLinksLeadSomewhereAndToEveryPage(t *testing.T) {
 	for _, page := range pages {
 		if !linked[page] {
 			t.Errorf("nothing links to %s", page)
+		}
+	}
+}
+
+func TestEachTestThatTheManualNamesExists(t *testing.T) {
+	var source strings.Builder
+	must(0, filepath.WalkDir("..", func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Name() == "node_modules" {
+			return fs.SkipDir
+		}
+		if strings.HasSuffix(path, "_test.go") {
+			source.Write(must(os.ReadFile(path)))
+		}
+		return err
+	}))
+	for _, page := range must(filepath.Glob("../docs/*.md")) {
+		for _, name := range testName.FindAllStringSubmatch(string(must(os.ReadFile(page))), -1) {
+			if !strings.Contains(source.String(), "func "+name[1]+"(") {
+				t.Errorf("%s names %s, which does not exist", page, name[1])
+			}
 		}
 	}
 }

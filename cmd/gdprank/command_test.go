@@ -191,8 +191,8 @@ func TestEveryCommandHasExamplesThatParseAndIsInTheManual(t *testing.T) {
 			t.Errorf("%s lacks examples, or a place in the manual", command.Name)
 		}
 		for _, flag := range command.Flags {
-			if !strings.Contains(string(manual), "`--"+flag.Name) {
-				t.Errorf("the manual lacks %s --%s", command.Name, flag.Name)
+			if flag.Help == "" && !flag.Hidden { // the manual leaves flags to the help
+				t.Errorf("the help does not explain %s --%s", command.Name, flag.Name)
 			}
 		}
 		for _, example := range exampleLine.FindAllStringSubmatch(examples, -1) {

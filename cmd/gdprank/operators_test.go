@@ -1,14 +1,17 @@
 package main
 
 import (
+	"bufio"
 	"fmt"
 	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 // An operator types the sh blocks of a page into a shell, in a directory of its own. The one change to a line is that
@@ -86,6 +89,60 @@ func (o *operator) serve(line string) *process {
 	p.awaitReady()
 	o.node = p.URL
 	return p
+}
+
+// watch runs a line that does not end by itself, until it prints some text.
+func (o *operator) watch(line, text string) {
+	o.Helper()
+	command := o.command("exec " + line)
+	output, err := command.StdoutPipe()
+	if err != nil || command.Start() != nil {
+		o.Fatal(line, "does not start", err)
+	}
+	defer func() { _, _ = command.Process.Kill(), command.Wait() }()
+	defer time.AfterFunc(time.Minute, func() { _ = command.Process.Kill() }).Stop()
+	for lines := bufio.NewScanner(output); lines.Scan(); {
+		if strings.Contains(lines.Text(), text) {
+			return
+		}
+	}
+	o.Fatalf("%s never prints %q", line, text)
+}
+
+func TestTheGuideToPublishing(t *testing.T) {
+	o := newOperator(t, "guide-publish.md")
+	c := console{t: t}
+	o.addresses = []string{"pull worldbank", "pull worldbank --from " + c.worldBank("2025-07-01", 330e9, 290e9)}
+	o.run(o.block("keygen"))
+	p := o.serve(o.block("--public-reads"))
+	o.run(o.block("gdprank pull"), "gdp: new", "Chile")
+	daily := o.block("--every")
+	o.run(o.block("gdprank put"), "gdprank retract")
+	o.watch(daily, "gdp: unchanged")
+	o.run("gdprank country Peru", "$295.00 B")
+	for _, path := range c.page("docs/guide-publish.md", `localhost:7480(/v1/[^"\s]+)`) {
+		c.says(p.expect(http.StatusOK, "GET "+path, ""), "Peru")
+	}
+}
+
+func TestTheGuideToACluster(t *testing.T) {
+	o := newOperator(t, "guide-cluster.md")
+	o.run(o.block("keygen"))
+	ownPorts := regexp.MustCompile(` --(http|gossip) \S+`)
+	var members []*process
+	for line := range strings.Lines(o.block("--seed")) {
+		p := o.serve(ownPorts.ReplaceAllString(line, ""))
+		o.addresses = append(o.addresses, fmt.Sprint("127.0.0.1:", 7480+len(members)), p.URL, fmt.Sprint("127.0.0.1:", 7946+len(members)), p.Gossip)
+		members = append(members, p)
+	}
+	o.run(o.block("gdprank status"), "stored 1 figure", "agree")
+	mirror := o.serve("env -u GDPRANK_GOSSIP " + ownPorts.ReplaceAllString(o.block("--mirror"), ""))
+	o.addresses = append(o.addresses, "127.0.0.1:7483", mirror.URL)
+
+	members[0].kill()
+	put, top, _ := strings.Cut(o.block("--watch"), "\n")
+	o.run(put, "stored 1 figure")
+	o.watch(top, "Peru")
 }
 
 func TestTheDeployPagesBlocks(t *testing.T) {
