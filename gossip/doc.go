@@ -12,8 +12,8 @@
 //
 //   - Readiness: Every message states its sender's stage: stranded, catching up or caught up. The rules are in
 //     protocol/ready.go. Why: Two empty nodes agree, so agreement alone proves nothing.
-//   - Rejoin: Seeds and failed peers are tried for ever, and those that left once at each start. Why: memberlist
-//     never heals a long split by itself.
+//   - Rejoin: Seeds and failed peers are tried for ever, and those that left once at each start. A node with no peer
+//     also keeps looking whether those are back under another key. Why: memberlist never heals a long split by itself.
 //   - Backoff: A node that hangs up or stalls is tried less often, down to once in 8 s. The log blames its settings
 //     at once for an unreadable answer, and after four hang-ups in a row. Why: An overloaded node hangs up just as
 //     one of another cluster does.
