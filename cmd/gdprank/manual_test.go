@@ -29,7 +29,7 @@ func TestTheManualsExamples(t *testing.T) {
 			t.Skip(program, "is not on the PATH")
 		}
 	}
-	for _, page := range []string{"questions.md", "feed.md", "command-line.md", "guide-program.md", "door.md"} {
+	for _, page := range []string{"questions.md", "feed.md", "command-line.md", "guide-program.md", "checks.md"} {
 		t.Run(page, func(t *testing.T) {
 			c := newConsole(t, "manual")
 			text, err := os.ReadFile("../../docs/" + page)

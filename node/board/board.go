@@ -1,5 +1,3 @@
-// Package board lists the series that are ranked apart. A board is one row of data, in rows.go: the reader, the door
-// and the replies take all that they know of it from there.
 package board
 
 import (

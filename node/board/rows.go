@@ -9,7 +9,7 @@ import (
 	"gdprank/node/intake/meaning"
 )
 
-// docs/boards.md gives the measurements behind the bounds and tolerances.
+// The package comment gives the measurements behind the bounds and tolerances.
 
 // GDP is the default board.
 var GDP = BuiltIn[0]

@@ -1,7 +1,3 @@
-// Package door compares a write with what a node holds, before it is stored: it says what the write would change,
-// and whether it is too doubtful to let in unasked.
-//
-// Nothing here is part of the merge. Once a write is a record, every node applies it, whatever it would have said.
 package door
 
 import (

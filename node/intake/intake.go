@@ -1,13 +1,3 @@
-// Package intake turns the bytes of a request into observations, or says why it cannot.
-//
-// Package sheet turns the bytes into rows of cells, and package meaning reads one cell. Here, in one pass:
-//
-//  1. The first rows give a plan, which says what each column is. A publisher's layout is known by its header.
-//  2. Each row is sorted into figures, something to pass over, a footer or a bad row.
-//  3. The words that describe the figures are judged, and the figures get the scale, year and date that those give.
-//  4. The figures are compared with package reference, which tells their series whatever the words say.
-//
-// What is not understood is asked about, with the option that settles it. [Read] is safe for concurrent use.
 package intake
 
 import (

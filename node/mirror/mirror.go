@@ -6,6 +6,10 @@
 //
 // Like that machine, a Mirror only decides: [Mirror.Next] gives requests, and [Mirror.Answered] takes their outcomes.
 // [Mirror.Follow] drives them in a node, as the simulator does in its tests. All methods are safe for concurrent use.
+//
+// An idle request is renewed every five seconds. Its cursor has about 10 bytes for each run of a member that took a
+// write, and may have 1 MiB. For a board that the mirror leaves out, the upstream sends a stand-in with only the
+// record's number and time. No member, restore or salvage takes a stand-in.
 package mirror
 
 import (

@@ -7,7 +7,7 @@ import (
 	"gdprank/node/gdp"
 )
 
-// docs/door.md gives the measurements behind these bounds. Each is a ratio, the larger figure over the smaller.
+// The package comment gives the measurements behind these bounds. Each is a ratio, the larger figure over the smaller.
 const (
 	near    = 1.3  // the median of a table that matches
 	certain = 1.15 // one that is so near its own series is of no other

@@ -1,7 +1,3 @@
-// Package reference tells which series some figures are of, by comparing them with rounded figures of the World Bank.
-//
-// Those are evidence of last resort, for a node that holds none. They are never stored, ranked or served.
-// scripts/reference makes figures.txt. All that is here is safe for concurrent use.
 package reference
 
 import (

@@ -1,4 +1,6 @@
-// Command reference makes node/reference/figures.txt from the World Bank's downloads. docs/door.md has the command.
+// Command reference makes node/reference/figures.txt from the World Bank's downloads.
+//
+//	go run ./scripts/reference API_*.zip > figures.txt && mv figures.txt node/reference/
 //
 // It needs five series, in any order and in any form that a node reads: NY.GDP.MKTP.CD, NY.GDP.PCAP.CD,
 // NY.GDP.PCAP.PP.CD, NY.GDP.MKTP.KD and NY.GDP.MKTP.KD.ZG. Population and GDP at PPP are worked out from the first three.
