@@ -45,7 +45,7 @@ func isCountry(cell string) bool {
 // yearOf returns the year of a cell that is nothing but a year or a date.
 func yearOf(cell string) (y gdp.Year) {
 	if meaning.StartsWithDigit(cell) {
-		y, _ = meaning.Calendar{}.Year(cell)
+		y, _ = meaning.ParseYear(cell)
 	}
 	return y
 }

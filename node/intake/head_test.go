@@ -20,7 +20,7 @@ func TestEveryFormOfAFigureGivesTheSameTable(t *testing.T) {
 		{"countries across", "year,Peru,Chile\n2020,-10.9,-6.1\n", "PER 2020 -10.9; CHL 2020 -6.1"},
 		{"units in brackets", "country,GDP,Population,GDP growth\n,(2015 US$),('000),(%)\nPeru,2e11,33000,-10.9\n", "PER -10.9"},
 	} {
-		for _, form := range []string{"-$1", "($1)", "$1-", "-$1%", "($1%)", "($1)%"} {
+		for _, form := range []string{"-$1", "($1)", "-$1%", "($1%)", "($1)%"} {
 			body := negative.ReplaceAllString(table.body, form)
 			checkReads(t, []readCase{{table.name + " " + form, body, on("gdp-growth"), table.want}})
 			if titled := "GDP growth\n\n" + body; !strings.Contains(held(t, titled), "gdp-growth") {

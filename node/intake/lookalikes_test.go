@@ -12,12 +12,12 @@ func TestAccountingNegatives(t *testing.T) {
 	checkReads(t, []readCase{
 		{"brackets", header + "DEU,(0.3)\nLBN,(21.4%)\nEST,(3.0)%\nPER,2.7\n", growth, "DEU -0.3; LBN -21.4; EST -3; PER 2.7"},
 		{"a decimal comma", "country;GDP growth\nDEU;(0,3)\nPER;2,7\n", growth, "DEU -0.3; PER 2.7"},
-		{"a trailing minus", header + "DEU,0.3-\nEST,3-\nLBN,-21.4\n", growth, "DEU -0.3; EST -3; LBN -21.4"},
 		{"a figure's own year", header + "DEU,-0.3 (2023)\nPER,2.7 (2022)\n", growth, "DEU 2023 -0.3; PER 2022 2.7"},
 	})
 	checkRefusals(t, Wrong, []refuseCase{
 		{"brackets beside a minus", header + "DEU,-0.3\nPER,(2.7)\n", growth, "not clear that brackets mean a negative", ""},
 		{"a footnote's mark", header + "DEU,(1)\nPER,2.7\n", growth, `"(1)" is not a number`, ""},
+		{"a trailing minus", "DEU,0.3-\nPER,2.7\n", growth, `"0.3-" is not a number`, ""},
 		{"a year", header + "DEU,(2021)\nPER,2.7\n", growth, `"(2021)" is not a number`, ""},
 		{"no negative GDP", "country,GDP\nDEU,(4.5e12)\n", Options{}, "is not a number", ""},
 	})

@@ -40,8 +40,6 @@ var (
 	oddScalePart = regexp.MustCompile(`(?i)(?:\(|\bin |: ?)1[0,]+ (?:thousand|million|billion)|\b10\^\d`)
 	// The mark of a footnote stands at the start of a line or of a sentence.
 	footnotePart = regexp.MustCompile(`(?:^|[.;] +)([*†‡§¹²³⁴-⁹]+|\[[\w ]{1,7}\]|\(?(?:[a-z]|\d\d?)[./),] )[:,]? *`)
-	// A workbook may store a date as a count of days.
-	dayCountPart = regexp.MustCompile(`\b\d{5}(?:\.\d+)?$`)
 )
 
 // A note is a title or a footer that may describe the figures.
@@ -67,7 +65,6 @@ type notes struct {
 	forecastYear   gdp.Year            // a year that a line calls a forecast
 	starIsForecast bool                // a footnote says that * marks one
 
-	calendar    meaning.Calendar
 	titleMarked bool // a title or the label carries a footnote mark, so a footnote may be about all figures
 	titleDated  bool // a title has given a year
 	monthFirst  bool // DataBank's footer has been seen, and its dates have the month first
@@ -129,14 +126,11 @@ func (n *notes) readRelease(text string) (rest string, isSource bool) {
 // readDate takes the date from a line that is about the release, and reports whether there was one.
 func (n *notes) readDate(text string) bool {
 	written := meaning.FindDate(text)
-	if written == "" && !n.calendar.Epoch.IsZero() {
-		written = dayCountPart.FindString(text)
-	}
 	promised := updatedLine.MatchString(text) && meaning.HasDigit(text)
 	if written == "" && !promised {
 		return false
 	}
-	day, err := n.calendar.Date(cmp.Or(written, text))
+	day, err := meaning.ParseDate(cmp.Or(written, text))
 	twoWays := errors.Is(err, meaning.ErrTwoWays)
 	if err == nil || twoWays && n.monthFirst {
 		n.dates = withNew(n.dates, day)

@@ -250,12 +250,12 @@ func (o *object) details(figure *gdp.Observation, r *request) refusal.Fault {
 	figure.Source = cmp.Or(o.text[keySource], r.Source)
 	var err error
 	if text := strings.TrimSpace(o.text[keyYear]); text != "" {
-		if figure.Year, err = (meaning.Calendar{}).Year(text); err != nil {
+		if figure.Year, err = meaning.ParseYear(text); err != nil {
 			return refusal.Fault{Value: text, Err: err}
 		}
 	}
 	if text := strings.TrimSpace(o.text[keyAsOf]); text != "" {
-		if figure.AsOf, err = (meaning.Calendar{}).AsOf(text, r.Now); err != nil {
+		if figure.AsOf, err = meaning.ParseAsOf(text, r.Now); err != nil {
 			return refusal.Fault{Value: text, Err: err}
 		}
 	}

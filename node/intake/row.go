@@ -59,7 +59,7 @@ func (t *table) readSource(row *sheet.Row, d *details) refusal.Fault {
 func (t *table) readDetails(row *sheet.Row, d *details) refusal.Fault {
 	var err error
 	if cell := row.Cell(t.year); !meaning.IsBlank(cell) {
-		if d.year, err = t.notes.calendar.Year(cell); err != nil {
+		if d.year, err = meaning.ParseYear(cell); err != nil {
 			return refusal.Fault{Value: cell, Err: err}
 		}
 		d.hasYear, t.rowsHaveYears = true, true
@@ -69,7 +69,7 @@ func (t *table) readDetails(row *sheet.Row, d *details) refusal.Fault {
 		if cell := row.Cell(column); meaning.IsBlank(cell) {
 			continue
 		} else if cell != last.cell {
-			if last.date, err = t.notes.calendar.AsOf(cell, t.Now); err != nil {
+			if last.date, err = meaning.ParseAsOf(cell, t.Now); err != nil {
 				return refusal.Fault{Value: cell, Err: err}
 			}
 			t.lastDates[column] = datedCell{cell, last.date}

@@ -91,7 +91,7 @@ func newTable(r request, info *sheet.Info, first []sheet.Row) (*table, error) {
 	}
 	t := &table{
 		request: r, plan: p, info: info, places: newPlaceFinder(p),
-		notes:  notes{calendar: meaning.Calendar{Epoch: info.Epoch}, footnoteYears: map[string]gdp.Year{}, titleMarked: hasMark(p.values[0].label)},
+		notes:  notes{footnoteYears: map[string]gdp.Year{}, titleMarked: hasMark(p.values[0].label)},
 		series: map[string]*rowSeries{}, sources: map[string]rowSource{}, lastDates: map[int]datedCell{},
 		formats: map[*sheet.NumberFormat]shown{}, passedOver: map[gdp.Country]string{},
 	}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"strconv"
 	"strings"
 	"time"
 
@@ -14,11 +13,6 @@ import (
 
 // ErrTwoWays is the error for a date such as 01/02/2024.
 var ErrTwoWays = errors.New("could have the day or the month first")
-
-// A Calendar reads dates. The zero Calendar takes no bare number for a date.
-type Calendar struct {
-	Epoch time.Time // if it is set, a bare number may be a count of days from it, as in a workbook
-}
 
 const (
 	monthName = `(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.?`
@@ -51,18 +45,15 @@ func FindDate(line string) string { return dateInText.FindString(line) }
 // WithoutDates removes every part of a line that looks like a date.
 func WithoutDates(line string) string { return dateInText.ReplaceAllString(line, "") }
 
-// Date reads a date as people and spreadsheets write them. A month stands for its first day.
+// ParseDate reads a date as people and spreadsheets write them. A month stands for its first day.
 // With ErrTwoWays it also returns the reading that has the month first.
-func (c Calendar) Date(text string) (gdp.Date, error) {
+func ParseDate(text string) (gdp.Date, error) {
 	const longest = 50
 	if len(text) > longest {
 		return gdp.Undated, notADate(text)
 	}
 	if date, _, err := gdp.ParsePeriod(text); err == nil {
 		return date, nil
-	}
-	if day, ok := c.countedDay(text); ok {
-		return gdp.DateOf(day), nil
 	}
 	if parts := numericDate.FindStringSubmatch(text); parts != nil {
 		return parseNumericDate(text, parts[1:])
@@ -74,19 +65,6 @@ func (c Calendar) Date(text string) (gdp.Date, error) {
 		}
 	}
 	return gdp.Undated, notADate(text)
-}
-
-// countedDay reads a count of days. A count that could be a year is not one.
-func (c Calendar) countedDay(text string) (day time.Time, ok bool) {
-	const mostDays = 100_000
-	if c.Epoch.IsZero() {
-		return day, false
-	}
-	days, err := strconv.ParseFloat(text, 64)
-	if err == nil && days > float64(gdp.LastYear) && days < mostDays {
-		return c.Epoch.AddDate(0, 0, int(days)), true
-	}
-	return day, false
 }
 
 // parseNumericDate reads three numbers, of which the last is the year.

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"gdprank/node/gdp"
 )
@@ -41,21 +40,20 @@ func TestAValueIsWithinTheBoundsOfItsSeries(t *testing.T) {
 }
 
 func TestDatesAndYears(t *testing.T) {
-	workbook := Calendar{Epoch: time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC)}
 	for text, want := range map[string]string{
-		"24.10.2024": "2024-10-24", "October 24th, 2024": "2024-10-24", "Apr 2024": "2024-04-01", "45589": "2024-10-24",
+		"24.10.2024": "2024-10-24", "October 24th, 2024": "2024-10-24", "Apr 2024": "2024-04-01", "45589": "not a date",
 		"01/02/2024": "day or the month", "soon": "not a date",
 	} {
-		date, err := workbook.Date(text)
+		date, err := ParseDate(text)
 		if got := fmt.Sprint(date.Time(), err); !strings.Contains(got, want) {
 			t.Errorf("%q is %s, want %s", text, got, want)
 		}
 	}
 	for text, want := range map[string]gdp.Year{
-		"2019.0": 2019, "2019 [YR2019]": 2019, "31.12.2019": 2019, "2019-01-01T00:00:00+09:00": 2019, "43830": 2019,
+		"2019.0": 2019, "2019 [YR2019]": 2019, "31.12.2019": 2019, "2019-01-01T00:00:00+09:00": 2019, "43830": 0,
 		"2019-04": 0, "20233": 0,
 	} {
-		if year, err := workbook.Year(text); year != want || (err == nil) != (want != 0) {
+		if year, err := ParseYear(text); year != want || (err == nil) != (want != 0) {
 			t.Errorf("%q is %d, %v; want %d", text, year, err, want)
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"gdprank/node/intake/refusal"
 )
 
-// Negatives reads the accountant's forms of a negative number, "(2.1)" and "2.1-", among the figures of one table.
+// Negatives reads the accountant's form of a negative number, "(2.1)", among the figures of one table.
 // Statisticians also put brackets round a doubtful figure. So they mean a minus only if no figure has a minus sign.
 type Negatives struct{ bracketed, signed string } // the first figure of each form
 
@@ -16,14 +16,11 @@ func (n *Negatives) Signed(text string, series *Series) string {
 	if series.Above >= 0 {
 		return text
 	}
-	if size, isBracketed, ok := cutNegative(text); ok {
-		if isBracketed && n.bracketed == "" {
+	if size, ok := inBrackets(text); ok {
+		if n.bracketed == "" {
 			n.bracketed = strings.Clone(text)
 		}
-		if isBracketed {
-			return "-" + size
-		}
-		text = "-" + size
+		return "-" + size
 	}
 	if n.signed == "" && hasMinus(text) {
 		n.signed = strings.Clone(text)
@@ -40,27 +37,14 @@ func (n *Negatives) Err() error {
 		"write each with a minus sign, or with none, and no brackets", refusal.Quote(n.bracketed), refusal.Quote(n.signed))
 }
 
-// cutNegative returns the size of a number that is in brackets or has a minus after it.
-func cutNegative(text string) (size string, isBracketed, ok bool) {
-	size, isBracketed = inBrackets(text)
-	if !isBracketed {
-		before, isTrailing := strings.CutSuffix(text, "-")
-		if !isTrailing {
-			return "", false, false
-		}
-		size = strings.TrimSpace(before)
-	}
-	_, isYear := PlainYear(size)
-	return size, isBracketed, !isYear && !hasMinus(size) && IsAmount(size)
-}
-
-// inBrackets returns what brackets enclose, unless it is as short as the mark of a footnote: "(1)".
-func inBrackets(text string) (inside string, ok bool) {
+// inBrackets returns the number that brackets enclose, unless it is a year, or as short as the mark of a footnote: "(1)".
+func inBrackets(text string) (size string, ok bool) {
 	if !strings.HasPrefix(text, "(") || !strings.HasSuffix(text, ")") {
 		return text, false
 	}
-	inside = strings.TrimSpace(text[1 : len(text)-1])
-	return inside, len(inside) > len("99")
+	size = strings.TrimSpace(text[1 : len(text)-1])
+	_, isYear := PlainYear(size)
+	return size, len(size) > len("99") && !isYear && !hasMinus(size) && IsAmount(size)
 }
 
 func hasMinus(text string) bool {

@@ -28,9 +28,9 @@ func CheckAsOf(asOf gdp.Date, now time.Time) error {
 	return nil
 }
 
-// AsOf reads the release date of one figure.
-func (c Calendar) AsOf(text string, now time.Time) (gdp.Date, error) {
-	date, err := c.Date(text)
+// ParseAsOf reads the release date of one figure.
+func ParseAsOf(text string, now time.Time) (gdp.Date, error) {
+	date, err := ParseDate(text)
 	if err != nil {
 		return gdp.Undated, fmt.Errorf("as_of %w: write it as 2024-10-24, 2024-10 or 2024-10-24T12:00:00Z", err)
 	}

@@ -28,8 +28,8 @@ func PlainYear(text string) (year gdp.Year, ok bool) {
 
 var dressedYear = regexp.MustCompile(`(?i)^(?:YR|FY|CY)? ?(\d{4})(?:[.,]0+| \[YR\d{4}\]| ?\(?(?:est\.?|e)\)?)?$`)
 
-// Year reads "2019", "2019.0", "YR2019", a date, or "none" for a yearless figure.
-func (c Calendar) Year(text string) (gdp.Year, error) {
+// ParseYear reads "2019", "2019.0", "YR2019", a date, or "none" for a yearless figure.
+func ParseYear(text string) (gdp.Year, error) {
 	if year, ok := PlainYear(text); ok {
 		return year, nil
 	}
@@ -42,21 +42,21 @@ func (c Calendar) Year(text string) (gdp.Year, error) {
 			return year, nil
 		}
 	}
-	if year, ok := c.yearOfDate(bare); ok {
+	if year, ok := yearOfDate(bare); ok {
 		return year, nil
 	}
 	return gdp.NoYear, fmt.Errorf("%s is not a year from %d to %d", refusal.Quote(text), gdp.FirstYear, gdp.LastYear)
 }
 
-func (c Calendar) yearOfDate(text string) (gdp.Year, bool) {
+func yearOfDate(text string) (gdp.Year, bool) {
 	// "2019-04" is more likely a month's figure than a year's, and "2011-12" a fiscal year.
 	if len(text) == len("2019-04") {
 		return gdp.NoYear, false
 	}
-	if amount, ok := ScanAmount(text); ok && amount.IsPlain() && c.Epoch.IsZero() { // most figures are spared the search
+	if amount, ok := ScanAmount(text); ok && amount.IsPlain() { // most figures are spared the search
 		return gdp.NoYear, false
 	}
-	date, err := c.Date(text)
+	date, err := ParseDate(text)
 	if err != nil && !errors.Is(err, ErrTwoWays) {
 		return gdp.NoYear, false
 	}
@@ -64,12 +64,7 @@ func (c Calendar) yearOfDate(text string) (gdp.Year, bool) {
 	if len(text) > len(time.DateOnly) && text[4] == '-' {
 		return PlainYear(text[:4])
 	}
-	// A mistyped year would pass for a count of days, so a count must start or end a month.
-	day := date.Time()
-	if _, isCount := c.countedDay(text); isCount && day.Day() != 1 && day.AddDate(0, 0, 1).Day() != 1 {
-		return gdp.NoYear, false
-	}
-	return PlainYear(strconv.Itoa(day.Year()))
+	return PlainYear(strconv.Itoa(date.Time().Year()))
 }
 
 var earlyYear = regexp.MustCompile(`^(?:-\d{1,5}|\d{1,3}|1[0-7]\d\d)(?:\.0)?$`)

@@ -162,8 +162,6 @@ func (o *opener) open(f file) (Content, error) {
 	switch {
 	case isUnmarkedUTF16(start):
 		return o.openText(f, "utf-16le")
-	case IsJSON(start):
-		openHeld = openJSON
 	case begins("\x1f\x8b"):
 		openHeld = o.openGzip
 	case begins("PK\x03\x04") || begins("PK\x05\x06"):
@@ -175,7 +173,7 @@ func (o *opener) open(f file) (Content, error) {
 	default:
 		return o.openText(f, declared["charset"])
 	}
-	if f.stream != nil && f.size > maxInnerContainer && !IsJSON(start) {
+	if f.stream != nil && f.size > maxInnerContainer {
 		return Content{}, refusal.OverLimit("a workbook or archive inside another is over %d MiB", maxInnerContainer>>20)
 	}
 	if f.data, err = o.hold(f); err != nil {
@@ -183,8 +181,6 @@ func (o *opener) open(f file) (Content, error) {
 	}
 	return openHeld(f)
 }
-
-func openJSON(f file) (Content, error) { return Content{JSON: f.data, Within: f.within}, nil }
 
 // isUnmarkedUTF16 recognises the IMF's ".xls", which is text in UTF-16LE with no byte-order mark.
 func isUnmarkedUTF16(data []byte) bool {

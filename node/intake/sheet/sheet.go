@@ -8,18 +8,16 @@ package sheet
 import (
 	"slices"
 	"strings"
-	"time"
 
 	"gdprank/node/intake/refusal"
 )
 
 // Info is what a file's format says about a sheet, apart from its cells.
 type Info struct {
-	Format    string    // such as "csv", "xlsx" or "csv in zip"
-	Size      int       // in bytes, if the sheet is text
-	Separator byte      // between cells, if the sheet is text
-	Epoch     time.Time // the day from which dates count, if the sheet is in a workbook
-	Keyed     bool      // it comes from JSON: its first row is the keys, and it has no titles or footers
+	Format    string // such as "csv", "xlsx" or "csv in zip"
+	Size      int    // in bytes, if the sheet is text
+	Separator byte   // between cells, if the sheet is text
+	Keyed     bool   // it comes from JSON: its first row is the keys, and it has no titles or footers
 
 	// Remarks and Footers are complete once the last row has been read.
 	Remarks []string // for the receipt, such as "page 1 of 3"

@@ -11,28 +11,28 @@ import (
 type NumberFormat = workbook.NumberFormat
 
 func (o *opener) openXLS(f file) (Content, error) {
-	book, err := workbook.OpenXLS(f.data)
+	sheets, err := workbook.OpenXLS(f.data)
 	if errors.Is(err, workbook.ErrNotExcel97) {
 		return Content{}, unsupported("an office document with a password, or not of Excel 97 or later")
 	}
 	if err != nil {
 		return Content{}, damaged("xls", err)
 	}
-	return o.sheetsOf(book, "xls", f.within)
+	return o.sheetsOf(sheets, "xls", f.within)
 }
 
 func (o *opener) openXLSX(f file, archive *zip.Reader) (Content, error) {
-	book, err := workbook.OpenXLSX(o.allowance.ctx, archive)
+	sheets, err := workbook.OpenXLSX(o.allowance.ctx, archive)
 	if err != nil {
 		return Content{}, damaged("xlsx", err)
 	}
-	return o.sheetsOf(book, "xlsx", f.within)
+	return o.sheetsOf(sheets, "xlsx", f.within)
 }
 
-func (o *opener) sheetsOf(book workbook.Book, format, within string) (Content, error) {
-	info := Info{Format: format + within, Epoch: book.Epoch}
+func (o *opener) sheetsOf(sheets []workbook.Sheet, format, within string) (Content, error) {
+	info := Info{Format: format + within}
 	bundle := Bundle{Noun: "sheet"}
-	for _, s := range book.Sheets {
+	for _, s := range sheets {
 		if s.Hidden {
 			bundle.Hidden = append(bundle.Hidden, s.Name)
 			continue

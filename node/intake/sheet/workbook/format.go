@@ -23,6 +23,7 @@ type NumberFormat struct {
 // builtInFormats are the codes that a workbook may use by number alone, where they matter here.
 var builtInFormats = map[int]string{
 	9: "0%", 10: "0.00%", 14: "mm-dd-yy", 15: "d-mmm-yy", 16: "d-mmm", 17: "mmm-yy", 22: "m/d/yy h:mm",
+	27: "yyyy m", 30: "m-d-yy", 31: "yyyy m d", 55: "yyyy m", 57: "yyyy m", // as in China, Japan and Korea
 }
 
 // formatsOf returns the format of each style, given the number of each style's format and the workbook's own codes.

@@ -6,16 +6,8 @@
 package workbook
 
 import (
-	"time"
-
 	"gdprank/node/intake/refusal"
 )
-
-// A Book is a workbook that has been opened.
-type Book struct {
-	Epoch  time.Time // the day from which its dates count
-	Sheets []Sheet
-}
 
 // A Sheet is one sheet of a workbook.
 type Sheet struct {

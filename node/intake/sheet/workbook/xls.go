@@ -17,23 +17,23 @@ const (
 )
 
 // OpenXLS reads Excel's binary format of 1997 to 2003, in which the World Bank and the IMF's DataMapper publish.
-func OpenXLS(data []byte) (Book, error) {
+func OpenXLS(data []byte) ([]Sheet, error) {
 	if len(data) > maxXLS {
-		return Book{}, refusal.OverLimit("the xls is over %d MiB", maxXLS>>20)
+		return nil, refusal.OverLimit("the xls is over %d MiB", maxXLS>>20)
 	}
 	stream, err := workbookStream(data)
 	if err != nil {
-		return Book{}, err
+		return nil, err
 	}
 	var x xls
 	if err := x.parse(stream); err != nil {
-		return Book{}, err
+		return nil, err
 	}
-	book := Book{Epoch: epochOf(x.from1904)}
+	var sheets []Sheet
 	for _, s := range x.sheets {
-		book.Sheets = append(book.Sheets, Sheet{s.name, s.hidden, func() (*Grid, error) { return s.cells, nil }})
+		sheets = append(sheets, Sheet{s.name, s.hidden, func() (*Grid, error) { return s.cells, nil }})
 	}
-	return book, nil
+	return sheets, nil
 }
 
 // workbookStream takes the workbook's records out of their compound file.

@@ -40,7 +40,7 @@ type xlsxSheet struct {
 }
 
 // OpenXLSX reads all of a workbook but its sheets. Reading stops when the context ends.
-func OpenXLSX(ctx context.Context, archive *zip.Reader) (Book, error) {
+func OpenXLSX(ctx context.Context, archive *zip.Reader) ([]Sheet, error) {
 	x := &xlsx{
 		ctx: ctx, parts: map[string]*zip.File{}, left: maxXML,
 		links: map[string]string{"officeDocument": "xl/workbook.xml", "styles": "xl/styles.xml", "sharedStrings": "xl/sharedstrings.xml"},
@@ -49,17 +49,17 @@ func OpenXLSX(ctx context.Context, archive *zip.Reader) (Book, error) {
 		x.parts[partName(part.Name)] = part
 	}
 	if err := x.readLinks(""); err != nil {
-		return Book{}, err
+		return nil, err
 	}
 	main := x.links["officeDocument"]
 	if err := cmp.Or(x.readLinks(main), x.readSheetList(main), x.readStyles(), x.readSharedStrings()); err != nil {
-		return Book{}, err
+		return nil, err
 	}
-	book := Book{Epoch: epochOf(x.from1904)}
+	var sheets []Sheet
 	for _, s := range x.sheets {
-		book.Sheets = append(book.Sheets, Sheet{s.name, s.hidden, func() (*Grid, error) { return x.readSheet(s) }})
+		sheets = append(sheets, Sheet{s.name, s.hidden, func() (*Grid, error) { return x.readSheet(s) }})
 	}
-	return book, nil
+	return sheets, nil
 }
 
 func partName(name string) string { return strings.ToLower(strings.ReplaceAll(name, `\`, "/")) }
