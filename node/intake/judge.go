@@ -232,8 +232,13 @@ func (v *verdict) checkFigures(r *request, figures []gdp.Observation, bare *size
 	if !isTable || !match.IsNear() {
 		v.checkSize(bare, r)
 	}
-	if match.Countries >= fewestToConfirm && match.IsNear() && !isOwn(match) {
-		v.remark("the countries are too few to be sure, but %s", mismatch(wanted, match, result).Reason)
+	if confirms(match) && !isOwn(match) { // no cause for a refusal, but advice in one
+		s := mismatch(wanted, match, result)
+		s.Reason = "the countries are too few to be sure, but " + s.Reason
+		if v.causes.Asks("unit") {
+			return s
+		}
+		v.remark("%s", s.Reason)
 	}
 	if outliers := match.Outliers(figures); isTable && isOwn(match) && outliers != nil {
 		var texts []string
@@ -250,13 +255,18 @@ func (v *verdict) checkFigures(r *request, figures []gdp.Observation, bare *size
 	if len(d.figures) != len(figures) {
 		match = reference.Identify(wanted.Board, d.figures)
 	}
-	if match.IsNear() && isOwn(match) && (match.Countries >= fewestToConfirm || match.Figures >= ranking.TableSize) {
+	if confirms(match) && isOwn(match) {
 		if d.unknown != nil {
 			v.remark("the words %s are not understood: taken as %s, since the figures are near the World Bank's", refusal.QuoteAll(d.unknown), wanted.Title)
 		}
 		return nil
 	}
 	return &d.Suspicion
+}
+
+// confirms reports whether a match is near, and of a few countries or many years.
+func confirms(m reference.Match) bool {
+	return m.IsNear() && (m.Countries >= fewestToConfirm || m.Figures >= ranking.TableSize)
 }
 
 // mismatch says which series or scale figures seem to have, and the option that would take them so.

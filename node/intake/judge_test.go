@@ -98,6 +98,8 @@ func TestWordsAndFiguresDecideTogether(t *testing.T) {
 		"another scale, past the limit":               {"country,year,GDP (billions)\n" + rowsOf("gdp", 11, 1e-6), Options{}, "refused [unit]", "pass unit=million"},
 		"the rest of a name in unknown words":         {"country,year,GDP hoofdelijk (US$)\n" + perCapita, on("gdp-per-capita"), "stored", ""},
 		"a title that denies another series":          {"Nominal GDP, not PPP\n" + header + honest, Options{}, "refused [board]", "remove it"},
+		"too small, and few of another series":        {header + rowsOf("per capita", 4, 1), Options{}, "refused [unit board]", "pass board=gdp-per-capita"},
+		"too small, and few of this one":              {header + rowsOf("gdp", 4, 1e-9), Options{}, "refused [unit]", "too small: pass unit=billion"},
 		"an export": {
 			"country,year,gdp,unit,projected,source,as_of\n" + strings.ReplaceAll(atPPP, "\n", ",dollars,false,,\n"), Options{}, "stored", "",
 		},
