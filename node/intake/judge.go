@@ -232,7 +232,7 @@ func (v *verdict) checkFigures(r *request, figures []gdp.Observation, bare *size
 	if !isTable || !match.IsNear() {
 		v.checkSize(bare, r)
 	}
-	if confirms(match) && !isOwn(match) { // no cause for a refusal, but advice in one
+	if match.IsNear() && match.Figures >= fewestToConfirm && !isOwn(match) { // no cause for a refusal, but advice in one
 		s := mismatch(wanted, match, result)
 		s.Reason = "the countries are too few to be sure, but " + s.Reason
 		if v.causes.Asks("unit") {
@@ -255,18 +255,13 @@ func (v *verdict) checkFigures(r *request, figures []gdp.Observation, bare *size
 	if len(d.figures) != len(figures) {
 		match = reference.Identify(wanted.Board, d.figures)
 	}
-	if confirms(match) && isOwn(match) {
+	if match.IsNear() && isOwn(match) && (match.Countries >= fewestToConfirm || match.Figures >= ranking.TableSize) {
 		if d.unknown != nil {
 			v.remark("the words %s are not understood: taken as %s, since the figures are near the World Bank's", refusal.QuoteAll(d.unknown), wanted.Title)
 		}
 		return nil
 	}
 	return &d.Suspicion
-}
-
-// confirms reports whether a match is near, and of a few countries or many years.
-func confirms(m reference.Match) bool {
-	return m.IsNear() && (m.Countries >= fewestToConfirm || m.Figures >= ranking.TableSize)
 }
 
 // mismatch says which series or scale figures seem to have, and the option that would take them so.

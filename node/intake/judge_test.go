@@ -100,6 +100,7 @@ func TestWordsAndFiguresDecideTogether(t *testing.T) {
 		"a title that denies another series":          {"Nominal GDP, not PPP\n" + header + honest, Options{}, "refused [board]", "remove it"},
 		"too small, and few of another series":        {header + rowsOf("per capita", 4, 1), Options{}, "refused [unit board]", "pass board=gdp-per-capita"},
 		"too small, and few of this one":              {header + rowsOf("gdp", 4, 1e-9), Options{}, "refused [unit]", "too small: pass unit=billion"},
+		"too small, and a few years of one country":   {header + "CUB,2018,8800\nCUB,2019,9100\nCUB,2020,9500\n", Options{}, "refused [unit board]", "board=gdp-per-capita"},
 		"an export": {
 			"country,year,gdp,unit,projected,source,as_of\n" + strings.ReplaceAll(atPPP, "\n", ",dollars,false,,\n"), Options{}, "stored", "",
 		},
