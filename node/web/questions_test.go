@@ -53,3 +53,14 @@ func TestAGroupIsDrawnBesideCountriesWithItsShare(t *testing.T) {
 	p.shows("#line-key tbody tr", "EU $22.00 trillion sum of 4 28.2% | China $11.00 trillion 2nd 14.1% Remove")
 	p.mentions("#sums", "EU has its 27 members of")
 }
+
+func TestAGroupsLineBreaksWhereItSumsOtherFigures(t *testing.T) {
+	p, node := setUpAlone(t, api.Config{})
+	node.put("bank?source=World+Bank", twelve(1, 2020, 2021, 2022, 2023)+"ESP,2022,1e12\n")
+	node.post(`{"country": "Spain", "year": 2023, "gdp": 1.1e12, "source": "IMF"}`)
+	p.open(node.URL + "/?country=EU")
+	const note = "For EU, the line breaks where a member’s figures begin, end or change source. It sums 4 to 5 of the members."
+	p.shows("#splices", note)
+	p.has(`document.querySelectorAll("#value-line .splice").length`, "2")
+	p.says(p.download("#download-lines", "gdp-EU.svg"), note)
+}

@@ -28,7 +28,11 @@ const pointsOf = (some) => some.flatMap((line) => line.points);
 /** With no year chosen, the latest figure has the rank that the list gave it. @type {(country: Country) => Line} */
 function lineOf({ country, name, years, current }) {
   const ranked = (/** @type {Row} */ row) => (view.year === null && row.year === current?.year ? { ...row, rank: current.rank, of: current.of } : row);
-  return { country, name, points: years.flatMap((row) => (row.year === null ? [] : [{ ...ranked(row), year: row.year }])) };
+  const points = years.flatMap((row, i) => {
+    const spliced = row.spliced || row.members !== (years[i - 1] ?? row).members; // a sum of more members is no growth
+    return row.year === null ? [] : [{ ...ranked(row), year: row.year, spliced }];
+  });
+  return { country, name, points };
 }
 
 /** @type {(open: Country, others: Country[], year: number) => void} */

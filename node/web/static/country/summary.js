@@ -1,7 +1,7 @@
 // The sentences about one country: its figure, its rank, its change on the year, and where its source changes.
 
 import { Unit } from "../page/boards.js";
-import { count, describeUnits, list, listSome, ordinal, originOf, percent, within, yearOf } from "../page/words.js";
+import { count, describeUnits, list, listSome, ordinal, originOf, percent, span, within, yearOf } from "../page/words.js";
 
 /**
  * The country's row in the ranking of a year, or in the default one if it has none there.
@@ -75,9 +75,12 @@ export function summarize(country, { year, latest, group, source, least }, like)
 
 /** The key to the marks in the chart, or "" if each line is from one source. @param {import("./line.js").Line[]} lines */
 export function describeSplices(lines) {
-  const sources = Map.groupBy(lines.filter(({ points }) => points.some((point) => point.spliced)), ({ points }) => {
+  const causes = Map.groupBy(lines.filter(({ points }) => points.some((point) => point.spliced)), ({ points }) => {
+    const sizes = points.map((point) => point.members ?? 0);
+    if (sizes[0]) return `a member’s figures begin, end or change source. It sums ${span(Math.min(...sizes), Math.max(...sizes))} of the members`;
     const starts = points.filter((point, i) => i === 0 || point.spliced);
-    return listSome(starts.map((point) => `${originOf(point) ?? "an ingestion that names no source"} from ${point.year}`), 5, "; ");
+    const stretches = starts.map((point) => `${originOf(point) ?? "an ingestion that names no source"} from ${point.year}`);
+    return `its source changes: ${listSome(stretches, 5, "; ")}`;
   });
-  return [...sources].map(([stretches, those]) => `For ${list(those.map(({ name }) => name))}, the line breaks where its source changes: ${stretches}.`).join(" ");
+  return [...causes].map(([cause, those]) => `For ${list(those.map(({ name }) => name))}, the line breaks where ${cause}.`).join(" ");
 }
