@@ -64,3 +64,18 @@ func TestAGroupsLineBreaksWhereItSumsOtherFigures(t *testing.T) {
 	p.has(`document.querySelectorAll("#value-line .splice").length`, "2")
 	p.says(p.download("#download-lines", "gdp-EU.svg"), note)
 }
+
+func TestATitleSaysWhatItsRowsAre(t *testing.T) {
+	p, node := setUpAlone(t, api.Config{})
+	node.put("rates?board=gdp-growth", "country,year,value\nLibya,2020,-30\nLibya,2023,-1.7\nIndia,2020,-5.8\nIndia,2023,7.6\n")
+	p.open(node.URL + "/?board=gdp-growth&since=2020&sort=change")
+	p.shows("#title, #bars .name", "Real GDP growth: who gained most points from 2020 to 2023 | Libya | India")
+	p.open(node.URL + "/?board=gdp-growth&reverse=true")
+	p.shows("#title", "Real GDP growth by country, lowest first, 2023")
+
+	node.put("bank", asia)
+	node.put("fund?as_of=2010-04", "country,year,gdp\nPeru,2011,1.7e11\nChile,2011,2.5e11\n")
+	node.post(`{"country": "Cuba", "year": 2010, "gdp": 6.4e10}`)
+	p.open(node.URL + "/?reverse=true")
+	p.shows("#title", "The world’s smallest economies (partly projected)")
+}

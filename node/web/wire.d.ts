@@ -78,6 +78,7 @@ interface Ranking {
   total?: number;
   since?: number;
   compared?: number;
+  change_in: string;
   sources: SourceCount[];
   years: { year: number | null; countries: number }[];
   mixed?: boolean;

@@ -123,20 +123,26 @@ function keysOf(marks, newest, since) {
   return keys;
 }
 
-/** Whom each order puts first, and whom in reverse. @type {Record<string, string[]>} */
-const superlatives = { rise: ["rose most", "fell most"], fall: ["fell most", "rose most"], change: ["grew most", "grew least"] };
+/** Whom each order puts first, and whom in reverse. A change is in percent or, between rates, in points. @type {Record<string, string[]>} */
+const superlatives = {
+  rise: ["rose most", "fell most"],
+  fall: ["fell most", "rose most"],
+  percent: ["grew most", "grew least"],
+  points: ["gained most points", "gained fewest points"],
+};
 
 /** @type {(ranking: Ranking, asked: View) => string} */
-function titleOf({ board, title, year, reference_year: reference, since, ranking: rows }, { group, sort, reverse, all }) {
+function titleOf({ board, title, year, reference_year: reference, since, change_in: changeIn, ranking: rows }, { group, sort, reverse, all }) {
   const shownYear = year ?? [reference, newestYear(rows)].find((candidate) => rows.length > 0 && rows.every((row) => row.year === candidate));
   const projected = rows.filter((row) => row.projected).length;
-  const forecast = shownYear && projected ? ` (${projected < rows.length ? "partly " : ""}projected)` : "";
-  const when = shownYear ? `, ${shownYear}${forecast}` : "";
+  const forecast = projected ? ` (${projected < rows.length ? "partly " : ""}projected)` : "";
+  const when = shownYear ? `, ${shownYear}${forecast}` : forecast;
   if (since && sort) {
-    const period = shownYear ? `from ${since} to ${shownYear}${forecast}` : `since ${since}`;
-    return `${title}${within(group)}: who ${superlatives[sort]?.[Number(reverse)]} ${period}`;
+    const period = shownYear ? `from ${since} to ${shownYear}` : `since ${since}`;
+    const order = sort === "change" ? changeIn : sort;
+    return `${title}${within(group)}: who ${superlatives[order]?.[Number(reverse)]} ${period}${forecast}`;
   }
-  if (board !== defaultBoard) return `${title}${within(group) || " by country"}${when}`;
+  if (board !== defaultBoard) return `${title}${within(group) || " by country"}${reverse ? ", lowest first" : ""}${when}`;
   return `The ${group ? "" : "world’s "}${all ? "economies by size" : reverse ? "smallest economies" : "largest economies"}${within(group)}${when}`;
 }
 
