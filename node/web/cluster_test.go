@@ -48,16 +48,17 @@ func twelve(factor float64, years ...int) string {
 // other program can take it.
 type member struct {
 	*httptest.Server
-	t       *testing.T
-	node    *node.Node
-	dir     string
-	token   string
-	down    atomic.Bool
-	dying   atomic.Bool  // a write is carried out, and the node is then down before it answers
-	busy    atomic.Int32 // so many reads of a country get 503
-	deaf    atomic.Bool  // writes are lost on their way
-	streams atomic.Int32
-	thawed  atomic.Pointer[chan struct{}] // if set, requests wait until it is closed
+	t          *testing.T
+	node       *node.Node
+	dir        string
+	token      string
+	down       atomic.Bool
+	dying      atomic.Bool  // a write is carried out, and the node is then down before it answers
+	busy       atomic.Int32 // so many reads of a country get 503
+	deaf       atomic.Bool  // writes are lost on their way
+	holdsLater atomic.Bool  // replies say that they count a write from a clock that is ahead
+	streams    atomic.Int32
+	thawed     atomic.Pointer[chan struct{}] // if set, requests wait until it is closed
 }
 
 // stopping counts the nodes of finished tests. A goodbye can take a second, which the next test need not wait for.
@@ -104,6 +105,9 @@ func (m *member) gate(server http.Handler) http.HandlerFunc {
 		}
 		if m.down.Load() || m.deaf.Load() && writing {
 			panic(http.ErrAbortHandler)
+		}
+		if m.holdsLater.Load() {
+			w.Header().Set(wire.HoldsLaterHeader, "2200-01-01T00:00:00Z")
 		}
 		if r.URL.Path == "/v1/ranking/stream" {
 			m.streams.Add(1)

@@ -70,3 +70,14 @@ func TestAForecastYearSaysSoWhereverItIsTaken(t *testing.T) {
 	p.mentions("#citation", "2011 (projected)")
 	p.says(p.download("#download-picture", "gdp-ranking-2011.svg"), "GDP: 2011, projected")
 }
+
+func TestACitationWarnsThatItLeavesOutAWriteFromAClockThatIsAhead(t *testing.T) {
+	p, node := setUpAlone(t, api.Config{})
+	node.put("bank", asia)
+	p.open(node.URL)
+	p.click("#cite")
+	p.mentions("#share-outcome", "Its address keeps these figures")
+	node.holdsLater.Store(true)
+	p.click("#cite")
+	p.mentions("#share-outcome", "its address may show other figures than these")
+}
