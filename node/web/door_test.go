@@ -90,3 +90,20 @@ func TestTheOutcomeIsInViewAndADoubleClickOpensNothing(t *testing.T) {
 	p.do(chromedp.MouseClickXY(x, y))
 	p.has("location.search", "?country=CHN")
 }
+
+func TestHeldFiguresWithALaterDateCanBeStoredAnyway(t *testing.T) {
+	p, node := setUpAlone(t, api.Config{})
+	p.failures = []string{"422"}
+	node.put("release?as_of=2024-10&note=autumn.csv", twelve(1, 2023))
+	p.open(node.URL)
+	p.choose("winter.csv", twelve(1, 2023))
+	p.has("document.activeElement.name", "as_of")
+	p.press("2024-12")
+	p.mentions("#upload-verdict", "holds these figures already, with another date")
+	p.mentions("#upload-report", "It came as autumn.csv.")
+	p.shows("#upload .actions button:not(.link)", "Cancel | Store anyway")
+	p.click("#store")
+	p.shows("#upload-outcome > p", "Stored 12 figures from winter.csv.")
+	p.mentions("#sources", "1 Dec 2024")
+	node.holds(2)
+}

@@ -44,7 +44,7 @@ function offer(label, action) {
   fill(store, label);
   store.className = label === "Store anyway" ? "danger" : "primary";
   store.onclick = action;
-  store.disabled = false;
+  store.hidden = store.disabled = false;
 }
 
 /** @param {import("../page/dom.js").Tone} tone @param {...(string | false)} sentences */
@@ -85,9 +85,14 @@ async function check() {
   const write = { ...file, options: chosenOptions() };
   try {
     const receipt = await dryRun(write.body, write.options);
+    const ifForced = receipt.unchanged && (await dryRunForced(write));
     if (checked !== edition) return;
-    if (receipt.unchanged) showOutcome(write, held(receipt.id, receipt.withdrawn));
-    else showPreview(write, receipt);
+    if (!receipt.unchanged) return showPreview(write, receipt);
+    showOutcome(write, held(receipt.id, receipt.withdrawn));
+    if (ifForced && !ifForced.unchanged) {
+      offerForced(write, ifForced);
+      tell("warn", "The node holds these figures already, with another date or order. If you store them again, undoing either undoes both.");
+    }
   } catch (error) {
     const { needs, boards = [] } = problemOf(error) ?? {};
     const ifForced = needs?.includes("force") ? await dryRunForced(write) : undefined;
@@ -100,6 +105,12 @@ async function check() {
 
 /** What it would change, and how it is read. @type {(write: Write, receipt: Receipt) => HTMLElement[]} */
 const reportDryRun = ({ options }, receipt) => [reportEffect(receipt, unitOf(options.board)), reportReading(receipt, boardOf(options.board))];
+
+/** @type {(write: Write, receipt: Receipt) => void} */
+function offerForced(write, receipt) {
+  report.append(el("h3", {}, "If you store it anyway"), ...reportDryRun(write, receipt));
+  offer("Store anyway", () => sendFile(forced(write)));
+}
 
 const sourceInvitation = "It names no source. Give one under Source if you can: without one, its figures cannot be chosen by publisher afterwards.";
 
@@ -145,8 +156,7 @@ function showRefusal(write, error, ifForced) {
   tell(tone, explain(error), questionsFor(options), unnamed && sourceInvitation);
   fill(report, reportRefusal(problem, unitOf(write.options.board)), reportBadRows(problem?.errors));
   if (ifForced) {
-    report.append(el("h3", {}, "If you store it anyway"), ...reportDryRun(write, ifForced));
-    offer("Store anyway", () => sendFile(forced(write)));
+    offerForced(write, ifForced);
   } else if (fitting && alsoFitting.length === 0) {
     offer(`Read it as ${boardOf(fitting).title}`, () => answerBoard(fitting));
   } else if (mayPass(error)) {
