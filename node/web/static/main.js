@@ -8,6 +8,7 @@ import { countryPanel } from "./country/country.js";
 import { diffPanel } from "./ingestions/diff.js";
 import { loadIngestions } from "./ingestions/ingestions.js";
 import { addressOf, filterKeys, rankingKeys, rankingQuery } from "./page/address.js";
+import { defaultBoard } from "./page/boards.js";
 import { correctView, view, watchView } from "./page/view.js";
 import { chartOf } from "./ranking/chart.js";
 import { fitChoices, loadBoards, loadSources } from "./ranking/choices.js";
@@ -63,5 +64,7 @@ document.addEventListener("visibilitychange", follow);
 const reloadSoon = followStatus((status) => {
   showStatus(status);
   showCluster(status);
+  const mirrored = status?.mirror?.boards;
+  if (mirrored && !mirrored.includes(defaultBoard) && !location.search) correctView({ board: mirrored[0] });
 }, reload);
 watchView(filterKeys, reloadSoon);
