@@ -170,3 +170,16 @@ func TestNoTableIsCutOffOnAPhone(t *testing.T) {
 		p.has("document.documentElement.scrollWidth <= innerWidth", "true")
 	}
 }
+
+func TestMovesKeepTheirFiguresWholeOnAPhone(t *testing.T) {
+	p, node := setUpAlone(t, api.Config{})
+	p.do(chromedp.EmulateViewport(320, 660))
+	node.put("bank?source=World+Bank", "country,year,gdp\nSTP,2013,267.04e6\nSTP,2023,603.24e6\nVEN,2013,371.01e9\n")
+	node.post(`{"country": "VEN", "year": 2023, "gdp": 86.7e9, "source": "IMF"}`)
+	p.open(node.URL + "/?since=2013&sort=change")
+	p.mentions("#bars", "World Bank · 1st of 2 in 2013: $371.01 billion")
+	p.has(`[...document.querySelectorAll("#bars :is(b, .detail)")].filter(e => {
+		const [box, row] = [e.getBoundingClientRect(), e.closest("a").getBoundingClientRect()];
+		return e.scrollWidth > e.clientWidth || e.scrollHeight > e.clientHeight + 2 || box.top < row.top || box.bottom > row.bottom;
+	}).map(e => e.innerText)`, "")
+}
