@@ -37,15 +37,12 @@ function follow() {
       advanceTimeline(ranking);
     },
     (error) => {
-      if (!isBadView(error)) return showLoss(error instanceof Refusal ? explain(error) : "The connection to the node is lost.");
+      if (mayPass(error)) return showLoss(error instanceof Refusal ? explain(error) : "The connection to the node is lost.");
       gotRanking(asked);
       showRefusedView(explain(error));
     },
   );
 }
-
-/** Whether the node is well, and the address names a board, group or time that it does not know. @param {unknown} error */
-const isBadView = (error) => error instanceof Refusal && [400, 404, 422].includes(error.problem.status);
 
 /** Loads what the menus and the slider offer. Where the view is refused, its card says so. */
 const loadChoices = () =>

@@ -9,7 +9,7 @@ const option = /\b(as_of|board|column|force|skip_invalid|source|unit|year)=/;
 const asides = / \([^()]*\)/g;
 const clauseBreak = /(?<=[:;.]) /;
 const boardAdvice = /\bpass (one of )?board=[\w.-]*\w(,? (or )?board=[\w.-]*\w)*/g;
-const passing = /\bpass /i;
+const passing = /(?<!\bor )\bpass /i;
 
 /** @type {[RegExp, string][]} */
 const phrases = [
@@ -33,7 +33,7 @@ export function reword(message) {
   /** @type {string[]} */
   const kept = [];
   for (const clause of text.split(clauseBreak)) {
-    const instructs = passing.test(clause) && option.test(clause) && !/\bor pass /.test(clause);
+    const instructs = passing.test(clause) && option.test(clause);
     if (!instructs) kept.push(clause);
     else if (kept.length > 0) kept.push(`${kept.pop()?.slice(0, -1)}${clause.endsWith(";") ? ";" : "."}`);
   }

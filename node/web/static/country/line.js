@@ -78,9 +78,8 @@ class Plot {
 
   /** @type {(line: Line, place: number) => SVGElement} */
   line({ points }, place) {
-    const r = this.several || this.width / this.years.length < 8 ? 1 : 2.2;
     const strokes = points.map((to, i) => this.stroke(points[i - 1] ?? to, to));
-    const dots = points.map((point) => svg("circle", { class: "dot", ...this.centre(point), r: point.projected ? 1 : r }));
+    const dots = points.map((point) => svg("circle", { class: "dot", ...this.centre(point), r: 1.4 }));
     return svg("g", { class: `series-${place}` }, ...strokes, ...dots);
   }
 

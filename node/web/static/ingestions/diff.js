@@ -7,7 +7,7 @@ import { byId, el, fill, fillMenu, press, table } from "../page/dom.js";
 import { Panel } from "../page/panel.js";
 import { changeView, nameView, nothingOpen, view, watchView } from "../page/view.js";
 import { count, day, listSome, moment, nameOf } from "../page/words.js";
-import { reportMoves } from "../write/report.js";
+import { inYear, reportMoves } from "../write/report.js";
 import { describeIngestion, withdrawButton } from "./undo.js";
 
 const mostReleases = 1000;
@@ -127,8 +127,8 @@ function showChanges(diff, found, total, warn) {
     return withdrawButton(figure, diff.board, list, warn([change]));
   };
   const drawn = table("The changes, the largest first", changes, [
-    ["Country", ({ name, year }) => el("span", {}, name, el("small", { class: "cramped" }, String(year ?? "no year")))],
-    ["Year", ({ year }) => String(year ?? "no year"), "roomy"],
+    ["Country", ({ name, year }) => el("span", {}, name, el("small", { class: "cramped" }, inYear(year)))],
+    ["Year", ({ year }) => inYear(year), "roomy"],
     ["From", (change) => amount(change.from, change.to, change.from_undone), "amount"],
     ["To", (change) => amount(change.to, change.from, change.to_undone), "amount"],
     ["Change", ({ from, to }) => (from === null ? "added" : to === null ? "dropped" : unit.change(from, to)), "number roomy"],

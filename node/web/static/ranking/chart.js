@@ -76,13 +76,6 @@ export const newestYear = (rows) => Math.max(0, ...rows.map((row) => (row.projec
 /** 141st of 141. @param {Previous} previous */
 export const earlierRank = ({ rank, of }) => `${ordinal(rank)} of ${of}`;
 
-/** Whom the moves are counted among, if that is not everyone in both years, or "". @param {Ranking} ranking */
-function remarkOnCounts({ since, compared, countries, ranking: rows }) {
-  const earlier = rows.find((row) => row.previous)?.previous?.of;
-  if (!since || !compared || (compared === countries && compared === earlier)) return "";
-  return `Places gained or lost are counted among the ${count(compared, "country", "countries")} with a figure for ${since} and a later one.`;
-}
-
 /** The other publishers that the moves rest on. @param {Row[]} rows */
 function splicedSources(rows) {
   const earlier = rows.flatMap(({ previous }) => (previous?.spliced ? [previous.source] : []));
@@ -172,7 +165,7 @@ function whichFigures({ year, reference_year: reference, years, countries }, who
 
 /** @type {(ranking: Ranking, asked: View) => string} */
 function noteOf(ranking, asked) {
-  const { year, countries, sources, mixed, sparse, absent, stale, unplaced, group, members_as_of: membersAsOf } = ranking;
+  const { year, since, compared, countries, sources, mixed, sparse, absent, stale, unplaced, group, members_as_of: membersAsOf } = ranking;
   const leftOut = stale ? `Left out for lack of a recent figure: ${listSome(stale.map((old) => `${old.name} (${old.year})`), 3, ", ")}.` : "";
   if (countries === 0) return leftOut;
   return [
@@ -183,7 +176,7 @@ function noteOf(ranking, asked) {
     describeUnits(ranking),
     mixed && describeMix(sources),
     membersAsOf && `The countries${within(group)} are those of ${day(membersAsOf)}, whatever the year.`,
-    remarkOnCounts(ranking),
+    compared && `Places gained or lost are counted among the ${count(compared, "country", "countries")} with a figure for ${since} and a later one.`,
     year && asked.since && asked.since >= year && `Moves are shown for the years after ${asked.since}.`,
   ].filter(Boolean).join(" ");
 }

@@ -45,9 +45,9 @@ function draw() {
 
   const shownYear = view.year ?? latestYear;
   const earlier = years.filter((year) => year < shownYear).reverse();
-  const starts = new Set([...earlier, ...(view.since ? [view.since] : [])]);
-  fillMenu(menus.since, [["", view.since ? "No moves" : "Moves since…"], ...[...starts].map(sinceChoice)], view.since);
-  menus.since.hidden = starts.size === 0;
+  if (view.since && !earlier.includes(view.since)) earlier.push(view.since);
+  fillMenu(menus.since, [["", view.since ? "No moves" : "Moves since…"], ...earlier.map(sinceChoice)], view.since);
+  menus.since.hidden = earlier.length === 0;
 
   menus.sort.value = view.sort ?? "";
   menus.sort.hidden = view.since === null || noMoves;

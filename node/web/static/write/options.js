@@ -1,7 +1,7 @@
 // The fields of the upload dialog. Each is hidden until the file leaves its question open.
 
 import { boardOf, boards, defaultBoard } from "../page/boards.js";
-import { byId, el, fillMenu, valuesOf } from "../page/dom.js";
+import { byId, fillMenu, valuesOf } from "../page/dom.js";
 
 const typingTime = 400;
 const longestNote = 125; // letters of up to four bytes, for a limit of 500
@@ -42,8 +42,7 @@ export function dropQuestion(name) {
 }
 
 /** @param {string[]} columns */
-export const offerColumns = (columns) =>
-  form.querySelector("[name=column]")?.replaceChildren(new Option("Choose…", ""), ...columns.map((name) => el("option", { value: name }, name)));
+export const offerColumns = (columns) => fillMenu(byId("upload-column", HTMLSelectElement), [["", "Choose…"], ...columns], "");
 
 /** Lists first the boards that would take the file. @param {string[]} fitting */
 export function offerBoards(fitting, chosen = boardMenu.value) {

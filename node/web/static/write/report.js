@@ -62,7 +62,7 @@ export function reportBadRows(rows) {
 }
 
 /** @param {number | null} year */
-const inYear = (year) => String(year ?? "no year");
+export const inYear = (year) => String(year ?? "no year");
 
 /** Names ingestions by their ids, and by their files as soon as the node has answered. @param {...string} ids */
 export function named(...ids) {
