@@ -14,7 +14,7 @@ const passing = /(?<!\bor )\bpass /i;
 /** @type {[RegExp, string][]} */
 const phrases = [
   [/pass column=/g, "choose the column "],
-  [/: name one of its own with.*/g, ""],
+  [/: name one .*/g, ""],
   [/, and year=YYYY would give it one/g, ""],
   [/among the countries of the group or the list that is asked for/g, "in the chosen group"],
   [/\bpass one as year=YYYY/g, "give such rows a year under More options"],

@@ -47,19 +47,14 @@ export class Panel {
   }
 
   /** Loads it for a new choice. */
-  loadChoice() {
-    this.limit = firstRows;
-    this.#loadForReader();
+  loadChoice(limit = firstRows) {
+    this.limit = limit;
+    this.#grace ||= setTimeout(() => this.#dialog.classList.add("stale"), graceTime);
+    this.load();
   }
 
   loadMore() {
-    this.limit = Math.min(mostRows, 4 * this.limit);
-    this.#loadForReader();
-  }
-
-  #loadForReader() {
-    this.#grace ||= setTimeout(() => this.#dialog.classList.add("stale"), graceTime);
-    this.load();
+    this.loadChoice(Math.min(mostRows, 4 * this.limit));
   }
 
   async load() {

@@ -6,8 +6,6 @@ import { boardOf, groups } from "./boards.js";
 import { button, byId, el, fill } from "./dom.js";
 import { view } from "./view.js";
 
-const mostMatches = 8;
-
 /** The countries of the board in view, and the groups if it sums them, which every such field suggests. @type {Promise<{country: string, name: string}[]>} */
 let suggested = Promise.resolve([]);
 
@@ -83,8 +81,8 @@ export function watchSearch(id, onFound) {
       if (search !== ended) return;
       if (found.length === 1 && found[0]) return choose(found[0].country);
       endSearch();
-      const choices = found.slice(0, mostMatches).map(({ country, name }) => button(name, "link", () => choose(country)));
-      fill(failure, el("span", { class: "choices quiet" }, "Which one?", ...choices, found.length > mostMatches ? "Type more for the others." : ""));
+      const choices = found.map(({ country, name }) => button(name, "link", () => choose(country)));
+      fill(failure, el("span", { class: "choices quiet" }, "Which one?", ...choices));
     } catch (error) {
       if (search !== ended) return;
       endSearch();
