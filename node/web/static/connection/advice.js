@@ -22,7 +22,7 @@ const phrases = [
   [/\bunit=(\w+?)s?\b/g, "the numbers in $1s"],
   [/\byear=(\d+)/g, "the year $1"],
   [/\bas_of=[\w-]+/g, "a date of publication"],
-  [/\b(?:(?:an?|the|its) )?as_of\b/g, "the date of publication"],
+  [/\bas_of\b/g, "the date of publication"],
   [/(?<=wrong ones, )retract \S*[^\s.]/g, "undo them"],
   [/\bfigures of "[^"]*", which was retracted/g, "figures of a table that was undone"],
 ];
@@ -52,8 +52,8 @@ const questions = {
   skip_invalid: "Mend the bad rows, or leave them out.",
 };
 
-/** The options that would mend a refused file. @param {Problem} problem */
-export const remedies = ({ needs = [] }) => Object.keys(questions).filter((name) => needs.includes(name));
+/** The options that would mend a refused file. @param {string[]} needs */
+export const remedies = (needs = []) => Object.keys(questions).filter((name) => needs.includes(name));
 
 /** @param {string[]} options */
 export const questionsFor = (options) => options.map((name) => questions[name]).join(" ").trim();

@@ -125,8 +125,8 @@ const superlatives = {
 };
 
 /** @type {(ranking: Ranking, asked: View) => string} */
-function titleOf({ board, title, year, reference_year: reference, since, change_in: changeIn, ranking: rows }, { group, sort, reverse, all }) {
-  const shownYear = year ?? [reference, newestYear(rows)].find((candidate) => rows.length > 0 && rows.every((row) => row.year === candidate));
+function titleOf({ board, title, year, since, change_in: changeIn, ranking: rows }, { group, sort, reverse, all }) {
+  const shownYear = year ?? (rows.every((row) => row.year === rows[0]?.year) && rows[0]?.year);
   const projected = rows.filter((row) => row.projected).length;
   const forecast = projected ? ` (${projected < rows.length ? "partly " : ""}projected)` : "";
   const when = shownYear ? `, ${shownYear}${forecast}` : forecast;
@@ -165,9 +165,10 @@ function whichFigures({ year, reference_year: reference, years, countries }, who
 
 /** @type {(ranking: Ranking, asked: View) => string} */
 function noteOf(ranking, asked) {
-  const { year, since, compared, countries, sources, mixed, sparse, absent, stale, unplaced, group, members_as_of: membersAsOf } = ranking;
+  const { year, since, compared = 0, countries, sources, mixed, sparse, absent, stale, unplaced, group, members_as_of: membersAsOf } = ranking;
   const leftOut = stale ? `Left out for lack of a recent figure: ${listSome(stale.map((old) => `${old.name} (${old.year})`), 3, ", ")}.` : "";
   if (countries === 0) return leftOut;
+  const uneven = ranking.ranking.some(({ previous }) => previous && Math.max(previous.of, countries) > compared);
   return [
     leftOut,
     unplaced && `Left out for lack of a known population or income group: ${listSome(unplaced, 3, ", ")}.`,
@@ -176,7 +177,7 @@ function noteOf(ranking, asked) {
     describeUnits(ranking),
     mixed && describeMix(sources),
     membersAsOf && `The countries${within(group)} are those of ${day(membersAsOf)}, whatever the year.`,
-    compared && `Places gained or lost are counted among the ${count(compared, "country", "countries")} with a figure for ${since} and a later one.`,
+    uneven && `Places gained or lost are counted among the ${count(compared, "country", "countries")} with a figure for ${since} and a later one.`,
     year && asked.since && asked.since >= year && `Moves are shown for the years after ${asked.since}.`,
   ].filter(Boolean).join(" ");
 }

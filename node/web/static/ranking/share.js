@@ -42,10 +42,10 @@ async function cite() {
   const { title, ranking, sources } = chartOf(await reply.json(), asked);
   const address = new URL(addressOf({ ...asked, knownAt }), location.href);
   const text = `“${title}”. ${seriesOf(ranking)}. Data source: ${sources}. gdprank, as known on ${knownOn(knownAt)}. ${address}`;
-  if (reply.headers.has("Gdprank-Holds-Later")) {
-    return copy(text, "Careful: its address may show other figures than these, since a clock that is ahead has stamped a write.");
-  }
-  return copy(text, "Its address keeps these figures, whatever is revised later.");
+  const remark = reply.headers.has("Gdprank-Holds-Later")
+    ? "Careful: its address may show other figures than these, since a clock that is ahead has stamped a write."
+    : "Its address keeps these figures, whatever is revised later.";
+  return copy(text, remark);
 }
 
 /** The description names no year, since the picture moves on. */

@@ -47,7 +47,7 @@ function offer(label, action) {
   store.hidden = store.disabled = false;
 }
 
-/** @param {import("../page/dom.js").Tone} tone @param {...(string | false)} sentences */
+/** @param {import("../page/dom.js").Tone} tone @param {...(string | false | undefined)} sentences */
 function tell(tone, ...sentences) {
   say(verdict, tone, sentences.filter(Boolean).join(" "));
   fill("upload-close", store.hidden ? "Close" : "Cancel");
@@ -144,20 +144,20 @@ function showPreview(write, receipt) {
  */
 function showRefusal(write, error, ifForced) {
   const problem = problemOf(error);
-  const options = problem ? remedies(problem) : [];
-  const [fitting, ...alsoFitting] = problem?.boards ?? [];
+  const options = remedies(problem?.needs);
+  const [fitting, alsoFitting] = problem?.boards ?? [];
   if (problem?.boards) offerBoards(problem.boards);
   if (problem?.columns) offerColumns(problem.columns);
   if (!options.includes("skip_invalid")) dropQuestion("skip_invalid");
   askFirst(options);
-  const unnamed = ifForced !== undefined && lacksSource(ifForced);
+  const unnamed = ifForced && lacksSource(ifForced);
   if (unnamed) ask("source");
   const tone = options.length > 0 || ifForced ? "warn" : "bad";
   tell(tone, explain(error), questionsFor(options), unnamed && sourceInvitation);
   fill(report, reportRefusal(problem, unitOf(write.options.board)), reportBadRows(problem?.errors));
   if (ifForced) {
     offerForced(write, ifForced);
-  } else if (fitting && alsoFitting.length === 0) {
+  } else if (fitting && !alsoFitting) {
     offer(`Read it as ${boardOf(fitting).title}`, () => answerBoard(fitting));
   } else if (mayPass(error)) {
     offer("Try again", check);
