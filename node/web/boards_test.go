@@ -77,3 +77,15 @@ func TestAnOfferNamesANewBoardByItsTitleAndAMixOfUnitsIsTold(t *testing.T) {
 	p.mentions("#note", "The figures are in different units, and cannot be compared")
 	p.mentions("#bars .detail", "In ")
 }
+
+func TestNoChangeIsGivenBetweenTwoUnits(t *testing.T) {
+	const emissions = "Country Name,Indicator Name,Indicator Code,%d\nPeru,CO2 emissions (%s),EN.ATM.CO2E.KT,%d\n"
+	p, node := setUpAlone(t, api.Config{})
+	node.put("old?board=EN.ATM.CO2E.KT", fmt.Sprintf(emissions, 2019, "kt", 46000))
+	node.put("new?board=EN.ATM.CO2E.KT&force=true", fmt.Sprintf(emissions, 2020, "Mt", 47))
+	p.open(node.URL + "/?board=EN.ATM.CO2E.KT&since=2019&sort=change")
+	p.shows("#bars b", "47")
+	p.click("#show-table")
+	p.mentions("#table", "Peru")
+	p.has(`document.querySelector("#table").innerText.includes("99.9%")`, "false")
+}

@@ -49,7 +49,7 @@ export function chartOf(reply, asked) {
     row,
     start: (Math.min(0, measure(row)) - low) / span,
     length: Math.abs(measure(row)) / span,
-    label: `${byChange && row.previous ? `${unit.change(row.previous.value, row.value)} to ` : ""}${unit.short(row.value)}`,
+    label: `${byChange && row.previous?.change !== undefined ? `${unit.change(row.previous.value, row.value)} to ` : ""}${unit.short(row.value)}`,
     below: measure(row) < 0,
     older: !row.projected && row.year !== null && row.year < newest,
     move: moveOf(row),

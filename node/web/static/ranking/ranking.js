@@ -76,7 +76,7 @@ function columnsOf({ ranking: { title, since, total }, unit }) {
     columns.push(
       [`Rank in ${since}`, ({ row: { previous } }) => (previous ? earlierRank(previous) : "none"), "amount"],
       ["Move", ({ move }) => move, "number"],
-      ["Change", ({ row: { previous, value } }) => (previous ? unit.change(previous.value, value) + (previous.spliced ? "†" : "") : ""), "number"],
+      ["Change", ({ row: { previous, value } }) => (previous?.change === undefined ? "" : unit.change(previous.value, value) + (previous.spliced ? "†" : "")), "number"],
     );
   }
   return [...columns, ["Source", ({ row }) => row.source ?? "", "text roomy"]];
