@@ -28,7 +28,7 @@ var layers = []struct {
 	{"node/mirror", []string{"net", "net/http", "os", "node/intake", "gossip", "store"}},
 	{"node/replica", []string{"net", "os", "node/intake", "gossip", "store"}},
 	{"node/feed", []string{"net", "os", "node/intake", "gossip", "store"}},
-	{"node/door", []string{"net", "os", "node/ledger", "node/intake", "gossip", "store"}},
+	{"node/check", []string{"net", "os", "node/ledger", "node/intake", "gossip", "store"}},
 	{"node/ledger", []string{"net", "os", "node/intake", "gossip", "store"}},
 	{"node/ranking", []string{"net", "os", "time", "node/intake", "gossip", "store", "store/index"}},
 	{"node/event", []string{"net", "os", "time", "node/intake", "gossip", "store", "store/index"}},

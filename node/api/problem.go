@@ -11,7 +11,7 @@ import (
 
 	"gdprank/node"
 	"gdprank/node/api/bounds"
-	"gdprank/node/door"
+	"gdprank/node/check"
 	"gdprank/node/event"
 	"gdprank/node/intake"
 	"gdprank/node/intake/refusal"
@@ -40,12 +40,12 @@ func (s *Server) asProblem(err error) *wire.Problem {
 		p.Errors, p.Needs, p.Columns, p.Boards = report.BadRows(refused.BadRows), refused.Needs, refused.Columns, refused.Boards
 		return p
 	}
-	if implausible, ok := errors.AsType[*door.Implausible](err); ok {
+	if implausible, ok := errors.AsType[*check.Implausible](err); ok {
 		p := problem(http.StatusUnprocessableEntity, "%v. To store it as it is, pass force=true", implausible)
 		p.Needs, p.Boards, p.Compared = implausible.Needs, implausible.Boards, report.Comparisons(implausible.Compared)
 		return p
 	}
-	if changed, ok := errors.AsType[*door.Changed](err); ok {
+	if changed, ok := errors.AsType[*check.Changed](err); ok {
 		p := problem(http.StatusPreconditionFailed, "%v", changed)
 		p.ChangedBy, p.Compared = changed.By, report.Comparisons(changed.Compared)
 		return p

@@ -9,7 +9,7 @@ import (
 
 	"gdprank/node/api/bounds"
 	"gdprank/node/board"
-	"gdprank/node/door"
+	"gdprank/node/check"
 	"gdprank/node/event"
 	"gdprank/node/gdp"
 	"gdprank/node/intake"
@@ -42,7 +42,7 @@ func (s *Server) newWrite(id string, q *query, now time.Time) *submit.Write {
 		SkipInvalid: q.Flag("skip_invalid"), Now: now,
 	}
 	w.Command.Note, w.Command.DryRun = q.Note(), q.Flag("dry_run")
-	w.Command.Checks = door.CheckOptions{Force: q.Flag("force"), UnchangedSince: q.Period("unless_changed_since").First, Except: q.IDs("except")}
+	w.Command.Checks = check.Options{Force: q.Flag("force"), UnchangedSince: q.Period("unless_changed_since").First, Except: q.IDs("except")}
 	return w
 }
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
-	"gdprank/node/door"
+	"gdprank/node/check"
 	"gdprank/node/gdp"
 	"gdprank/node/intake/meaning"
 )
@@ -21,7 +21,7 @@ type Board struct {
 	Coded bool
 
 	Series    *meaning.Series // how files name it, and the bounds of a figure; it is shared, and must not be changed
-	Tolerance door.Tolerance
+	Tolerance check.Tolerance
 }
 
 // A NoBaseYear is the error for a text that means constant prices, and does not say of which year.

@@ -1,4 +1,4 @@
-// Package board lists the series that are ranked apart. A board is one row of data, in rows.go: the reader, the door
+// Package board lists the series that are ranked apart. A board is one row of data, in rows.go: the reader, the checks
 // and the replies take all that they know of it from there.
 //
 // # Tolerances

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
-	"gdprank/node/door"
+	"gdprank/node/check"
 	"gdprank/node/gdp"
 	"gdprank/node/intake/meaning"
 )
@@ -18,7 +18,7 @@ var GDP = BuiltIn[0]
 var BuiltIn = []Board{
 	row(Board{
 		ID: gdp.DefaultBoard, Title: "GDP", Unit: "current US dollars", Sums: true,
-		Tolerance: door.Tolerance{Figure: 25, Table: 1.25, Many: 5, Mistakes: "one at PPP, at constant prices or in another currency"},
+		Tolerance: check.Tolerance{Figure: 25, Table: 1.25, Many: 5, Mistakes: "one at PPP, at constant prices or in another currency"},
 		Series: &meaning.Series{
 			Name: "GDP", Title: "GDP in current US dollars", UnitName: "US dollars", Lesser: "GDP per capita", Examples: largeExamples,
 			Download: "GDP at current prices in US dollars (NY.GDP.MKTP.CD at the World Bank, NGDPD at the IMF)",
@@ -29,7 +29,7 @@ var BuiltIn = []Board{
 	}),
 	row(Board{
 		ID: "gdp-per-capita", Title: "GDP per capita", Unit: "current US dollars",
-		Tolerance: door.Tolerance{Figure: 25, Table: 1.25, Many: 5, Mistakes: "one at PPP, at constant prices or in another currency"},
+		Tolerance: check.Tolerance{Figure: 25, Table: 1.25, Many: 5, Mistakes: "one at PPP, at constant prices or in another currency"},
 		Series: &meaning.Series{
 			Name: "GDP per capita", Title: "GDP per capita in current US dollars", Examples: smallExamples,
 			Download: "GDP per capita in current US dollars (NY.GDP.PCAP.CD at the World Bank, NGDPDPC at the IMF)",
@@ -40,7 +40,7 @@ var BuiltIn = []Board{
 	}),
 	row(Board{
 		ID: "gdp-ppp", Title: "GDP at purchasing power parity", Unit: "current international dollars", Sums: true,
-		Tolerance: door.Tolerance{Figure: 10, Table: 1.4, Many: 3, Mistakes: "one at market exchange rates or at constant prices"},
+		Tolerance: check.Tolerance{Figure: 10, Table: 1.4, Many: 3, Mistakes: "one at market exchange rates or at constant prices"},
 		Series: &meaning.Series{
 			Name: "GDP at PPP", Title: "GDP at PPP in current international dollars", Lesser: "GDP per capita", Examples: largeExamples,
 			Download: "GDP at PPP in current international dollars (NY.GDP.MKTP.PP.CD at the World Bank, PPPGDP at the IMF)",
@@ -51,7 +51,7 @@ var BuiltIn = []Board{
 	}),
 	row(Board{
 		ID: "gdp-per-capita-ppp", Title: "GDP per capita at purchasing power parity", Unit: "current international dollars",
-		Tolerance: door.Tolerance{Figure: 10, Table: 1.4, Many: 3, Mistakes: "one at market exchange rates or at constant prices"},
+		Tolerance: check.Tolerance{Figure: 10, Table: 1.4, Many: 3, Mistakes: "one at market exchange rates or at constant prices"},
 		Series: &meaning.Series{
 			Name: "GDP per capita at PPP", Title: "GDP per capita at PPP in current international dollars", Examples: smallExamples,
 			Download: "GDP per capita at PPP in current international dollars (NY.GDP.PCAP.PP.CD at the World Bank, PPPPC at the IMF)",
@@ -72,7 +72,7 @@ var BuiltIn = []Board{
 	}),
 	row(Board{
 		ID: "population", Title: "Population", Unit: "persons", Sums: true,
-		Tolerance: door.Tolerance{Figure: 3, Table: 1.1, Many: 2, Mistakes: "the labour force or another part of the population"},
+		Tolerance: check.Tolerance{Figure: 3, Table: 1.1, Many: 2, Mistakes: "the labour force or another part of the population"},
 		Series: &meaning.Series{
 			Name: "population", Title: "population in persons", Examples: "83280000 or 83.28 million",
 			Download: "the total population (SP.POP.TOTL at the World Bank, LP at the IMF)",
@@ -94,7 +94,7 @@ func Constant(base gdp.Year) Board {
 	return row(Board{
 		ID: fmt.Sprint(constantPrefix, base), Title: fmt.Sprintf("GDP at constant %d prices", base),
 		Unit: fmt.Sprintf("constant %d US dollars", base), Sums: true,
-		Tolerance: door.Tolerance{Figure: 10, Table: 1.1, Many: 3, Mistakes: "one at current prices, at PPP or of another base year"},
+		Tolerance: check.Tolerance{Figure: 10, Table: 1.1, Many: 3, Mistakes: "one at current prices, at PPP or of another base year"},
 		Series: &meaning.Series{
 			Name: "real GDP", Title: fmt.Sprintf("GDP in constant %d US dollars", base), Lesser: "GDP per capita", Examples: largeExamples,
 			Download: "GDP in constant US dollars (NY.GDP.MKTP.KD at the World Bank), and name the board for its base year",

@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// The bounds that the door enforces. The merge checks none of them.
+// The bounds that a write must keep. The merge checks none of them.
 const (
 	MaxGDP          = 1e15
 	FirstYear  Year = 1800

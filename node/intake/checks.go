@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"gdprank/node/door"
+	"gdprank/node/check"
 	"gdprank/node/gdp"
 	"gdprank/node/intake/meaning"
 	"gdprank/node/intake/refusal"
@@ -33,7 +33,7 @@ func (v *verdict) remark(format string, args ...any) {
 }
 
 // err returns the refusal, or nil if there is no cause for one. A suspicion is no cause, but is named with any other.
-func (v *verdict) err(found refusal.Finding, suspicion *door.Suspicion) error {
+func (v *verdict) err(found refusal.Finding, suspicion *check.Suspicion) error {
 	if v.causes.Detail == "" {
 		return nil
 	}

@@ -24,23 +24,23 @@ var asForm = Options{ContentType: "multipart/form-data; boundary=edge"}
 func form(text string, fields ...string) string {
 	var b bytes.Buffer
 	w := multipart.NewWriter(&b)
-	check(w.SetBoundary("edge"))
+	mustSucceed(w.SetBoundary("edge"))
 	for i := 0; i < len(fields); i += 2 {
-		check(w.WriteField(fields[i], fields[i+1]))
+		mustSucceed(w.WriteField(fields[i], fields[i+1]))
 	}
 	must(io.WriteString(must(w.CreateFormFile("file", "gdp.csv")), text))
-	check(w.Close())
+	mustSucceed(w.Close())
 	return b.String()
 }
 
 // xlsx makes a workbook with a sheet of notes, and then one of these rows from cell B2 on.
 func xlsx(from1904 bool, rows ...[]any) string {
 	book := excelize.NewFile()
-	check(book.SetWorkbookProps(&excelize.WorkbookPropsOptions{Date1904: &from1904}))
-	check(book.SetCellValue("Sheet1", "A1", "Read me"))
+	mustSucceed(book.SetWorkbookProps(&excelize.WorkbookPropsOptions{Date1904: &from1904}))
+	mustSucceed(book.SetCellValue("Sheet1", "A1", "Read me"))
 	must(book.NewSheet("Data"))
 	for i, row := range rows {
-		check(book.SetSheetRow("Data", must(excelize.CoordinatesToCellName(2, i+2)), &row))
+		mustSucceed(book.SetSheetRow("Data", must(excelize.CoordinatesToCellName(2, i+2)), &row))
 	}
 	return must(book.WriteToBuffer()).String()
 }
@@ -100,7 +100,7 @@ func TestLimits(t *testing.T) {
 		w := zip.NewWriter(&b)
 		must(w.Create("xl/workbook.xml"))
 		must(w.CreateRaw(&zip.FileHeader{Name: name, UncompressedSize64: size}))
-		check(w.Close())
+		mustSucceed(w.Close())
 		return b.String()
 	}
 	checkRefusals(t, TooLarge, []refuseCase{

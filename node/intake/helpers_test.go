@@ -11,12 +11,12 @@ import (
 
 // must returns a value, and panics on an error.
 func must[T any](value T, err error) T {
-	check(err)
+	mustSucceed(err)
 	return value
 }
 
-// check panics on an error.
-func check(err error) {
+// mustSucceed panics on an error.
+func mustSucceed(err error) {
 	if err != nil {
 		panic(err)
 	}
@@ -27,7 +27,7 @@ func gzipped(text string) string {
 	var b bytes.Buffer
 	w := gzip.NewWriter(&b)
 	must(io.WriteString(w, text))
-	check(w.Close())
+	mustSucceed(w.Close())
 	return b.String()
 }
 
@@ -38,7 +38,7 @@ func zipped(files ...string) string {
 	for i := 0; i < len(files); i += 2 {
 		must(io.WriteString(must(w.Create(files[i])), files[i+1]))
 	}
-	check(w.Close())
+	mustSucceed(w.Close())
 	return b.String()
 }
 

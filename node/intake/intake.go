@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"gdprank/node/board"
-	"gdprank/node/door"
+	"gdprank/node/check"
 	"gdprank/node/gdp"
 	"gdprank/node/intake/meaning"
 	"gdprank/node/intake/refusal"
@@ -37,8 +37,8 @@ type Result struct {
 
 	Title, Unit string // that a table gives a series which is known only by its code
 
-	// Suspicion, if set, is a reason not to store the figures unasked. The door decides, since it has the held ones.
-	Suspicion *door.Suspicion
+	// Suspicion, if set, is a reason not to store the figures unasked. Package check decides, since it has the held ones.
+	Suspicion *check.Suspicion
 	// Scale is the one that the unit option would replace. It is Unscaled if that option would not move all figures.
 	Scale gdp.Scale
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"gdprank/node/board"
-	"gdprank/node/door"
+	"gdprank/node/check"
 	"gdprank/node/gdp"
 	"gdprank/node/intake/meaning"
 	"gdprank/node/intake/refusal"
@@ -166,7 +166,7 @@ func (t *table) nameOfSeries(d *description) string {
 
 // An unconfirmed is a suspicion about the words of a table, which its figures may end.
 type unconfirmed struct {
-	door.Suspicion
+	check.Suspicion
 	figures []gdp.Observation // which end it if they match the series; nil if none can
 	unknown []string          // the texts with words that are not understood
 }
@@ -177,7 +177,7 @@ const fewestToConfirm = 3
 // checkWords says what is not understood, or not said, of the figures. It is nil if all is clear.
 func (f *finisher) checkWords() *unconfirmed {
 	wanted, fit := f.Series, fitOf(f.Series, f.words)
-	d := &unconfirmed{door.Suspicion{ClearedBy: fewestToConfirm}, f.figures, f.unknown}
+	d := &unconfirmed{check.Suspicion{ClearedBy: fewestToConfirm}, f.figures, f.unknown}
 	switch {
 	case f.foreign != nil:
 		var currencies []string
@@ -221,7 +221,7 @@ func (f *finisher) checkWords() *unconfirmed {
 
 // checkFigures compares figures with the reference, and returns the suspicion that remains. Figures that match nothing
 // must at least be large enough.
-func (v *verdict) checkFigures(r *request, figures []gdp.Observation, bare *sizes, result *Result, d *unconfirmed) *door.Suspicion {
+func (v *verdict) checkFigures(r *request, figures []gdp.Observation, bare *sizes, result *Result, d *unconfirmed) *check.Suspicion {
 	wanted := r.Series
 	match := reference.Identify(wanted.Board, figures)
 	isOwn := func(m reference.Match) bool { return m.Board == wanted.Board && m.Power == 0 }
@@ -245,7 +245,7 @@ func (v *verdict) checkFigures(r *request, figures []gdp.Observation, bare *size
 		for _, o := range outliers[:min(len(outliers), 5)] {
 			texts = append(texts, nameAndYear(o)+" is "+gdp.InWords(o.Value))
 		}
-		return &door.Suspicion{ClearedBy: countCountries(figures, gdp.CountryCodes), Reason: fmt.Sprintf(
+		return &check.Suspicion{ClearedBy: countCountries(figures, gdp.CountryCodes), Reason: fmt.Sprintf(
 			"some figures are over %d times off the World Bank's, though others are near: %s. Check their scale, and that the codes are of ISO 3166-1",
 			reference.FarOff, strings.Join(texts, "; "))}
 	}
@@ -265,9 +265,9 @@ func (v *verdict) checkFigures(r *request, figures []gdp.Observation, bare *size
 }
 
 // mismatch says which series or scale figures seem to have, and the option that would take them so.
-func mismatch(wanted *meaning.Series, match reference.Match, result *Result) *door.Suspicion {
+func mismatch(wanted *meaning.Series, match reference.Match, result *Result) *check.Suspicion {
 	b := board.Held(match.Board)
-	s := &door.Suspicion{ClearedBy: ranking.TableSize, Reason: "the figures match the World Bank's " + b.Series.Title}
+	s := &check.Suspicion{ClearedBy: ranking.TableSize, Reason: "the figures match the World Bank's " + b.Series.Title}
 	var options []string
 	if b.ID != wanted.Board {
 		s.Reason += ", which has the board " + b.ID
@@ -278,7 +278,7 @@ func mismatch(wanted *meaning.Series, match reference.Match, result *Result) *do
 		s.Needs, s.Boards, options = []string{"board"}, []string{b.ID}, []string{"board=" + b.ID}
 	}
 	if match.Power != 0 {
-		s.Reason += ", but are " + door.ScaleWords(match.Power)
+		s.Reason += ", but are " + check.ScaleWords(match.Power)
 		if right, ok := result.Scale.Times(match.Power); ok && result.Scale != gdp.Unscaled {
 			s.Needs, options = append(s.Needs, "unit"), append(options, "unit="+b.Series.UnitFor(right))
 		} else {

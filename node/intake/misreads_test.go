@@ -55,9 +55,9 @@ func styled(format string, change func(*excelize.File), rows ...[]any) string {
 	book := excelize.NewFile()
 	style := must(book.NewStyle(&excelize.Style{CustomNumFmt: &format}))
 	for i, row := range rows {
-		check(book.SetSheetRow("Sheet1", must(excelize.CoordinatesToCellName(1, i+1)), &row))
+		mustSucceed(book.SetSheetRow("Sheet1", must(excelize.CoordinatesToCellName(1, i+1)), &row))
 	}
-	check(book.SetCellStyle("Sheet1", "B2", "B9", style))
+	mustSucceed(book.SetCellStyle("Sheet1", "B2", "B9", style))
 	if change != nil {
 		change(book)
 	}
@@ -69,13 +69,13 @@ func TestAWorkbookIsReadAsItIsShown(t *testing.T) {
 		return styled(format, nil, []any{"Country", header}, []any{"Tuvalu", value})
 	}
 	merge := func(from, to string) func(*excelize.File) {
-		return func(book *excelize.File) { check(book.MergeCell("Sheet1", from, to)) }
+		return func(book *excelize.File) { mustSucceed(book.MergeCell("Sheet1", from, to)) }
 	}
 	hideOld := func(book *excelize.File) {
 		must(book.NewSheet("old"))
-		check(book.SetSheetRow("old", "A1", &[]any{"Country", "GDP"}))
-		check(book.SetSheetRow("old", "A2", &[]any{"Chad", 1e10}))
-		check(book.SetSheetVisible("old", false))
+		mustSucceed(book.SetSheetRow("old", "A1", &[]any{"Country", "GDP"}))
+		mustSucceed(book.SetSheetRow("old", "A2", &[]any{"Chad", 1e10}))
+		mustSucceed(book.SetSheetVisible("old", false))
 	}
 	yearEnd := func(year int) time.Time { return time.Date(year, 12, 31, 0, 0, 0, 0, time.UTC) }
 	const tuvalu = "TUV 6.23e+07"

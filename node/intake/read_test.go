@@ -68,7 +68,7 @@ func mustRefuse(t *testing.T, body string, o Options) *Refusal {
 	t.Helper()
 	o.Now = now
 	result, err := Read(t.Context(), []byte(body), o)
-	if s := result.Suspicion; s != nil { // as the door of an empty node would
+	if s := result.Suspicion; s != nil { // as an empty node would
 		return &Refusal{Kind: Wrong, Detail: s.Reason, Needs: append(s.Needs, "force"), Boards: s.Boards}
 	}
 	refusal, ok := errors.AsType[*Refusal](err)

@@ -6,13 +6,13 @@ import (
 
 	"gdprank/crdt"
 	"gdprank/gossip/protocol"
-	"gdprank/node/door"
+	"gdprank/node/check"
 	"gdprank/node/event"
 	"gdprank/node/gdp"
 	"gdprank/node/ledger"
 )
 
-// The refusals of a command, beside those of package door.
+// The refusals of a command, beside those of package check.
 var (
 	ErrConflict  = errors.New("the id is taken by other content")
 	ErrRetracted = errors.New("the id is retracted")
@@ -52,7 +52,7 @@ type Ingest struct {
 	MadeUp  bool
 	Content event.Content
 	Note    string
-	Checks  door.CheckOptions
+	Checks  check.Options
 	DryRun  bool // only say what would come of it
 }
 
@@ -72,14 +72,14 @@ type Withdraw struct {
 // An Outcome is what came of a command.
 type Outcome struct {
 	Err       error
-	ID        string      // of the ingestion; another than the command's only if Unchanged
-	Repeated  bool        // it had been done before, and made no record
-	Unchanged bool        // it was a release that the node held; Repeated is set too
-	Unseen    bool        // it undid something of which this node has no ingestion
-	Dot       crdt.Dot    // the record that stands for it, which is the last of those that it made
-	Effect    door.Effect // of an ingestion; of an undo, only the moves
-	Board     string      // of what an undo undid, unless it is Unseen
-	Twins     []string    // the other ids that an undo made a record for; of an ingestion, those that its undo would
+	ID        string       // of the ingestion; another than the command's only if Unchanged
+	Repeated  bool         // it had been done before, and made no record
+	Unchanged bool         // it was a release that the node held; Repeated is set too
+	Unseen    bool         // it undid something of which this node has no ingestion
+	Dot       crdt.Dot     // the record that stands for it, which is the last of those that it made
+	Effect    check.Effect // of an ingestion; of an undo, only the moves
+	Board     string       // of what an undo undid, unless it is Unseen
+	Twins     []string     // the other ids that an undo made a record for; of an ingestion, those that its undo would
 }
 
 // A Request is commands that are done in order, each by itself, in one commit.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"gdprank/crdt"
-	"gdprank/node/door"
+	"gdprank/node/check"
 	"gdprank/node/event"
 	"gdprank/node/gdp"
 	"gdprank/node/ledger"
@@ -72,10 +72,10 @@ func (c *Ingest) decide(s *ledger.Snapshot, next event.Acceptance) decision {
 		return decision{Outcome: *known}
 	}
 	updates := board.Updates(s.Unwithdrawn(c.ID, held, rows))
-	if err := door.Judge(board, rows, updates, c.Checks); err != nil {
+	if err := check.Write(board, rows, updates, c.Checks); err != nil {
 		return refusal(err)
 	}
-	outcome := Outcome{ID: c.ID, Effect: door.EffectOf(boardID, board, updates), Twins: twins}
+	outcome := Outcome{ID: c.ID, Effect: check.EffectOf(boardID, board, updates), Twins: twins}
 	outcome.Effect.Accepted = in.Len()
 	outcome.Effect.Withdrawn = s.CountWithdrawnIn(in, held)
 	if c.DryRun {
@@ -93,7 +93,7 @@ func repeat(s *ledger.Snapshot, id string, held ledger.Held, variant ledger.Vari
 	}
 	rows := slices.DeleteFunc(s.Rows(id, held, variant), func(row ranking.CountryRow) bool { return row.UndoneAt != 0 })
 	board := s.Board(ledger.Filter{Board: summary.Board})
-	effect := door.EffectOf(summary.Board, board, board.Updates(rows))
+	effect := check.EffectOf(summary.Board, board, board.Updates(rows))
 	effect.Accepted = summary.Figures
 	effect.Withdrawn = s.CountWithdrawn(id, held, variant)
 	return Outcome{ID: id, Repeated: true, Dot: summary.Copies[0], Effect: effect, Twins: otherHolders(s, id, summary.Digest)}

@@ -5,14 +5,14 @@ import (
 	"maps"
 	"slices"
 
-	"gdprank/node/door"
+	"gdprank/node/check"
 	"gdprank/node/ledger"
 	"gdprank/node/ranking"
 	"gdprank/node/wire"
 )
 
 // Effect puts what a write did in its receipt.
-func Effect(r *wire.Receipt, effect door.Effect) {
+func Effect(r *wire.Receipt, effect check.Effect) {
 	r.Accepted, r.Projected, r.Superseded, r.Replaced = effect.Accepted, effect.Projected, effect.Superseded, effect.Replaced
 	r.Withdrawn = effect.Withdrawn
 	r.SupersededBy = append([]string{}, effect.SupersededBy...)
@@ -82,7 +82,7 @@ func moves(moves []ranking.Move) (converted []wire.Move) {
 }
 
 // Comparisons returns the figures for which a write was refused.
-func Comparisons(comparisons []door.Comparison) (converted []wire.Comparison) {
+func Comparisons(comparisons []check.Comparison) (converted []wire.Comparison) {
 	for _, c := range comparisons {
 		converted = append(converted, wire.Comparison{
 			Country: c.Sent.Country.String(), Name: c.Sent.Country.Name(), Year: Year(c.Sent.Year), Sent: c.Sent.Value,

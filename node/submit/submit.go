@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"gdprank/node/board"
-	"gdprank/node/door"
+	"gdprank/node/check"
 	"gdprank/node/event"
 	"gdprank/node/gdp"
 	"gdprank/node/intake"
@@ -126,7 +126,7 @@ func (w *Write) checkCoded(result *intake.Result, readErr error, node Viewer) er
 		return refusal.New(refusal.Wrong, "this node has no board %q, and only a table with exactly that code in a column such as "+
 			`"Indicator Code" makes one: %s`, held.ID, board.Suggest(held.ID, ids))
 	case held.Unit != "" && result.Unit != "" && !strings.EqualFold(held.Unit, result.Unit):
-		result.Suspicion = &door.Suspicion{
+		result.Suspicion = &check.Suspicion{
 			Reason: fmt.Sprintf("the table is in %q, and the board in %q, so their figures may not be comparable", result.Unit, held.Unit),
 		}
 	}
@@ -136,7 +136,7 @@ func (w *Write) checkCoded(result *intake.Result, readErr error, node Viewer) er
 // Advise takes the error of the command. If the figures are far from the held ones, it adds the board whose held
 // figures they match, or else the unit that would mend them.
 func (w *Write) Advise(err error, node Viewer) error {
-	refused, ok := errors.AsType[*door.Implausible](err)
+	refused, ok := errors.AsType[*check.Implausible](err)
 	if !ok || !refused.Values || refused.Boards != nil {
 		return err
 	}
@@ -165,7 +165,7 @@ func (w *Write) matchingBoard(node Viewer) (best board.Board, found bool) {
 	err := node.View(func(snapshot *ledger.Snapshot) {
 		for _, id := range reference.Boards { // the built-in ones whose figures can be compared
 			b := board.Held(id)
-			match := door.Compare(snapshot.Board(ledger.Filter{Board: id}), rows, b.Tolerance)
+			match := check.Compare(snapshot.Board(ledger.Filter{Board: id}), rows, b.Tolerance)
 			if share := float64(match.Close) / float64(match.Shared); id != w.Target.ID && match.Agrees() && share > bestShare {
 				best, bestShare = b, share
 			}

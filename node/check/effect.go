@@ -1,4 +1,4 @@
-package door
+package check
 
 import (
 	"slices"

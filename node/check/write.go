@@ -1,4 +1,4 @@
-package door
+package check
 
 import (
 	"fmt"
@@ -9,8 +9,8 @@ import (
 	"gdprank/node/ranking"
 )
 
-// CheckOptions are what a write is judged by.
-type CheckOptions struct {
+// Options are what a write is judged by.
+type Options struct {
 	Tolerance Tolerance
 	Suspicion *Suspicion // that the body gives by itself, if any
 	// Force lets in a write that would be refused as implausible.
@@ -58,7 +58,7 @@ func (e *Implausible) Offer(board string) {
 	e.Needs, e.Boards = slices.Insert(e.Needs, 0, "board"), []string{board}
 }
 
-// A Changed is the refusal of a write that would replace figures accepted after [CheckOptions.UnchangedSince].
+// A Changed is the refusal of a write that would replace figures accepted after [Options.UnchangedSince].
 type Changed struct {
 	Figures  int
 	By       []string     // the ids of those figures, up to maxChangedBy
@@ -73,9 +73,9 @@ func (c *Changed) Error() string {
 		plural(c.Figures, "figure"), sideBySide(first), first.Held.Stamp.Time().Format("2006-01-02 15:04:05 UTC"))
 }
 
-// Judge returns nil for a write that may be stored, and otherwise a [*Changed] or a [*Implausible].
+// Write returns nil for a write that may be stored, and otherwise a [*Changed] or a [*Implausible].
 // The updates are those of the rows on the board.
-func Judge(board ranking.Board, rows []ranking.CountryRow, updates []ranking.CountryUpdate, options CheckOptions) error {
+func Write(board ranking.Board, rows []ranking.CountryRow, updates []ranking.CountryUpdate, options Options) error {
 	if options.UnchangedSince != 0 {
 		if changed := changedSince(updates, options); changed.Figures > 0 {
 			return &changed
@@ -106,7 +106,7 @@ func Judge(board ranking.Board, rows []ranking.CountryRow, updates []ranking.Cou
 	return new(refusal)
 }
 
-func changedSince(updates []ranking.CountryUpdate, options CheckOptions) (changed Changed) {
+func changedSince(updates []ranking.CountryUpdate, options Options) (changed Changed) {
 	check := func(sent, held ranking.Figure) {
 		if !held.Exists() || held.Stamp <= options.UnchangedSince || slices.Contains(options.Except, held.ID) {
 			return

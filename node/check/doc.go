@@ -1,4 +1,4 @@
-// Package door compares a write with what a node holds, before it is stored: it says what the write would change,
+// Package check compares a write with what a node holds, before it is stored: it says what the write would change,
 // and whether it is too doubtful to let in unasked.
 //
 // Nothing here is part of the merge. Once a write is a record, every node applies it, whatever it would have said.
@@ -22,4 +22,4 @@
 // A table is compared year by year, and a new year, which is one of the five after a country's latest, with that
 // latest. In a smaller write, a figure is compared with the nearest year within ten, and a yearless one with the
 // latest.
-package door
+package check
