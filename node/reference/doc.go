@@ -18,7 +18,7 @@
 // force lifts all but the first case. Held figures come first: where they agree with a table, it counts as a match.
 // On a board with no reference, only words and held figures decide. An export, and JSON with the documented keys and
 // under ten countries, are not compared. The receipt's read.notes quote unknown words that the figures excused, and
-// say if three to nine countries match another series or scale.
+// say if fewer than ten countries match another series or scale.
 //
 // Honest tables of the World Bank, the IMF and the UN are within 1.28 of their own series, and since 2000 no figure
 // is over 7 times off. The figures do not tell GNI, euros, or constant prices near their base year from GDP: only
