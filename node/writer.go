@@ -2,7 +2,6 @@ package node
 
 import (
 	"errors"
-	"runtime"
 	"sync/atomic"
 	"time"
 
@@ -65,7 +64,6 @@ func (w *writer) run() {
 		if !busy && !w.replica.Busy() {
 			w.awaitWork(ticker.C)
 		}
-		runtime.Gosched() // lets requests that are all but ready join this round
 
 		requests, records := w.serve()
 		if w.broken == nil {
