@@ -1,9 +1,6 @@
 package index
 
-import (
-	"maps"
-	"slices"
-)
+import "maps"
 
 // entryOverhead is about what an entry takes in memory beside its bytes.
 const entryOverhead = 64
@@ -19,10 +16,7 @@ func (x *Index) NewBatch() *Batch {
 	view := x.View()
 	private := memtable{} // other views share the index's, so the batch adds its segments to a copy
 	maps.Copy(private, view.active)
-	view.active, view.buffers = private, &x.buffers
-	for _, buffer := range x.buffers { // a batch that was never committed leaves its changes there
-		buffer.reset()
-	}
+	view.active, view.buffers = private, new(writeBuffers)
 	return &Batch{View: view}
 }
 
@@ -34,7 +28,7 @@ func (b *Batch) Put(key, value string) {
 
 // Commit makes a batch's changes visible to later views.
 func (x *Index) Commit(b *Batch) {
-	for _, buffer := range x.buffers {
+	for _, buffer := range *b.buffers {
 		buffer.flushTo(b.active)
 	}
 	x.mu.Lock()
@@ -109,12 +103,7 @@ func (w *writeBuffer) flushTo(table memtable) {
 	if len(w.entries) == 0 {
 		return
 	}
-	newest := &segment{size: len(w.entries), maxKey: w.maxKey, entries: slices.Clone(w.entries), isSorted: !w.unsorted}
+	newest := &segment{size: len(w.entries), maxKey: w.maxKey, entries: w.entries, isSorted: !w.unsorted}
 	table[w.keyspace] = table[w.keyspace].with(newest)
-	w.reset()
-}
-
-func (w *writeBuffer) reset() {
-	clear(w.entries)
-	*w = writeBuffer{keyspace: w.keyspace, entries: w.entries[:0]}
+	*w = writeBuffer{keyspace: w.keyspace}
 }

@@ -73,8 +73,7 @@ func appendMerged(merged, older, newer []Entry) []Entry {
 
 // An Index is an open index.
 type Index struct {
-	disk    Disk
-	buffers writeBuffers // of the open batch; kept between batches so that their memory is reused
+	disk Disk
 
 	mu         sync.Mutex
 	active     memtable // the changes since the last Freeze
