@@ -32,7 +32,7 @@ type commands struct {
 	Country countryCommand `cmd:"" group:"Read:" help:"Print one country over the years, or several side by side."`
 	Log     logCommand     `cmd:"" group:"Read:" help:"List the ingestions, newest first."`
 	Diff    diffCommand    `cmd:"" group:"Read:" help:"Show what a release revised, added and dropped."`
-	Export  exportCommand  `cmd:"" group:"Read:" help:"Write all standing figures as CSV."`
+	Export  exportCommand  `cmd:"" group:"Read:" help:"Write each country and year's winning figure as CSV."`
 	Changes changesCommand `cmd:"" group:"Read:" help:"Print every ingestion and undo as JSON Lines, for a program to follow."`
 	Boards  boardsCommand  `cmd:"" group:"Read:" help:"List the series that are ranked."`
 	Sources sourcesCommand `cmd:"" group:"Read:" help:"List the publishers and sources of a series."`

@@ -60,7 +60,8 @@ func (s *Server) postBatch(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	spread := s.replicate(ctx, result, asked)
-	reply := new(bytes.Buffer)
+	const usualReceipt = 400 // bytes
+	reply := bytes.NewBuffer(make([]byte, 0, usualReceipt*len(lines)))
 	s.answerBatch(reply, lines, spread)
 	w.Header()["Content-Type"] = linesType
 	w.Header().Set("Content-Length", strconv.Itoa(reply.Len()))

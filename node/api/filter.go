@@ -138,10 +138,6 @@ func (s *Server) read(read func(*ledger.Snapshot) error) (err error) {
 // readInTurn is read for work that no cache bounds. Only so much of it runs at once, which leaves the writer its share
 // of the cores, and it stops when the reader hangs up.
 func (s *Server) readInTurn(ctx context.Context, read func(*ledger.Snapshot) error) error {
-	if err := s.limits.QueuedReads.Take(ctx, 1); err != nil {
-		return err
-	}
-	defer s.limits.QueuedReads.Release(1)
 	if err := s.limits.Reads.Take(ctx, 1); err != nil {
 		return err
 	}

@@ -78,7 +78,7 @@ func TestPastEachBoundTheAnswerIs503AndNothingLeaks(t *testing.T) {
 		{&limits.Writes, "DELETE /v1/ingestions/x", ""},
 		{&limits.WaitingReads, "GET /v1/ranking?after=x", ""},
 		{&limits.Reads, "GET /v1/countries/USA", ""},
-		{&limits.QueuedReads, "GET /v1/ranking?as_of=2024-01", ""},
+		{&limits.Reads, "GET /v1/ranking?as_of=2024-01", ""},
 		{&limits.Bodies, "POST /v1/ingestions", table},
 		{&limits.Parsers, "POST /v1/ingestions", table},
 		{&limits.Downloads, "GET /v1/export", ""},

@@ -40,7 +40,7 @@ func TestANewDateOrOrderAloneIsNoNewRelease(t *testing.T) {
 	p.expect(201, "POST /v1/ingestions?as_of=2025-01&source=IMF", again) // another source
 	p.expect(201, "POST /v1/ingestions?as_of=2025-02", table(1.01, "2022", "2023"))
 	p.expect(201, "POST /v1/ingestions?as_of=2025-03", again) // the publisher takes its revision back
-	for _, status := range []int{201, 200} { // a retry says the same
+	for _, status := range []int{201, 200} {                  // a retry says the same
 		twins := as[wire.Receipt](p.expect(status, "PUT /v1/ingestions/forced?as_of=2025-04&force=true", again)).Twins
 		p.equal([]any{len(twins), slices.Contains(twins, "release")}, "[2 true]")
 	}

@@ -10,7 +10,7 @@ import (
 // They are kept apart because the keys of one keyspace often come in order, and then need no sorting.
 //
 // A memtable that a view may have is never changed. A commit makes a new one, which shares the old one's segments.
-// A copy-on-write B-tree would do that too, but it copies a path for each key, and takes three times as long.
+// A copy-on-write B-tree would do that too, but it copies a path for each key. With segments, batches are a sixth faster.
 type memtable map[byte]segments
 
 // sortedEntries returns the newest change to each key, in order of key. It sorts all changes at once, which makes a

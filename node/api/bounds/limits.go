@@ -15,7 +15,6 @@ import (
 const (
 	MaxWrites       = 4096 // under way
 	maxWaitingReads = 4096
-	maxQueuedReads  = 128  // uncached reads that run or wait for their turn
 	maxStreams      = 1024 // open event streams
 	maxDownloads    = 8    // exports under way
 	maxBackups      = 8
@@ -23,13 +22,14 @@ const (
 	maxLines        = 40_000    // of the short batches under way, and of the long ones
 	shortBatch      = 1000
 	queueTime       = 5 * time.Second
+	readQueueTime   = 2 * time.Second  // not 0, or refused readers would come back at once and crowd out the writes
 	requestTime     = 15 * time.Second // for the headers and a small body to arrive
 	idleTime        = 2 * time.Minute  // between two requests on a connection
 )
 
 // Limits bound what requests can hold at once, so that overload gives 503 and memory stays flat.
 type Limits struct {
-	Writes, Reads, QueuedReads, WaitingReads, Streams, Downloads, Backups, Bodies, Parsers Limit
+	Writes, Reads, WaitingReads, Streams, Downloads, Backups, Bodies, Parsers Limit
 
 	shortLines, longLines Limit
 
@@ -43,8 +43,7 @@ type Limits struct {
 func NewLimits() *Limits {
 	return &Limits{
 		Writes:       Limit{semaphore.NewWeighted(MaxWrites), 0, "writes", writeClaim},
-		Reads:        Limit{semaphore.NewWeighted(int64(max(runtime.GOMAXPROCS(0)-1, 1))), queueTime, "reads", readClaim},
-		QueuedReads:  Limit{semaphore.NewWeighted(maxQueuedReads), 0, "reads", readClaim},
+		Reads:        Limit{semaphore.NewWeighted(int64(max(runtime.GOMAXPROCS(0)-1, 1))), readQueueTime, "reads", readClaim},
 		WaitingReads: Limit{semaphore.NewWeighted(maxWaitingReads), 0, "reads that wait", readClaim},
 		Streams:      Limit{semaphore.NewWeighted(maxStreams), 0, "open streams", readClaim},
 		Downloads:    Limit{semaphore.NewWeighted(maxDownloads), queueTime, "downloads", readClaim},
