@@ -6,22 +6,25 @@
 //
 // # Batches
 //
-//   - The body is over 4 KiB, has a line end inside it or is not JSON; or the write has Deadline or Progress. Then:
-//     it goes by itself, and nobody waits for it.
-//   - Sends differ in Replicas or Wait. Then: they go in separate batches.
-//   - A request takes over 25 ms. Then: the next goes without waiting for it.
-//   - A batch fails, or one line of it does. Then: each send that is not finished is retried by itself.
-//   - A send's context ends. Then: it returns without waiting for the reply. If it had gone, it stays in the outbox.
+// A lone send goes at once. Those that gather during its request go together in the next, up to 512. Each still has its
+// own id, receipt and error.
+//
+//   - A send goes by itself, and holds up no other, if its body is over 4 KiB, has a line end inside it or is not JSON,
+//     or if the write has Deadline or Progress.
+//   - Sends that differ in Replicas or Wait go in separate batches.
+//   - If a request takes over 25 ms, the next goes without waiting for it.
+//   - If a batch fails, or one line of it does, each send that is not finished is retried by itself.
+//   - A send whose context ends returns without waiting for the reply. If its request had left, it stays in the outbox.
 //
 // # Late sends
 //
 // A try is late if it is a retry, is part of a flush, had to wait for a node, or starts over a second after the send
-// was made.
+// was made. A node refuses a late try that would replace a correction.
 //
-// A correction is any such figure from someone else, and any that you sent later yourself. Your earlier sends are not
+// A correction is a figure that a node accepted after the send was made, whoever sent it. Your earlier sends are not
 // corrections, even if a node accepted them only a moment ago. The client knows them in two ways:
 //
-//   - The outbox's file order lists each send that was late, with the time at which it was made. It survives a killed
+//   - The outbox's file "order" lists each send that was late, with the time at which it was made. It survives a killed
 //     flush, and is deleted once the outbox is empty.
 //   - The ids of one Go client all end in the same letters.
 //
