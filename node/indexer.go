@@ -226,19 +226,17 @@ func (x *indexer) saveDuringReplay(b *build) error {
 }
 
 // SaveIfDue starts a save if one is due, and returns the error of one that has just ended. It does not wait.
-func (x *indexer) SaveIfDue() error {
+func (x *indexer) SaveIfDue() (err error) {
 	if x.saving != nil {
 		if len(x.saving) == 0 {
 			return nil
 		}
-		if err := x.awaitSave(); err != nil {
-			return err
-		}
+		err = x.awaitSave()
 	}
-	if x.saveIsDue() {
+	if (err == nil || errors.Is(err, ErrFull)) && x.saveIsDue() {
 		x.startSave()
 	}
-	return nil
+	return err
 }
 
 func (x *indexer) saveIsDue() bool {

@@ -12,7 +12,7 @@ import (
 func TestTheSliderBackAndDownloadsInFirefox(t *testing.T) {
 	firefox, noFirefox := exec.LookPath("firefox-esr")
 	_, noDriver := os.Stat("node_modules/puppeteer-core")
-	if err := errors.Join(noFirefox, noDriver); err != nil && os.Getenv("GDPRANK_REQUIRE_FIREFOX") == "1" {
+	if err := errors.Join(noFirefox, noDriver); err != nil && os.Getenv("GDPRANK_REQUIRE_BROWSER") == "1" {
 		t.Fatal(err)
 	} else if err != nil {
 		t.Skip("it needs firefox-esr and npm ci: ", err)

@@ -18,7 +18,7 @@
 //	go test ./node/web                                            # browsers against real nodes
 //
 // The tests run in Chromium, and those of the slider, Back and downloads in Firefox too. They skip without their browser,
-// unless GDPRANK_REQUIRE_BROWSER=1 or, for Firefox, GDPRANK_REQUIRE_FIREFOX=1.
+// unless GDPRANK_REQUIRE_BROWSER=1.
 package web
 
 import (

@@ -211,10 +211,11 @@ func passes(a, b wire.Country) (found []Pass) {
 	return found
 }
 
-// onePublisher reports whether figures are known to be one publisher's. Those with no source must be of one ingestion.
+// onePublisher reports whether figures are known to be one publisher's, in one unit. Those with no source must be of
+// one ingestion.
 func onePublisher(first wire.Row, others ...wire.Row) bool {
 	return !slices.ContainsFunc(others, func(row wire.Row) bool {
-		if first.Mixed || row.Mixed {
+		if first.Mixed || row.Mixed || first.Unit != row.Unit {
 			return true
 		}
 		if first.Source == nil || row.Source == nil {
