@@ -29,6 +29,9 @@ func Receipt(p *Page, label string, r wire.Receipt, command func(args ...string)
 	if r.Read != nil {
 		reading(p, *r.Read)
 	}
+	if r.Unchanged {
+		p.Fact("Note", "the held release keeps its own date, whatever this file's is")
+	}
 	if r.Read != nil && r.DryRun {
 		columns(p, r.Read.Columns)
 	}
