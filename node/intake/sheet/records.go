@@ -7,7 +7,6 @@ import (
 	"errors"
 	"io"
 	"slices"
-	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -75,13 +74,9 @@ func unquote(value []byte) []byte {
 // A recordReader reads values one after another, alone or in arrays. That covers JSON Lines.
 type recordReader struct {
 	data    []byte
-	input   bytes.Buffer
-	decoder jsontext.Decoder
+	decoder *jsontext.Decoder
 	record  Record
 }
-
-// A single record is the commonest body, and a new decoder would be most of its cost.
-var recordReaders = sync.Pool{New: func() any { return new(recordReader) }}
 
 // Repeated keys are left to the caller, who also knows which differ only in case.
 var jsonOptions = []jsontext.Options{jsontext.AllowDuplicateNames(true)}
@@ -89,7 +84,6 @@ var jsonOptions = []jsontext.Options{jsontext.AllowDuplicateNames(true)}
 // EachRecord calls visit for each item of a JSON body, until it returns an error.
 func EachRecord(ctx context.Context, data []byte, visit func(*Record) error) error {
 	r := newRecordReader(data)
-	defer r.release()
 	for ctx.Err() == nil {
 		more, err := r.next()
 		if err != nil {
@@ -113,7 +107,6 @@ func eachMember(ctx context.Context, value jsontext.Value, visit func(Field) err
 		return nil
 	}
 	r := newRecordReader(value)
-	defer r.release()
 	_, err := r.decoder.ReadToken()
 	for err == nil && r.decoder.PeekKind() != '}' && r.decoder.PeekKind() != ']' {
 		var field Field
@@ -130,30 +123,15 @@ func eachMember(ctx context.Context, value jsontext.Value, visit func(Field) err
 }
 
 func newRecordReader(data []byte) *recordReader {
-	r := recordReaders.Get().(*recordReader)
-	r.reset(data)
-	return r
-}
-
-func (r *recordReader) release() {
-	r.reset(nil)
-	recordReaders.Put(r)
-}
-
-// reset starts on new data, and lets go of the old.
-func (r *recordReader) reset(data []byte) {
-	r.data = data
-	r.input = *bytes.NewBuffer(data)
-	r.decoder.Reset(&r.input, jsonOptions...)
-	clear(r.record.Fields)
-	r.record = Record{Fields: r.record.Fields[:0], lines: lineCounter{data: data}}
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(data), jsonOptions...)
+	return &recordReader{data: data, decoder: decoder, record: Record{lines: lineCounter{data: data}}}
 }
 
 // next reads a record, and reports whether there was one. It steps over the brackets of arrays at the top.
 func (r *recordReader) next() (bool, error) {
 	for {
 		atTop := r.decoder.StackDepth() == 0
-		if atTop && isUsedUp(&r.decoder, r.data) {
+		if atTop && isUsedUp(r.decoder, r.data) {
 			return false, nil
 		}
 		kind := r.decoder.PeekKind()
@@ -163,7 +141,7 @@ func (r *recordReader) next() (bool, error) {
 			r.record.Item++
 			r.record.InArray = !atTop
 			err := r.readItem(kind)
-			r.record.Alone = atTop && r.record.Item == 1 && isUsedUp(&r.decoder, r.data)
+			r.record.Alone = atTop && r.record.Item == 1 && isUsedUp(r.decoder, r.data)
 			return true, err
 		}
 		if _, err := r.decoder.ReadToken(); err != nil {
