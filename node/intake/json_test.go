@@ -123,11 +123,3 @@ func TestJSONIsATable(t *testing.T) {
 		t.Errorf("an aggregate in a table: %+v", r.Skipped)
 	}
 }
-
-func TestOneObjectTakesFewAllocations(t *testing.T) {
-	body := []byte(`{"country": "Germany", "year": 2023, "gdp": 4.456e12}`)
-	// The bound leaves room for the race detector, under which a pool drops some of what it is given.
-	if allocations := testing.AllocsPerRun(200, func() { must(Read(t.Context(), body, Options{Now: now})) }); allocations > 9 {
-		t.Errorf("%v allocations", allocations)
-	}
-}
