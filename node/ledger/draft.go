@@ -205,11 +205,9 @@ func (d *Draft) removeFromBest(board string, removed historyEntry) {
 	country := *d.board(board).Country(removed.Country)
 	isRemoved := func(figure ranking.Figure) bool { return *figure.Provenance == removed.Provenance }
 	if best := country.Best; slices.ContainsFunc(best[removed.Class], isRemoved) {
-		best[removed.Class] = nil
-		for last := range d.lastOfEachGroup(classPrefix(board, removed.Country, removed.Class)) {
-			best.Add(last.row())
-			d.work += 5
-		}
+		left := slices.Collect(d.lastOfEachGroup(classPrefix(board, removed.Country, removed.Class)))
+		best[removed.Class] = bestOf(left)[removed.Class]
+		d.work += 5 * len(left)
 		country.SetBest(best)
 	}
 	d.setCountry(board, &country)

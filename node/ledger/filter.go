@@ -128,17 +128,17 @@ func (r historyReader) country(current *ranking.Country) *ranking.Country {
 	if r.filter.KnownAt == 0 || r.filter.KnownAt >= current.LatestUndo {
 		prefix = prefix.flag(false) // no undone figure can count
 	}
-	var best ranking.BestFigures
+	var admitted []historyEntry
 	for last := range r.snapshot.lastOfEachGroup(string(prefix)) {
 		if r.skips(last.group) {
 			continue
 		}
 		if entry, found := r.lastThatPasses(last, current.MaxRaise, r.filter.admits); found {
-			best.Add(entry.row())
+			admitted = append(admitted, entry)
 		}
 	}
 	country := &ranking.Country{Code: current.Code}
-	country.SetBest(best)
+	country.SetBest(bestOf(admitted))
 	return country
 }
 

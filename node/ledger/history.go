@@ -1,7 +1,9 @@
 package ledger
 
 import (
+	"cmp"
 	"iter"
+	"slices"
 	"strings"
 
 	"gdprank/node/gdp"
@@ -186,6 +188,34 @@ func (e *historyEntry) at(year gdp.Year) ranking.Figure {
 func (e *historyEntry) figure(provenance *ranking.Provenance, i int, year gdp.Year) ranking.Figure {
 	value := unpacker{e.values[i*valueSize:]}
 	return ranking.Figure{Provenance: provenance, Value: value.float(), Position: positionAt(e.positions, i), Year: year}
+}
+
+// bestOf lets entries of one country compete. It takes them from the best down, and unpacks only those that have a year
+// which the better ones of their class lack: of thousands of tables with different gaps, a handful.
+func bestOf(entries []historyEntry) (best ranking.BestFigures) {
+	inOrder := make([]*historyEntry, len(entries))
+	for i := range entries {
+		inOrder[i] = &entries[i]
+	}
+	slices.SortFunc(inOrder, func(a, b *historyEntry) int {
+		return cmp.Or(cmp.Compare(a.Class, b.Class), strings.Compare(b.key[len(b.group.prefix):], a.key[len(a.group.prefix):]))
+	})
+	var taken [gdp.LastYear + 1]bool
+	for i, entry := range inOrder {
+		if i > 0 && entry.Class != inOrder[i-1].Class {
+			clear(taken[:])
+		}
+		wins := false
+		for first, last := range entry.group.stretches() {
+			for year := first; year <= last; year++ {
+				wins, taken[year] = wins || !taken[year], true
+			}
+		}
+		if wins {
+			best.Add(entry.row())
+		}
+	}
+	return best
 }
 
 // before returns the last entry with a prefix whose key is less than a bound.
