@@ -21,7 +21,7 @@ func (r *request) readBundle(ctx context.Context, bundle *sheet.Bundle) (Result,
 	if refused, ok := errors.AsType[*Refusal](err); ok && refused.Found != refusal.FoundFigures {
 		refused.Add("", "%s", remark)
 	} else if err == nil {
-		result.Reading.note("%s", remark)
+		result.Reading.Notes = append(result.Reading.Notes, remark)
 	}
 	return result, err
 }
@@ -78,7 +78,7 @@ func (r *request) readMembers(ctx context.Context, bundle *sheet.Bundle) (Result
 		return Result{}, nearest
 	}
 	if best.Reading != nil {
-		best.Reading.note("read the %s %s; no other holds %s", noun, refusal.Quote(holders[0]), name)
+		best.Reading.Notes = append(best.Reading.Notes, fmt.Sprintf("read the %s %s; no other holds %s", noun, refusal.Quote(holders[0]), name))
 	}
 	return best, nil
 }

@@ -13,6 +13,7 @@ import (
 	"gdprank/node/intake/meaning"
 	"gdprank/node/intake/refusal"
 	"gdprank/node/intake/sheet"
+	"gdprank/node/wire"
 )
 
 // Options are what a request says about its body.
@@ -31,9 +32,9 @@ type Options struct {
 // A Result is a body that was read. It shares no memory with the body.
 type Result struct {
 	Observations []gdp.Observation // in body order, no two with the same country, year and as_of
-	Skipped      Skipped
+	Skipped      wire.Skipped
 	BadRows      []refusal.BadRow // the first 100, with SkipInvalid
-	Reading      *Reading         // nil for JSON that has only the documented keys
+	Reading      *wire.Reading    // nil for JSON that has only the documented keys
 
 	Title, Unit string // that a table gives a series which is known only by its code
 
@@ -48,11 +49,6 @@ type Result struct {
 
 // Allows reports whether the words that describe the figures leave open that they are of a board's series.
 func (r *Result) Allows(b board.Board) bool { return !b.Coded && fitOf(b.Series, r.words) != differs }
-
-// Skipped counts the figures that were passed over. Invalid counts what BadRows lists.
-type Skipped struct {
-	Aggregates, Blank, OtherSeries, Invalid int
-}
 
 // A Refusal says why a body was not read.
 type Refusal = refusal.Error

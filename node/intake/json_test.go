@@ -3,6 +3,8 @@ package intake
 import (
 	"strings"
 	"testing"
+
+	"gdprank/node/wire"
 )
 
 func TestJSON(t *testing.T) {
@@ -86,7 +88,7 @@ func TestWorldBankAPI(t *testing.T) {
 	if got, want := show(r.Observations), "NAM 2023 1.23510248435e+10 @2024-10-24 <World Bank>; FRA 2023 3.030904089607e+12 @2024-10-24 <World Bank>"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
-	if r.Skipped != (Skipped{Aggregates: 1, Blank: 1}) || strings.Join(r.Reading.Notes, "|") != "page 2 of 3" {
+	if r.Skipped != (wire.Skipped{Aggregates: 1, Blank: 1}) || strings.Join(r.Reading.Notes, "|") != "page 2 of 3" {
 		t.Errorf("got %+v and %+v", r.Skipped, r.Reading)
 	}
 	checkRefusals(t, Wrong, []refuseCase{

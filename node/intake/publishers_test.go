@@ -4,6 +4,8 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+
+	"gdprank/node/wire"
 )
 
 const worldBankCSV = "\ufeff\"Data Source\",\"World Development Indicators\",\r\n\r\n\"Last Updated Date\",\"2024-10-24\",\r\n\r\n" +
@@ -128,16 +130,16 @@ func TestReadingSaysHowTheTableWasRead(t *testing.T) {
 		t.Errorf("columns: %v", columns)
 	}
 	r.Reading.Columns = nil
-	want := &Reading{Format: "tsv", Shape: "wide", CountryColumn: "ISO", Series: "Gross domestic product, current prices; U.S. dollars",
-		Unit: "billion", Source: strings.Trim(weoTail, "<>"), FirstYear: 2022, LastYear: 2023, AsOf: day("2024-04")}
-	if !reflect.DeepEqual(r.Reading, want) || r.Skipped != (Skipped{Blank: 1, OtherSeries: 3}) {
+	want := &wire.Reading{Format: "tsv", Shape: "wide", CountryColumn: "ISO", Series: "Gross domestic product, current prices; U.S. dollars",
+		Unit: "billion", Source: strings.Trim(weoTail, "<>"), FirstYear: 2022, LastYear: 2023, AsOf: new(day("2024-04").Time())}
+	if !reflect.DeepEqual(r.Reading, want) || r.Skipped != (wire.Skipped{Blank: 1, OtherSeries: 3}) {
 		t.Errorf("got %+v and %+v\nwant %+v", r.Reading, r.Skipped, want)
 	}
 	r = mustRead(t, "Economy,Year,Value\nChile,2020,253\nWorld,2020,85000\nCuba,2020,0\n", Options{Unit: "billion"})
 	r.Reading.Columns = nil
-	want = &Reading{Format: "csv", Shape: "long", CountryColumn: "Economy", YearColumn: "Year", ValueColumn: "Value", Unit: "billion",
+	want = &wire.Reading{Format: "csv", Shape: "long", CountryColumn: "Economy", YearColumn: "Year", ValueColumn: "Value", Unit: "billion",
 		FirstYear: 2020, LastYear: 2020, Notes: []string{"the table does not say what it holds: taken as GDP in current US dollars"}}
-	if !reflect.DeepEqual(r.Reading, want) || r.Skipped != (Skipped{Aggregates: 1, Blank: 1}) {
+	if !reflect.DeepEqual(r.Reading, want) || r.Skipped != (wire.Skipped{Aggregates: 1, Blank: 1}) {
 		t.Errorf("got %+v and %+v\nwant %+v", r.Reading, r.Skipped, want)
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"gdprank/node/intake/meaning"
 	"gdprank/node/intake/refusal"
 	"gdprank/node/intake/sheet"
+	"gdprank/node/wire"
 )
 
 // errIsTable says that JSON has more than readRecords takes, and is to be read as any other table.
@@ -126,7 +127,7 @@ func (r *records) finish() (Result, error) {
 		return Result{}, errIsTable
 	}
 	var v verdict
-	result := Result{Skipped: Skipped{Invalid: r.bad.Count}, BadRows: r.bad.First, Scale: r.sizes.adjustable(r.scale, len(r.figures))}
+	result := Result{Skipped: wire.Skipped{Invalid: r.bad.Count}, BadRows: r.bad.First, Scale: r.sizes.adjustable(r.scale, len(r.figures))}
 	if isTable {
 		result.Suspicion = v.checkFigures(r.request, r.figures, &r.sizes, &result, nil)
 		v.checkForecasts(r.figures, r.Now)

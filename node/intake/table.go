@@ -9,6 +9,7 @@ import (
 	"gdprank/node/intake/meaning"
 	"gdprank/node/intake/refusal"
 	"gdprank/node/intake/sheet"
+	"gdprank/node/wire"
 )
 
 // These bound what one table may make a node remember. Some publishers put the country in the code of a series.
@@ -46,7 +47,7 @@ type table struct {
 	formats     map[*sheet.NumberFormat]shown
 
 	bad        badRows
-	skipped    Skipped
+	skipped    wire.Skipped
 	early      int                    // figures of years before gdp.FirstYear
 	passedOver map[gdp.Country]string // the first other series of each country
 	otherMarks meaning.MarkTally      // of the first numbers that were passed over
@@ -310,7 +311,7 @@ func (t *table) gathers(s *rowSeries) bool {
 		for _, o := range t.figures {
 			t.passedOver[o.Country] = t.kept[0].name
 		}
-		t.skipped = Skipped{OtherSeries: t.skipped.OtherSeries + t.skipped.Aggregates + len(t.figures)}
+		t.skipped = wire.Skipped{OtherSeries: t.skipped.OtherSeries + t.skipped.Aggregates + len(t.figures)}
 		t.bestScore, t.gathered = s.score, gathered{figures: t.figures[:0], pending: t.pending[:0], texts: t.texts[:0]}
 	}
 	// Of series that are not understood one is enough, since several are refused.

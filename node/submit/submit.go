@@ -73,7 +73,7 @@ func (w *Write) Read(ctx context.Context, body []byte, node Viewer) error {
 		return err
 	}
 	w.Receipt = wire.Receipt{
-		Board: w.Target.ID, Skipped: wire.Skipped(result.Skipped), Errors: report.BadRows(result.BadRows), Read: report.Reading(result.Reading),
+		Board: w.Target.ID, Skipped: result.Skipped, Errors: report.BadRows(result.BadRows), Read: result.Reading,
 	}
 	w.Command.Checks.Tolerance, w.Command.Checks.Suspicion = w.Target.Tolerance, result.Suspicion
 	w.Command.Content, err = event.Pack(event.Board{ID: w.Target.ID, Title: result.Title, Unit: result.Unit}, result.Observations)
