@@ -182,7 +182,7 @@ func TestABatchReadsItsOwnChangesInEachKeyspaceAndADroppedOneLeavesNone(t *testi
 						t.Fatalf("seed %d: %s is %q, want %q", seed, key, value, want[key])
 					}
 				}
-				if r.IntN(3) > 0 { // a search by order flushes the write buffer, so most changes have none
+				if r.IntN(3) > 0 { // a search by order always flushes the pending changes, so most changes have none
 					continue
 				}
 				if last, _ := batch.Before(key[:1], key+"\x00"); (last.Key == key) != (want[key] != "") {

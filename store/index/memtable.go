@@ -13,20 +13,16 @@ import (
 // A copy-on-write B-tree would do that too, but it copies a path for each key. With segments, batches are a sixth faster.
 type memtable map[byte]segments
 
-// sortedEntries returns the newest change to each key, in order of key. It sorts all changes at once, which makes a
-// tenth of the garbage that merging the segments would.
-func (m memtable) sortedEntries() []Entry {
-	size := 0
-	for _, all := range m {
-		for _, s := range all {
-			size += s.size
-		}
-	}
-	entries := make([]Entry, 0, size)
+// sortedEntries returns the newest change to each key, in order of key.
+func (m memtable) sortedEntries() (entries []Entry) {
 	for _, keyspace := range slices.Sorted(maps.Keys(m)) {
-		entries = m[keyspace].appendUnsorted(entries)
+		var newer []Entry
+		for _, s := range slices.Backward(m[keyspace]) {
+			newer = appendMerged(make([]Entry, 0, s.size+len(newer)), s.sorted(), newer)
+		}
+		entries = append(entries, newer...)
 	}
-	return sortAndDedupe(entries)
+	return entries
 }
 
 // segments are the changes to one keyspace, oldest first. Each is over twice as long as the next, so n changes
@@ -68,18 +64,8 @@ func (all segments) before(bound string) (last Entry) {
 	return last
 }
 
-// appendUnsorted appends all changes without sorting any segment. Of two changes to one key, the newer comes later.
-func (all segments) appendUnsorted(entries []Entry) []Entry {
-	for _, s := range all {
-		s.mu.Lock()
-		entries = s.toMerge.appendUnsorted(append(entries, s.entries...))
-		s.mu.Unlock()
-	}
-	return entries
-}
-
 // A segment is an immutable list of changes, sorted by key. The sorting, or the merging of the two that it is made
-// of, is put off until it is first read. Most segments are saved before anyone reads them, so a commit sorts nothing.
+// of, is put off until it is first read. Most segments are first read by their save, so a commit sorts nothing.
 type segment struct {
 	size   int // at least the number of entries
 	maxKey string
@@ -88,6 +74,11 @@ type segment struct {
 	isSorted bool
 	entries  []Entry  // until isSorted: in the order in which they were put, or nil if toMerge is set
 	toMerge  segments // until isSorted: an older segment and a newer one, or nil
+}
+
+// add puts a change in a segment that is in no memtable yet.
+func (s *segment) add(entry Entry) {
+	s.entries, s.size, s.maxKey = append(s.entries, entry), s.size+1, max(s.maxKey, entry.Key)
 }
 
 // sorted returns the newest change to each key, in order of key.
@@ -103,4 +94,16 @@ func (s *segment) sorted() []Entry {
 	}
 	s.toMerge, s.isSorted = nil, true
 	return s.entries
+}
+
+// sortAndDedupe sorts changes in place, and keeps only the last one to each key.
+func sortAndDedupe(entries []Entry) []Entry {
+	slices.SortStableFunc(entries, compareKeys)
+	kept := entries[:0]
+	for i, entry := range entries {
+		if i == len(entries)-1 || entry.Key != entries[i+1].Key {
+			kept = append(kept, entry)
+		}
+	}
+	return kept
 }

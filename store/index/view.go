@@ -8,7 +8,7 @@ import (
 // A View is a snapshot of the index, for one goroutine. Its methods return no errors: after one, they find nothing more
 // on the disk. So whatever was read from a view is good only if Err then returns nil.
 type View struct {
-	buffers        *writeBuffers // nil unless the view is a batch's
+	pending        map[byte]*segment // of a batch, by keyspace: the changes that no read has needed yet
 	active, frozen memtable
 	blocks         blockReader
 	reader         Reader // nil if the disk has no blocks
@@ -25,12 +25,18 @@ func (v *View) Close() {
 	}
 }
 
+// flush moves a batch's pending changes to a keyspace into its own memtable, where reads find them.
+func (v *View) flush(keyspace byte) {
+	if newest := v.pending[keyspace]; newest != nil {
+		v.active[keyspace] = v.active[keyspace].with(newest)
+		delete(v.pending, keyspace)
+	}
+}
+
 // Get returns a key's value.
 func (v *View) Get(key string) (value string, found bool) {
-	if v.buffers != nil {
-		if value, changed := v.buffers.forKey(key).get(key); changed {
-			return value, value != ""
-		}
+	if newest := v.pending[key[0]]; newest != nil && key <= newest.maxKey {
+		v.flush(key[0])
 	}
 	for _, table := range [...]memtable{v.active, v.frozen} {
 		if value, changed := table[key[0]].get(key); changed {
@@ -43,9 +49,7 @@ func (v *View) Get(key string) (value string, found bool) {
 
 // Before returns the last entry whose key has a prefix and is less than a bound. The prefix must not be empty.
 func (v *View) Before(prefix, bound string) (Entry, bool) {
-	if v.buffers != nil {
-		v.buffers.forKey(prefix).flushTo(v.active) // a buffer cannot be searched by order
-	}
+	v.flush(prefix[0])
 	for {
 		last := v.blocks.before(bound)
 		for _, changes := range [...]segments{v.frozen[prefix[0]], v.active[prefix[0]]} { // oldest first, so the newest change to a key wins
