@@ -80,7 +80,10 @@ func (f *IndexFile) begin(writable bool) (*handle, *bolt.Tx, error) {
 // open sets the handle, unless there is no file and none is to be made.
 func (f *IndexFile) open(create bool) (err error) {
 	defer recoverFault(&err, damagedIndex, debug.SetPanicOnFault(true))
-	err = checkPages(f.path, nil, 0) // all keys count as of one prefix
+	file, err := os.Open(f.path)
+	if err == nil {
+		err = errors.Join(checkPages(file, 0, func([]byte) {}), file.Close()) // all keys count as of one prefix
+	}
 	missing := errors.Is(err, fs.ErrNotExist)
 	switch {
 	case missing && !create:

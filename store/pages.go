@@ -31,15 +31,10 @@ var native = binary.NativeEndian
 // by dropping the last commit in silence, a truncated file with SIGBUS, and a damaged tree with a panic in a
 // goroutine of its own, an endless descent, or by handing out pages that are in use.
 //
-// Each key inside a bucket is passed to visit. If visit is nil, the leaves, which are nearly all of a file, are skipped.
-// The exceptions are the first leaf, and those that an append may rewrite: the last one of each key prefix, which is a
-// key's first prefixSize bytes.
-func checkPages(path string, visit func(key []byte), prefixSize int) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = file.Close() }()
+// The keys inside a bucket are passed to visit, in order. If prefixSize is not allLeaves, the leaves, which are nearly all
+// of a file, are skipped. The exceptions are the first leaf, and those that an append may rewrite: the last one of each
+// key prefix, which is a key's first prefixSize bytes. So visit still gets the last key of each prefix.
+func checkPages(file *os.File, prefixSize int, visit func(key []byte)) error {
 	newest, err := newestMeta(file)
 	if err != nil {
 		return err
@@ -47,13 +42,14 @@ func checkPages(path string, visit func(key []byte), prefixSize int) error {
 	if info, err := file.Stat(); err != nil || uint64(info.Size())/newest.pageSize < newest.pages {
 		return errors.New("it is cut short")
 	}
-	w := newWalk(file, newest.pageSize, newest.pages, visit)
-	w.prefixSize = prefixSize
+	w := newWalk(file, newest.pageSize, newest.pages, prefixSize, visit)
 	if err := errors.Join(w.tree(newest.root, nil, 0), w.checkSkipped()); err != nil || newest.freelist == noFreelist {
 		return err
 	}
 	return w.freelist(newest.freelist)
 }
+
+const allLeaves = -1
 
 type meta struct{ pageSize, root, freelist, pages, txid uint64 }
 
@@ -90,9 +86,9 @@ func readMeta(file io.ReaderAt, offset uint64) (meta, error) {
 type walk struct {
 	file      io.ReaderAt
 	pageSize  uint64
-	visit     func(key []byte) // nil to skip most leaves
-	seen      []bool           // by page id
-	leafDepth int              // of the first leaf inside a bucket, and so of all
+	visit     func(key []byte)
+	seen      []bool // by page id
+	leafDepth int    // of the first leaf inside a bucket, and so of all
 	buffers   [maxDepth][]byte
 
 	// The last bucket that was entered.
@@ -106,8 +102,8 @@ type walk struct {
 	skippedKey []byte // its first key
 }
 
-func newWalk(file io.ReaderAt, pageSize, pages uint64, visit func(key []byte)) *walk {
-	return &walk{file: file, pageSize: pageSize, visit: visit, seen: make([]bool, pages), unread: make([]bool, pages)}
+func newWalk(file io.ReaderAt, pageSize, pages uint64, prefixSize int, visit func(key []byte)) *walk {
+	return &walk{file: file, pageSize: pageSize, prefixSize: prefixSize, visit: visit, seen: make([]bool, pages), unread: make([]bool, pages)}
 }
 
 // A page is a node of the tree, with its overflow pages. Only start, its first page in the file, is read at once.
@@ -167,7 +163,7 @@ func (w *walk) open(id uint64, depth int) (p page, ok bool) {
 
 // tree checks a page and all below it. Its first key must be the one under which its parent lists it.
 func (w *walk) tree(id uint64, firstKey []byte, depth int) error {
-	if w.visit == nil && depth > 0 && depth == w.leafDepth {
+	if w.prefixSize != allLeaves && depth > 0 && depth == w.leafDepth {
 		return w.skip(id, firstKey)
 	}
 	p, ok := w.open(id, depth)
@@ -240,7 +236,7 @@ func (w *walk) elements(p page, firstKey []byte, depth int) error {
 			err = w.bucket(p, key, w.bytes(p, end+e.keySize, e.valueSize))
 		case depth == 0 || e.flags != 0:
 			err = p.malformed()
-		case w.visit != nil: // the value has a checksum of its own
+		default: // the value has a checksum of its own
 			w.visit(key)
 		}
 		if err != nil {
@@ -307,15 +303,4 @@ func (w *walk) markFree(id uint64) bool {
 		}
 	}
 	return w.markSeen(id, 1)
-}
-
-// listsFreePages reports whether a file's last commit did so. Otherwise bbolt reads every page to find them.
-func listsFreePages(path string) bool {
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer func() { _ = file.Close() }()
-	newest, err := newestMeta(file)
-	return err == nil && newest.freelist != noFreelist
 }

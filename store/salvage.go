@@ -96,7 +96,7 @@ func readListing(file *failingFile) listing {
 		m, other = other, m
 	}
 	keys := keyCheck{held: crdt.Vector{}}
-	tree := newWalk(file, m.pageSize, min(m.pages, uint64(file.size)/m.pageSize+1), keys.add)
+	tree := newWalk(file, m.pageSize, min(m.pages, uint64(file.size)/m.pageSize+1), allLeaves, keys.add)
 	err := tree.tree(m.root, nil, 0)
 	if tree.bucketName != string(bucket) {
 		return listing{}

@@ -3,9 +3,10 @@ package store
 import (
 	"bytes"
 	"context"
-	"encoding/binary"
 	"io"
 	"math"
+
+	"github.com/vmihailenco/msgpack/v5"
 
 	"gdprank/crdt"
 	"gdprank/crdt/pack"
@@ -141,36 +142,13 @@ func (s *scanner) holds(offset int64, want []byte) bool {
 
 // readHead returns the dot and the size that the start of a record declares. The size is 0 if it is no such start.
 func readHead(head []byte) (dot crdt.Dot, size int64) {
-	var kind uint64
 	r := pack.NewReader(head[len(recordStart):])
 	dot = crdt.Dot{Origin: crdt.Origin(r.Uint(math.MaxUint64)), Number: r.Uint(math.MaxInt64)}
-	kind = r.Uint(math.MaxUint8)
-	err := r.Err()
-	if err != nil || dot.Number == 0 {
+	r.Uint(math.MaxUint8) // the kind
+	rest := bytes.NewReader(r.Rest())
+	payload, err := msgpack.NewDecoder(rest).DecodeBytesLen()
+	if r.Err() != nil || err != nil || dot.Number == 0 || payload < 0 || payload > crdt.LargestRecord {
 		return dot, 0
 	}
-	w := pack.NewWriter(longestHead)
-	w.Uint(uint64(dot.Origin))
-	w.Uint(dot.Number)
-	w.Uint(kind)
-	fields := w.Packed()
-	rest, ok := bytes.CutPrefix(head[len(recordStart):], fields)
-	if !ok || len(rest) < trailerSize {
-		return dot, 0
-	}
-	size = int64(len(recordStart) + len(fields) + trailerSize)
-	switch rest[0] { // msgpack's three headers for binary data
-	case 0xc4:
-		size += 2 + int64(rest[1])
-	case 0xc5:
-		size += 3 + int64(binary.BigEndian.Uint16(rest[1:]))
-	case 0xc6:
-		size += 5 + int64(binary.BigEndian.Uint32(rest[1:]))
-	default:
-		return dot, 0
-	}
-	if size > crdt.LargestRecord {
-		return dot, 0
-	}
-	return dot, size
+	return dot, int64(len(head) - rest.Len() + payload + trailerSize)
 }

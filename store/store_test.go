@@ -100,7 +100,7 @@ func TestALargeStoreStartsWithoutItsLeavesAndNeverTakesAPartOfOneForFree(t *test
 	dir, want := filled(t, 3000)
 	path, pageSize := filepath.Join(dir, FileName), os.Getpagesize()
 	s, held, err := Open(dir)
-	if err != nil || !listsFreePages(path) || !reflect.DeepEqual(readAll(s, held), want) {
+	if err != nil || must(newestMeta(s.file)).freelist == noFreelist || !reflect.DeepEqual(readAll(s, held), want) {
 		t.Fatalf("it opens with %v, and holds %v", err, held)
 	}
 	must(0, s.Close())
@@ -123,6 +123,24 @@ func TestALargeStoreStartsWithoutItsLeavesAndNeverTakesAPartOfOneForFree(t *test
 	}
 	if tried < 10 {
 		t.Errorf("only %d pages in use were tried", tried)
+	}
+}
+
+func TestALargeStoreFindsTheEndOfEachOriginWhereverItLiesInALeaf(t *testing.T) {
+	defer func(usual int64) { largeStore = usual }(largeStore)
+	largeStore = 0
+	r, dir, want := rand.New(rand.NewPCG(5, 0)), t.TempDir(), crdt.Vector{}
+	var records []crdt.Record
+	for range 300 {
+		origin := crdt.Origin(r.Uint64())
+		want[origin] = 1 + r.Uint64N(1<<r.IntN(9))
+		for number := range want[origin] {
+			records = append(records, crdt.Seal(crdt.Dot{Origin: origin, Number: number + 1}, 1, make([]byte, 60)))
+		}
+	}
+	must(0, build(dir, func(s *Store) error { return s.Append(records) }))
+	if held := must(inspect(filepath.Join(dir, FileName), nil)); !reflect.DeepEqual(held, want) {
+		t.Errorf("a start finds %d records of %d", held.Beyond(nil), len(records))
 	}
 }
 

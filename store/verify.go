@@ -1,7 +1,6 @@
 package store
 
 import (
-	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -21,9 +20,12 @@ func Verify(dir string, load func(crdt.Record)) (crdt.Vector, error) {
 	return inspect(filepath.Join(dir, FileName), load)
 }
 
+// originSize is that of the start of a key, which the records of one origin share.
+const originSize = 8
+
 // inspect checks a store's pages, keys and records. If load is nil, it leaves out the records and, where bbolt will
 // not read them all, the leaves.
-func inspect(path string, load func(crdt.Record)) (_ crdt.Vector, err error) {
+func inspect(path string, load func(crdt.Record)) (crdt.Vector, error) {
 	if info, err := os.Stat(path); err == nil && info.Size() == 0 {
 		return nil, &DamageError{path, errors.New("it is empty")} // bbolt would make a new store of it
 	}
@@ -32,22 +34,18 @@ func inspect(path string, load func(crdt.Record)) (_ crdt.Vector, err error) {
 		return nil, openError(path, err)
 	}
 	defer func() { _ = s.Close() }()
-	keys := keyCheck{held: crdt.Vector{}}
-	visit := keys.add
-	if load == nil && listsFreePages(path) {
-		visit = nil
+	keys, prefixSize := keyCheck{held: crdt.Vector{}}, allLeaves
+	// Unless the last commit listed the free pages, bbolt reads every page to find them.
+	if newest, _ := newestMeta(s.file); load == nil && newest.freelist != noFreelist {
+		keys.sampled, prefixSize = true, originSize
 	}
-	const originSize = 8
-	if err := checkPages(path, visit, originSize); err != nil {
+	if err := checkPages(s.file, prefixSize, keys.add); err != nil {
 		return nil, &DamageError{path, err}
 	}
 	err = s.view(func(tx *bolt.Tx) error {
 		name, _ := tx.Cursor().First()
 		if version, _ := strconv.Atoi(strings.TrimPrefix(string(name), bucketPrefix)); version > 1 {
 			return fmt.Errorf("%s has format version %d, which only a newer gdprank reads: upgrade this node", path, version)
-		}
-		if b := tx.Bucket(bucket); b != nil && visit == nil {
-			keys.addEnds(b.Cursor())
 		}
 		if err := checkLog(tx.Bucket(bucket), keys, load); err != nil {
 			return &DamageError{path, err}
@@ -59,33 +57,20 @@ func inspect(path string, load func(crdt.Record)) (_ crdt.Vector, err error) {
 
 // A keyCheck makes sure that keys are dots, in order and with no gap.
 type keyCheck struct {
-	held crdt.Vector
-	last crdt.Dot
-	err  error
+	sampled bool // it gets only some keys, among them the last of each origin; [Store.Read] checks the others
+	held    crdt.Vector
+	last    crdt.Dot
+	err     error
 }
 
 func (c *keyCheck) add(key []byte) {
 	dot, isDot := dotOf(key)
-	if c.err == nil && (!isDot || dot.Origin < c.last.Origin || dot.Number != c.held[dot.Origin]+1) {
+	followsGap := !c.sampled && dot.Number != c.held[dot.Origin]+1
+	if c.err == nil && (!isDot || dot.Compare(c.last) <= 0 || followsGap) {
 		c.err = outOfPlace(dot)
 	}
 	c.held.Raise(dot)
 	c.last = dot
-}
-
-// addEnds takes only the last key of each origin. [Store.Read] checks the others.
-func (c *keyCheck) addEnds(cursor *bolt.Cursor) {
-	for key, _ := cursor.Last(); key != nil; key, _ = cursor.Prev() {
-		last, isDot := dotOf(key)
-		first := crdt.Dot{Origin: last.Origin, Number: 1}.Append(nil)
-		found, _ := cursor.Seek(first)
-		if !isDot || !bytes.Equal(found, first) || len(c.held) > 0 && last.Origin >= c.last.Origin || last.Number == 0 {
-			c.err = outOfPlace(last)
-			return
-		}
-		c.held.Raise(last)
-		c.last = last
-	}
 }
 
 func dotOf(key []byte) (crdt.Dot, bool) {
