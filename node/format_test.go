@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"gdprank/node/event"
 	"gdprank/node/gdp"
@@ -57,6 +58,7 @@ func TestFormatOneKeepsOpening(t *testing.T) {
 	must(0, Restore(bytes.NewReader(frozen("backup")), restored))
 	for _, dir := range []string{stored, restored} {
 		n := must(Start(configFor(dir)))
+		must(0, n.indexer.Wait(time.Hour))
 		status := n.Status()
 		got := fmt.Sprintf("%+v %x\n", status.Counts, status.Digest)
 		must(0, n.View(func(s *ledger.Snapshot) {

@@ -3,10 +3,12 @@ package node
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -19,10 +21,15 @@ func until(holds func() bool) {
 	}
 }
 
+var clusters atomic.Int64
+
 // damagedMember returns two stopped members. The first has three writes, of which the middle one is damaged, and
 // the last is nowhere else.
 func damagedMember(t *testing.T) (config, peerConfig Config, damaged []byte) {
 	config, peerConfig = configFor(t.TempDir()), configFor(t.TempDir())
+	// The two go on dialling each other's old ports, which another test's node may be given.
+	config.Cluster = fmt.Sprint("healing-", clusters.Add(1))
+	peerConfig.Cluster = config.Cluster
 	n := must(Start(config))
 	peerConfig.Seeds = []string{n.Address()}
 	peer := must(Start(peerConfig))

@@ -115,6 +115,7 @@ func TestAnIndexThatIsEmptiedUnderANodeIsRebuilt(t *testing.T) {
 	write(n, "first", "", 1)
 	must(0, n.Close())
 	n = must(Start(config))
+	revisionsOf(n) // so that the start has loaded it
 	must(0, os.Truncate(filepath.Join(config.Dir, store.IndexName), 0))
 	if write(n, "second", "", 2); revisionsOf(n) != 2 {
 		t.Errorf("it has %d revisions of 2", revisionsOf(n))
@@ -144,8 +145,8 @@ func TestAStopEndsThoughTheDiskHangs(t *testing.T) {
 	if err := n.Close(); err == nil || !strings.Contains(err.Error(), "gave up") {
 		t.Errorf("the stop gave %v", err)
 	}
-	answers <- ErrFull
-	<-n.writer.stopped
+	close(answers)
+	until(func() bool { return !n.directory.lock.Locked() }) // so that the directory is not removed under the stop
 }
 
 func TestANodeIsNotReadyWhileOnlyItsIndexHasNoRoom(t *testing.T) {
