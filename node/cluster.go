@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"slices"
 	"time"
 
@@ -27,21 +28,6 @@ const (
 // ErrClock is wrapped by the refusal of a node whose clock is far from its peers'.
 var ErrClock = errors.New("this node's clock is wrong")
 
-func (n *Node) gossipConfig(held crdt.Vector) gossip.Config {
-	saved := n.directory.saved()
-	return gossip.Config{
-		Name: saved.Name, Directory: saved.ID, Cluster: n.config.Cluster, Keys: n.config.Keys, Version: n.config.Version,
-		Bind: n.config.Bind, Advertise: n.config.Advertise, Transport: n.config.Transport,
-		Seeds: n.config.Seeds, Remembered: saved.Memory,
-		Remember: func(memory gossip.Memory) {
-			if err := n.directory.update(func(id *identity) { id.Memory = memory }); err != nil {
-				n.config.Logger.Warn("cannot save the list of peers, so a restart may need --seed", "error", err)
-			}
-		},
-		Log: n.store, Held: held, Arrived: n.queue.wake, Damaged: n.fail, Clock: n.config.Clock, Logger: n.config.Logger,
-	}
-}
-
 // Address returns the gossip address that peers use. A mirror has none.
 func (n *Node) Address() string {
 	if members := n.source.Members(); len(members) > 0 {
@@ -53,7 +39,23 @@ func (n *Node) Address() string {
 // A member is the source of a node that belongs to a cluster.
 type member struct {
 	*gossip.Gossip
-	config Config
+	logger *slog.Logger
+}
+
+func (n *Node) startMember(held crdt.Vector) (member, error) {
+	saved := n.directory.saved()
+	g, err := gossip.Start(gossip.Config{
+		Name: saved.Name, Directory: saved.ID, Cluster: n.config.Cluster, Keys: n.config.Keys, Version: n.config.Version,
+		Bind: n.config.Bind, Advertise: n.config.Advertise, Transport: n.config.Transport,
+		Seeds: n.config.Seeds, Remembered: saved.Memory,
+		Remember: func(memory gossip.Memory) {
+			if err := n.directory.update(func(id *identity) { id.Memory = memory }); err != nil {
+				n.config.Logger.Warn("cannot save the list of peers, so a restart may need --seed", "error", err)
+			}
+		},
+		Log: n.store, Held: held, Arrived: n.queue.wake, Damaged: n.fail, Clock: n.config.Clock, Logger: n.config.Logger,
+	})
+	return member{g, n.config.Logger}, err
 }
 
 // Unreadable holds while the node heals, or is empty and has never reached its cluster.
@@ -74,7 +76,7 @@ func (g member) handOver() {
 	defer cancel()
 	expected := func(m gossip.Member) bool { return !m.Self && m.State != gossip.Left }
 	if !g.HandOver(ctx) && slices.ContainsFunc(g.Members(), expected) {
-		g.config.Logger.Warn("stopping before any peer confirmed all records; they will spread when this node is back")
+		g.logger.Warn("stopping before any peer confirmed all records; they will spread when this node is back")
 	}
 }
 

@@ -54,7 +54,7 @@ type directory struct {
 }
 
 func lockDirectory(path string) (*directory, error) {
-	if err := os.MkdirAll(path, 0o700); err != nil {
+	if err := durable.MakeDir(path); err != nil {
 		return nil, fmt.Errorf("make the data directory: %w", err)
 	}
 	d := &directory{path: path, lock: flock.New(filepath.Join(path, lockFile))}
@@ -205,9 +205,6 @@ func lockForReading(dir string) (unlock func(), err error) {
 func lockEmpty(dir string) (*directory, error) {
 	if err := checkEmpty(dir); err != nil {
 		return nil, err
-	}
-	if err := durable.MakeDir(dir); err != nil {
-		return nil, fmt.Errorf("make the data directory: %w", err)
 	}
 	d, err := lockDirectory(dir)
 	if err != nil {

@@ -37,14 +37,6 @@ func exists(path string) bool {
 	return !errors.Is(err, fs.ErrNotExist)
 }
 
-// mayHeal reports whether an error is damage that the node can mend without a person.
-func (d *directory) mayHeal(err error, now time.Time) bool {
-	_, damaged := errors.AsType[*store.DamageError](err)
-	saved := d.saved()
-	recent := func(earlier damage) bool { return now.Sub(earlier.At) < healEvery }
-	return damaged && (saved.Mirror != nil || len(saved.Peers)+len(saved.Left) > 0) && !slices.ContainsFunc(saved.Damages, recent)
-}
-
 // heal replaces a damaged store. It first writes down that it means to, so that the next start finishes it.
 func (d *directory) heal(cause *store.DamageError, now time.Time) error {
 	if memory := d.saved().Mirror; memory != nil { // it has nothing of its own to salvage
@@ -134,4 +126,9 @@ func (n *Node) openStore() (held crdt.Vector, err error) {
 }
 
 // MayHeal reports whether a node that is closed, and started again with an error as [Config.Damage], will mend it.
-func (n *Node) MayHeal(err error) bool { return n.directory.mayHeal(err, n.Now()) }
+func (n *Node) MayHeal(err error) bool {
+	_, damaged := errors.AsType[*store.DamageError](err)
+	saved := n.directory.saved()
+	recent := func(earlier damage) bool { return n.Now().Sub(earlier.At) < healEvery }
+	return damaged && (saved.Mirror != nil || len(saved.Peers)+len(saved.Left) > 0) && !slices.ContainsFunc(saved.Damages, recent)
+}

@@ -17,7 +17,6 @@ import (
 	"github.com/hashicorp/memberlist"
 
 	"gdprank/crdt"
-	"gdprank/gossip"
 	"gdprank/node/feed"
 	"gdprank/node/ledger"
 	"gdprank/node/mirror"
@@ -97,7 +96,9 @@ func start(config Config, file indexFile) (_ *Node, err error) {
 	for _, warning := range n.directory.damageWarnings() {
 		config.Logger.Warn(warning)
 	}
-	if err = n.startSource(held); err != nil {
+	if config.mirrors() {
+		n.source = n.startFollower(held)
+	} else if n.source, err = n.startMember(held); err != nil {
 		n.checks.stop()
 		return nil, errors.Join(err, n.store.Close(), n.directory.close())
 	}
@@ -119,17 +120,8 @@ func (n *Node) openSoundStore() (held crdt.Vector, err error) {
 		n.checks.stop()
 		return nil, errors.Join(err, n.store.Close())
 	}
+	n.store.Damaged = n.fail // only now, since damage that the start finds may be healed
 	return held, nil
-}
-
-func (n *Node) startSource(held crdt.Vector) error {
-	if n.config.mirrors() {
-		n.source = n.startFollower(held)
-		return nil
-	}
-	g, err := gossip.Start(n.gossipConfig(held))
-	n.source = member{g, n.config}
-	return err
 }
 
 func (n *Node) startWriter() {
@@ -145,6 +137,7 @@ func (n *Node) startWriter() {
 		store: n.store, ledger: n.ledger, replica: n.replica, queue: n.queue, indexer: n.indexer,
 		metrics: n.metrics, config: n.config, fail: n.fail, stopped: make(chan struct{}),
 	}
+	n.writer.changed.Store(new(make(chan struct{})))
 	go n.writer.run()
 }
 
@@ -167,12 +160,6 @@ func (n *Node) fail(err error) {
 	select {
 	case n.fatal <- err:
 	default:
-	}
-}
-
-func (n *Node) failIfDamaged(err error) {
-	if _, damaged := errors.AsType[*store.DamageError](err); damaged {
-		n.fail(err)
 	}
 }
 
@@ -213,13 +200,6 @@ func (n *Node) Cluster() string { return n.config.Cluster }
 // Now reads the node's clock.
 func (n *Node) Now() time.Time { return n.config.Clock() }
 
-// withIndex is [indexer.Use], and also stops the node if use finds the log damaged.
-func (n *Node) withIndex(use func() error) error {
-	err := n.indexer.Use(use)
-	n.failIfDamaged(err)
-	return err
-}
-
 // Do carries out a request, and returns once each command is on this node's disk or refused.
 // After an error, none of them was stored.
 func (n *Node) Do(request replica.Request) (result replica.Result, err error) {
@@ -229,7 +209,7 @@ func (n *Node) Do(request replica.Request) (result replica.Result, err error) {
 	if err := n.clockError(); err != nil {
 		return result, err
 	}
-	err = n.withIndex(func() error {
+	err = n.indexer.Use(func() error {
 		result, err = n.queue.submit(request)
 		return err
 	})
@@ -238,7 +218,7 @@ func (n *Node) Do(request replica.Request) (result replica.Result, err error) {
 
 // Try returns the outcome that a command would have now, and stores nothing.
 func (n *Node) Try(command replica.Command) (outcome replica.Outcome) {
-	outcome.Err = n.withIndex(func() error {
+	outcome.Err = n.indexer.Use(func() error {
 		outcome = n.replica.Try(command)
 		return outcome.Err
 	})
@@ -267,7 +247,7 @@ func (n *Node) Replicas(ctx context.Context, result replica.Result, wait time.Du
 // View calls read with a snapshot of the ledger. If the index proves damaged, read is called again with a sound
 // one, so it must start afresh each time. What it found is good only if View returns nil.
 func (n *Node) View(read func(*ledger.Snapshot)) error {
-	return n.withIndex(func() error { return n.ledger.Read(read) })
+	return n.indexer.Use(func() error { return n.ledger.Read(read) })
 }
 
 // Unreadable says why reads should go to another node, or is nil.
@@ -284,21 +264,14 @@ func (n *Node) Vector() crdt.Vector {
 
 // Changes is [feed.Feed.Between] for the node's log.
 func (n *Node) Changes(passed, held crdt.Vector) iter.Seq2[feed.Change, error] {
-	return func(yield func(feed.Change, error) bool) {
-		for change, err := range n.feed.Between(passed, held) {
-			n.failIfDamaged(err)
-			if !yield(change, err) {
-				return
-			}
-		}
-	}
+	return n.feed.Between(passed, held)
 }
 
 // Version grows whenever the ledger changes. To label a View with it, call it before the View.
 func (n *Node) Version() uint64 { return n.ledger.Version() }
 
 // Changed returns a channel that the next commit closes. To miss no change, call it before the View.
-func (n *Node) Changed() <-chan struct{} { return n.writer.changed.wait() }
+func (n *Node) Changed() <-chan struct{} { return *n.writer.changed.Load() }
 
 // awaitEvery is the first pause between two looks of one Await. It doubles up to a hundred times this, so that
 // thousands that wait in vain cannot starve the writer.

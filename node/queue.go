@@ -36,9 +36,8 @@ const (
 // A queue hands requests to the writer. Whatever gathers during one fsync goes into the next round, so many writes
 // share one fsync.
 type queue struct {
-	work     chan struct{} // holds a token while the writer has something to look at
-	watchdog *time.Timer
-	onHang   func(hung bool)
+	work   chan struct{} // holds a token while the writer has something to look at
+	onHang func(hung bool)
 
 	mu       sync.Mutex
 	waiting  [lanes][]*queuedRequest
@@ -46,15 +45,12 @@ type queue struct {
 	expected int                  // when the small lane is this long, gathered is closed
 	gathered chan struct{}        // for awaitCommitGroup; may be nil
 	stopping bool
-	blocked  time.Time // since when the writer has waited for the disk; zero while it does not
 	hung     bool
 }
 
-// newQueue takes a function to call when the disk hangs, and when it answers again. That must not use the queue.
+// newQueue takes a function to call when the disk hangs, and when it answers again.
 func newQueue(onHang func(hung bool)) *queue {
-	q := &queue{work: make(chan struct{}, 1), onHang: onHang}
-	q.watchdog = time.AfterFunc(hangTime, q.checkHang)
-	return q
+	return &queue{work: make(chan struct{}, 1), onHang: onHang}
 }
 
 func (q *queue) wake() {
@@ -185,33 +181,26 @@ func (q *queue) stop() {
 	q.wake()
 }
 
-// onDisk runs a step of the writer that waits for the disk, and watches how long it takes.
+// onDisk runs a step of the writer that waits for the disk. If that hangs, the requests that gathered behind it are
+// refused. Those in it must wait, since they may yet be stored.
 func (q *queue) onDisk(step func() error) error {
-	q.mu.Lock()
-	q.blocked = time.Now()
-	q.mu.Unlock()
-	q.watchdog.Reset(hangTime)
+	refused := make(chan struct{})
+	watchdog := time.AfterFunc(hangTime, func() {
+		defer close(refused)
+		q.setHung(true)
+		q.rejectAll(ErrHung)
+	})
 	err := step()
-	q.watchdog.Stop()
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	if q.hung {
-		q.onHang(false)
+	if !watchdog.Stop() {
+		<-refused
+		q.setHung(false)
 	}
-	q.blocked, q.hung = time.Time{}, false
 	return err
 }
 
-// checkHang also refuses the requests that gathered behind the step. Those in it must wait, since they may yet be stored.
-func (q *queue) checkHang() {
+func (q *queue) setHung(hung bool) {
 	q.mu.Lock()
-	hung := !q.blocked.IsZero() && time.Since(q.blocked) >= hangTime
-	if hung {
-		q.hung = true
-		q.onHang(true)
-	}
+	q.hung = hung
 	q.mu.Unlock()
-	if hung {
-		q.rejectAll(ErrHung)
-	}
+	q.onHang(hung)
 }

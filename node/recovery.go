@@ -19,9 +19,7 @@ import (
 
 // Backup writes all that the node holds now. Writes go on meanwhile.
 func (n *Node) Backup(to io.Writer) error {
-	err := n.store.Backup(to, n.Vector())
-	n.failIfDamaged(err)
-	return err
+	return n.store.Backup(to, n.Vector())
 }
 
 // Restore makes a data directory from a backup. The directory must be new or empty.

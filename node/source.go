@@ -3,6 +3,7 @@ package node
 import (
 	"context"
 	"fmt"
+	"sync"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -60,7 +61,6 @@ func (n *Node) Page(request mirror.Request) (page mirror.Page, err error) {
 	if request.Records {
 		page.Records, err = n.feed.Records(request.After, held, request.Boards, recordsBudget)
 	}
-	n.failIfDamaged(err)
 	return page, err
 }
 
@@ -70,13 +70,13 @@ type follower struct {
 	machine *protocol.Machine
 	urls    []string
 	cancel  context.CancelFunc
-	stopped chan struct{}
+	running sync.WaitGroup
 }
 
 func (n *Node) startFollower(held crdt.Vector) *follower {
 	saved := n.directory.saved()
 	ctx, cancel := context.WithCancel(context.Background())
-	f := &follower{urls: n.config.Mirror.URLs, cancel: cancel, stopped: make(chan struct{})}
+	f := &follower{urls: n.config.Mirror.URLs, cancel: cancel}
 	f.machine = protocol.New(protocol.Config{Held: held, Clock: n.config.Clock, Arrived: n.queue.wake})
 	f.Mirror = mirror.New(mirror.Config{
 		Settings: n.config.Mirror, ID: saved.ID, Machine: f.machine, Clock: n.config.Clock, Logger: n.config.Logger,
@@ -87,10 +87,7 @@ func (n *Node) startFollower(held crdt.Vector) *follower {
 			}
 		},
 	})
-	go func() {
-		defer close(f.stopped)
-		f.Follow(ctx)
-	}()
+	f.running.Go(func() { f.Follow(ctx) })
 	return f
 }
 
@@ -120,4 +117,4 @@ func (f *follower) collect(put putMetric) {
 // handOver only ends the fetching, since a mirror holds nothing of its own.
 func (f *follower) handOver() { f.cancel() }
 
-func (f *follower) Stop() { <-f.stopped }
+func (f *follower) Stop() { f.running.Wait() }

@@ -110,6 +110,17 @@ func (n *Node) Collect(to chan<- prometheus.Metric) {
 	n.source.collect(put)
 }
 
+// collectReleases gives the age of each board that has a release. It loads no board.
+func (n *Node) collectReleases(put putMetric) {
+	_ = n.ledger.Read(func(s *ledger.Snapshot) { // a scrape does not wait for the index to be built
+		for _, board := range s.Boards() {
+			if date, found := s.LastPublished(board); found {
+				put("release_age_seconds", "Time since a board's newest release was published.", time.Since(date.Time()).Seconds(), prometheus.Labels{"board": board})
+			}
+		}
+	})
+}
+
 func one(condition bool) float64 {
 	if condition {
 		return 1

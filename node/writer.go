@@ -31,9 +31,9 @@ type writer struct {
 	fail    func(error) // stops the process
 
 	// Any goroutine may use these.
-	changed signal        // after each change of the ledger
-	full    atomic.Bool   // there is no room for a write
-	stopped chan struct{} // closed when run has returned
+	changed atomic.Pointer[chan struct{}] // closed and replaced after each change of the ledger
+	full    atomic.Bool                   // there is no room for a write
+	stopped chan struct{}                 // closed when run has returned
 
 	// broken is set once nothing more may be written. After a failed fsync, nothing is known of the disk.
 	broken error
@@ -53,7 +53,7 @@ func (w *writer) run() {
 			built, err := w.indexer.Build()
 			w.handle(err)
 			if built {
-				w.changed.notify()
+				w.announce()
 			}
 		}
 		w.warnOfUnapplied()
@@ -108,7 +108,7 @@ func (w *writer) serve() (requests, records int) {
 		close(taken[i].done)
 	}
 	if err == nil && len(round.Records) > 0 {
-		w.changed.notify()
+		w.announce()
 		w.timeArrivals(round.Arrived)
 	}
 	return len(taken), len(round.Records)
@@ -183,21 +183,5 @@ func (w *writer) warnOfUnapplied() {
 	}
 }
 
-// A signal tells any number of goroutines that something has happened. Its zero value is ready for use.
-type signal struct{ next atomic.Pointer[chan struct{}] }
-
-// wait returns a channel that the next notify closes.
-func (s *signal) wait() <-chan struct{} {
-	for {
-		if next := s.next.Load(); next != nil {
-			return *next
-		}
-		s.next.CompareAndSwap(nil, new(make(chan struct{})))
-	}
-}
-
-func (s *signal) notify() {
-	if waited := s.next.Swap(nil); waited != nil {
-		close(*waited)
-	}
-}
+// announce wakes all who wait for a change.
+func (w *writer) announce() { close(*w.changed.Swap(new(make(chan struct{})))) }
