@@ -21,25 +21,14 @@ import (
 const largestLine = 4 << 10
 
 // A batch is the first try of several sends, which share one file in the outbox and one request. It takes three steps:
-// [Client.recordBatch], post and settle. It is never repeated: a send that it does not end is then delivered alone.
+// [Client.recordBatch], post and finish. It is never repeated: a send that it does not end is then delivered alone.
 type batch struct {
-	client  *Client
-	sends   []*send
-	nodes   []string // the request goes to the first
-	cluster string
-	body    []byte    // of the request: a line for each send
-	name    string    // of its file in the outbox
-	lock    *fileLock // on that file
-}
-
-// A batchResult is what a batch made of one send. Unless it has ended, the send must be passed to [Client.deliver].
-type batchResult struct {
-	ended bool
-	err   error // what it ended in; if nil, the send has its receipt
-}
-
-func allEnded(sends int, err error) []batchResult {
-	return slices.Repeat([]batchResult{{ended: true, err: err}}, sends)
+	client *Client
+	sends  []*send
+	node   string
+	body   []byte    // of the request: a line for each send
+	name   string    // of its file in the outbox
+	lock   *fileLock // on that file
 }
 
 // A batchError is the failure of a whole request. Even if it is a refusal, a send may fare otherwise alone.
@@ -48,28 +37,30 @@ type batchError struct{ error }
 func (e *batchError) Unwrap() error { return e.error }
 
 // recordBatch puts the sends in one file of the outbox. They must fit a batch, and ask for the same replicas.
-func (c *Client) recordBatch(sends []*send, nodes []string, cluster string) (*batch, error) {
-	b := &batch{client: c, sends: sends, nodes: nodes, cluster: cluster, name: "batch-" + sends[0].ID}
+// If that fails, it ends them all and returns nil.
+func (c *Client) recordBatch(sends []*send, node string) *batch {
+	b, cluster := &batch{client: c, sends: sends, node: node, name: "batch-" + sends[0].ID}, c.nodes.clusterName()
 	for _, s := range sends {
 		s.Cluster = cluster
 		b.body = s.appendLine(b.body)
 	}
 	var err error
 	if b.lock, err = c.config.Outbox.create(b.name, batchFormat, sends...); err != nil {
-		return nil, notRecorded(err)
+		for _, s := range sends {
+			s.end(notRecorded(err))
+		}
+		return nil
 	}
-	return b, nil
+	return b
 }
 
 // post makes the request, and returns each send's error. A send that has none has its receipt.
 func (b *batch) post(ctx context.Context) []error {
-	node, options := b.nodes[0], b.sends[0].Options.replication()
-	var reply []byte
-	err := b.client.doOn(ctx, node, b.cluster, &request{
-		method: http.MethodPost, path: "/v1/batch", query: options.Query(), body: b.body,
-		extraTime: options.extraTime(b.body), read: readInto(&reply),
+	options := b.sends[0].Options.replication()
+	answer, err := b.client.doOn(ctx, b.node, &request{
+		method: http.MethodPost, path: "/v1/batch", query: options.Query(), body: b.body, extraTime: options.extraTime(b.body),
 	})
-	lines := bytes.Split(bytes.TrimSpace(reply), []byte("\n"))
+	lines := bytes.Split(bytes.TrimSpace(answer.body), []byte("\n"))
 	if err == nil && len(lines) != len(b.sends) {
 		err = fmt.Errorf("%w: it has %d lines for %d writes", errNotANode, len(lines), len(b.sends))
 	}
@@ -78,34 +69,32 @@ func (b *batch) post(ctx context.Context) []error {
 	}
 	errs := make([]error, len(b.sends))
 	for i, s := range b.sends {
-		errs[i] = s.readLine(node, lines[i])
+		errs[i] = s.readLine(b.node, lines[i])
 	}
 	return errs
 }
 
-// finish takes the errors that post returned, removes the batch's file, and says which sends have ended.
-func (b *batch) finish(errs []error) []batchResult {
+// finish takes the errors that post returned, removes the batch's file, and ends the sends that need no more tries.
+func (b *batch) finish(errs []error) {
 	defer b.lock.release()
 	outboxErr := b.removeFile(errs)
-	results := make([]batchResult, len(b.sends))
 	for i, s := range b.sends {
 		err := errs[i]
 		s.noteTry(err)
 		switch {
-		case s.abandoned: // its caller has had a result already
+		case s.abandoned: // it has ended already
 			s.lock.release()
 		case err == nil:
-			results[i] = batchResult{ended: true, err: s.afterRemoval(nil, outboxErr)}
+			s.end(s.afterRemoval(nil, outboxErr))
 		case outboxErr != nil: // it is still in the batch's file, for a flush
 			s.lock.release()
-			results[i] = batchResult{ended: true, err: s.unconfirmed(errors.Join(err, outboxErr))}
+			s.end(s.unconfirmed(errors.Join(err, outboxErr)))
 		case isFinal(err):
-			results[i] = batchResult{ended: true, err: err}
+			s.end(err)
 		case isTransient(err):
-			s.failedTry = &failedTry{nodes: b.nodes, cluster: b.cluster, err: err}
+			s.failedOn, s.err = b.node, err
 		}
 	}
-	return results
 }
 
 // removeFile gives a file of its own to each send that must stay in the outbox, and then removes the batch's.
@@ -197,9 +186,9 @@ func (s *send) readLine(node string, line []byte) error {
 		}
 		return nil
 	}
-	problem := new(wire.Problem)
-	if err := json.Unmarshal(line, problem); err != nil {
-		return fmt.Errorf("%w: %w", errNotANode, err)
+	problem, err := decode[wire.Problem](reply{body: line}, nil)
+	if err != nil {
+		return err
 	}
-	return problemError(node, problem, "")
+	return problemError(node, &problem, "")
 }

@@ -26,12 +26,12 @@ type batcher struct {
 	queues map[Options][]*pendingSend
 }
 
-// A pendingSend is a send that its caller has lent to the batcher. The caller may touch it again only once it has the
-// result, or has taken it back out of the queue.
+// A pendingSend is a send that its caller has lent to the batcher. The caller may touch it again only once it is
+// returned, or the caller has taken it back out of the queue.
 type pendingSend struct {
-	send   *send
-	result chan batchResult // gets exactly one value, and has room for it
-	group  *group           // nil while it is in the queue; set under batcher.mu
+	send     *send
+	returned chan struct{} // closed after its first try, or once it is abandoned
+	group    *group        // nil while it is in the queue; set under batcher.mu
 }
 
 // A group is the sends that left a queue together.
@@ -53,25 +53,21 @@ func (q *batcher) send(ctx context.Context, s *send) error {
 		return ctx.Err()
 	}
 	p := q.enqueue(s)
-	var result batchResult
 	select {
-	case result = <-p.result:
+	case <-p.returned:
 	case <-ctx.Done():
 		if q.takeBack(p) {
 			return ctx.Err()
 		}
 		p.group.cancelled <- cancellation{p, ctx.Err()}
-		result = <-p.result
+		<-p.returned
 	}
 	defer p.group.callers.Done()
-	if result.ended {
-		return result.err
-	}
 	return q.client.deliver(ctx, s)
 }
 
 func (q *batcher) enqueue(s *send) *pendingSend {
-	key, p := s.Options.replication(), &pendingSend{send: s, result: make(chan batchResult, 1)}
+	key, p := s.Options.replication(), &pendingSend{send: s, returned: make(chan struct{})}
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	queue, served := q.queues[key]
@@ -128,22 +124,23 @@ func (q *batcher) nextGroup(key Options) *group {
 	return g
 }
 
-// run gives each caller its result, and waits until their sends have ended. So a lone send, which its caller delivers,
+// run returns each send to its caller, and waits until they have all ended. So a lone send, which its caller delivers,
 // makes later ones queue too, and callers that send again at once are in time for the next group.
 func (g *group) run(c *Client) {
-	for i, result := range g.firstTry(c) {
-		if p := g.pending[i]; !p.send.abandoned {
-			p.result <- result
+	g.firstTry(c)
+	for _, p := range g.pending {
+		if !p.send.abandoned {
+			close(p.returned)
 		}
 	}
 	g.callers.Wait()
 }
 
 // firstTry tries the sends as a batch. It leaves a lone send untried, and all of them if no node is known to answer.
-func (g *group) firstTry(c *Client) []batchResult {
-	nodes, cluster := c.nodes.known()
+func (g *group) firstTry(c *Client) {
+	nodes := c.nodes.known()
 	if len(g.pending) == 1 || nodes == nil {
-		return make([]batchResult, len(g.pending))
+		return
 	}
 	sends, lastID := make([]*send, len(g.pending)), ""
 	for i, p := range g.pending {
@@ -152,11 +149,9 @@ func (g *group) firstTry(c *Client) []batchResult {
 	for _, s := range sends {
 		s.lastOfGroup = lastID
 	}
-	b, err := c.recordBatch(sends, nodes, cluster)
-	if err != nil {
-		return allEnded(len(sends), err)
+	if b := c.recordBatch(sends, nodes[0]); b != nil {
+		b.finish(g.post(b))
 	}
-	return b.finish(g.post(b))
 }
 
 // post makes the batch's request, and meanwhile lets go of each caller that cancels, whose send stays in the outbox.
@@ -178,7 +173,8 @@ func (g *group) post(b *batch) []error {
 			s := c.pending.send
 			s.abandoned, s.unanswered = true, true
 			s.body = slices.Clone(s.body) // the caller may now reuse its buffer
-			c.pending.result <- batchResult{ended: true, err: s.unconfirmed(c.cause)}
+			s.end(s.unconfirmed(c.cause))
+			close(c.pending.returned)
 		}
 	}
 }

@@ -140,14 +140,10 @@ func (f *flush) finish(ctx context.Context, s *send) Flushed {
 	if unconfirmed, ok := errors.AsType[*UnconfirmedError](err); ok {
 		flushed = left(unconfirmed.Err)
 	}
-	switch {
-	case len(s.RetractAll) > 0:
-		flushed.Retractions = s.confirmedRetractions()
-	case len(s.Withdraw) > 0:
-		flushed.Withdrawals = s.confirmedWithdrawals()
-	case s.retraction.ID == s.ID:
+	flushed.Retractions, flushed.Withdrawals = confirmed(s.retractions), confirmed(s.withdrawals)
+	if s.retraction.ID == s.ID {
 		flushed.Retraction = &s.retraction
-	case err == nil:
+	} else if err == nil && !s.Undoes() {
 		flushed.Receipt = &s.receipt
 		f.stored = append(f.stored, s.ID)
 	}

@@ -3,6 +3,7 @@ package client
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -28,14 +29,12 @@ func (c *Client) Watch(ctx context.Context, view View, show func(wire.Ranking) e
 			return err
 		}
 	}
-	r := c.get("/v1/ranking/stream", view.Query(), func(stream io.Reader) error { return readEvents(stream, show) })
+	r := c.get("/v1/ranking/stream", view.Query())
+	r.stream = func(events io.Reader) error { return readEvents(events, show) }
 	r.extraTime, r.patience = heartbeats, forever
 	for {
-		if err := c.do(ctx, r); err != nil {
-			return err
-		}
-		if ctx.Err() != nil {
-			return ctx.Err()
+		if _, err := c.do(ctx, r); err != nil || ctx.Err() != nil {
+			return cmp.Or(err, ctx.Err())
 		}
 		c.config.OnRetry(errStreamEnded)
 		pause(ctx, c.config.Backoff(0))
@@ -50,8 +49,8 @@ func readEvents(stream io.Reader, show func(wire.Ranking) error) error {
 			return nil //nolint:nilerr // see above
 		}
 		if data, ok := bytes.CutPrefix(line, []byte("data:")); ok {
-			var ranking wire.Ranking
-			if err := decodeInto(&ranking)(bytes.NewReader(data)); err != nil {
+			ranking, err := decode[wire.Ranking](reply{body: data}, nil)
+			if err != nil {
 				return err
 			}
 			if err := show(ranking); err != nil {
@@ -82,8 +81,7 @@ type Feed struct {
 func (c *Client) Changes(ctx context.Context, feed Feed) iter.Seq2[wire.Changes, error] {
 	return func(yield func(wire.Changes, error) bool) {
 		for feed := feed; ; {
-			var page wire.Changes
-			err := c.do(ctx, c.getChanges(feed, &page))
+			page, err := decode[wire.Changes](c.do(ctx, c.getChanges(feed)))
 			if err == nil && page.Next == "" {
 				err = errNotANode
 			}
@@ -102,9 +100,9 @@ func (c *Client) Changes(ctx context.Context, feed Feed) iter.Seq2[wire.Changes,
 	}
 }
 
-func (c *Client) getChanges(feed Feed, page *wire.Changes) *request {
+func (c *Client) getChanges(feed Feed) *request {
 	q := query("board", feed.Board, "partition", feed.Partition, "limit", strconv.Itoa(largestPage))
-	r := c.get("/v1/changes", q, decodeInto(page))
+	r := c.get("/v1/changes", q)
 	if len(feed.After) > longestInURL {
 		r.method = http.MethodPost
 		r.body, _ = json.Marshal(wire.ChangesRequest{After: feed.After}) // it cannot fail to encode

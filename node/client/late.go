@@ -130,8 +130,7 @@ func (t try) allEarlier(ids []string) bool {
 
 // acceptedAt returns the stamp of an ingestion, or the zero time.
 func (t try) acceptedAt(ctx context.Context, id string) (time.Time, error) {
-	var ingestion wire.Ingestion
-	err := t.do(ctx, t.client.get(ingestionPath+id, nil, decodeInto(&ingestion)))
+	ingestion, err := decode[wire.Ingestion](t.client.doOn(ctx, t.node, t.client.get(ingestionPath+id, nil)))
 	if err != nil || ingestion.Stamp == nil {
 		return time.Time{}, err
 	}

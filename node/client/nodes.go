@@ -25,11 +25,18 @@ type nodeSet struct {
 	ahead     map[string]time.Duration // how far each node's clock was ahead of this one's, at its last probe
 }
 
-// known returns the nodes that answer and their cluster, or no nodes if they must first be probed.
-func (n *nodeSet) known() (nodes []string, cluster string) {
+// known returns the nodes that answer, or nil if they must first be probed.
+func (n *nodeSet) known() []string {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	return n.answering, n.cluster
+	return n.answering
+}
+
+// clusterName is empty only until the first node has answered.
+func (n *nodeSet) clusterName() string {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	return n.cluster
 }
 
 // onClockOf returns what a node's clock showed at a time of this machine's.
@@ -45,15 +52,15 @@ func (n *nodeSet) remember(answering []string) {
 	n.answering = answering
 }
 
-// reachable returns the nodes worth trying and their cluster, probing them if need be. The token goes to no other node.
-func (c *Client) reachable(ctx context.Context) (nodes []string, cluster string, err error) {
-	nodes, cluster = c.nodes.known()
-	if nodes != nil {
-		return nodes, cluster, nil
+// reachable returns the nodes worth trying, probing them if need be. The token goes to no other node.
+func (c *Client) reachable(ctx context.Context) (nodes []string, err error) {
+	n := c.nodes
+	if nodes = n.known(); nodes != nil {
+		return nodes, nil
 	}
+	cluster := n.clusterName()
 	probes := c.probeAll(ctx, cluster)
 
-	n := c.nodes
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	var causes []error
@@ -64,7 +71,7 @@ func (c *Client) reachable(ctx context.Context) (nodes []string, cluster string,
 		case n.cluster != "" && p.cluster != n.cluster:
 			causes = append(causes, fmt.Errorf("%s is of the cluster %q, not %q", node, p.cluster, n.cluster))
 		case nodes != nil && p.cluster != cluster:
-			return nil, "", fmt.Errorf("%s is of the cluster %q, but %s is of %q: name the nodes of one cluster", nodes[0], cluster, node, p.cluster)
+			return nil, fmt.Errorf("%s is of the cluster %q, but %s is of %q: name the nodes of one cluster", nodes[0], cluster, node, p.cluster)
 		default:
 			nodes, cluster = append(nodes, node), p.cluster
 			n.ahead[node] = p.ahead
@@ -72,12 +79,12 @@ func (c *Client) reachable(ctx context.Context) (nodes []string, cluster string,
 	}
 	if nodes != nil {
 		n.answering, n.cluster = nodes, cluster
-		return nodes, cluster, nil
+		return nodes, nil
 	}
 	if slices.ContainsFunc(causes, isTransient) {
-		return nil, "", &UnavailableError{causes}
+		return nil, &UnavailableError{causes}
 	}
-	return nil, "", errors.Join(causes...)
+	return nil, errors.Join(causes...)
 }
 
 // A probe is what a node's /healthz says of it.

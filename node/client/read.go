@@ -66,20 +66,24 @@ func (v View) Query() url.Values {
 	return q
 }
 
-func (c *Client) get(path string, q url.Values, read func(io.Reader) error) *request {
-	return &request{method: http.MethodGet, path: path, query: q, read: read, patience: c.config.ReadPatience}
+func (c *Client) get(path string, q url.Values) *request {
+	return &request{method: http.MethodGet, path: path, query: q, patience: c.config.ReadPatience}
 }
 
 // fetch makes a read whose reply is JSON.
-func fetch[T any](ctx context.Context, c *Client, path string, q url.Values) (reply T, err error) {
-	err = c.do(ctx, c.get(path, q, decodeInto(&reply)))
-	return reply, err
+func fetch[T any](ctx context.Context, c *Client, path string, q url.Values) (T, error) {
+	return decode[T](c.do(ctx, c.get(path, q)))
+}
+
+// download makes a read whose reply is a file.
+func (c *Client) download(ctx context.Context, r *request) ([]byte, error) {
+	answer, err := c.do(ctx, r)
+	return answer.body, err
 }
 
 // Ranking returns the ranking as one node has it.
 func (c *Client) Ranking(ctx context.Context, view View) (wire.Ranking, error) {
-	cited, err := c.Cite(ctx, view)
-	return cited.Ranking, err
+	return decode[wire.Ranking](c.do(ctx, c.getRanking(view, "")))
 }
 
 // A Citation is a ranking, and what it takes to get it again.
@@ -95,35 +99,26 @@ type Citation struct {
 }
 
 // Cite returns the ranking with the way to cite it.
-func (c *Client) Cite(ctx context.Context, view View) (cited Citation, err error) {
-	r := c.getRanking(view, decodeInto(&cited.Ranking))
-	r.readHeaders = func(h http.Header) {
-		cited.KnownAt, cited.HoldsLater = h.Get(wire.KnownAtHeader), h.Get(wire.HoldsLaterHeader)
-		cited.OutOfTouch = outOfTouch(h)
-	}
-	err = c.do(ctx, r)
-	return cited, err
+func (c *Client) Cite(ctx context.Context, view View) (Citation, error) {
+	answer, err := c.do(ctx, c.getRanking(view, ""))
+	ranking, err := decode[wire.Ranking](answer, err)
+	h := answer.header
+	return Citation{Ranking: ranking, KnownAt: h.Get(wire.KnownAtHeader), OutOfTouch: outOfTouch(h), HoldsLater: h.Get(wire.HoldsLaterHeader)}, err
 }
 
 // RankingCSV returns the ranking as CSV.
 func (c *Client) RankingCSV(ctx context.Context, view View) ([]byte, error) {
-	return c.rankingAs(ctx, view, "csv")
+	return c.download(ctx, c.getRanking(view, "csv"))
 }
 
 // RankingSVG returns the ranking as a picture.
 func (c *Client) RankingSVG(ctx context.Context, view View) ([]byte, error) {
-	return c.rankingAs(ctx, view, "svg")
+	return c.download(ctx, c.getRanking(view, "svg"))
 }
 
-func (c *Client) rankingAs(ctx context.Context, view View, format string) (file []byte, err error) {
-	r := c.getRanking(view, readInto(&file))
-	r.query.Set("format", format)
-	err = c.do(ctx, r)
-	return file, err
-}
-
-func (c *Client) getRanking(view View, read func(io.Reader) error) *request {
-	r := c.get("/v1/ranking", view.Query(), read)
+// getRanking asks for JSON if format is empty.
+func (c *Client) getRanking(view View, format string) *request {
+	r := c.get("/v1/ranking", with(view.Query(), "format", format))
 	if view.waits() {
 		r.extraTime = cmp.Or(view.Wait, nodeWait)
 		r.query = with(r.query, "after", view.After, "after_undo", view.AfterUndo, "wait", r.extraTime.String())
@@ -158,12 +153,11 @@ func (c *Client) CountryWith(ctx context.Context, f Filter, name, year string) (
 }
 
 // CountryCSV returns a country's years, or a group's sums, as CSV.
-func (c *Client) CountryCSV(ctx context.Context, f Filter, name string) (csv []byte, err error) {
+func (c *Client) CountryCSV(ctx context.Context, f Filter, name string) ([]byte, error) {
 	if !isSegment(name) {
 		return nil, fmt.Errorf("%q is not a country", name)
 	}
-	err = c.do(ctx, c.get("/v1/countries/"+url.PathEscape(name), with(f.Query(), "format", "csv"), readInto(&csv)))
-	return csv, err
+	return c.download(ctx, c.get("/v1/countries/"+url.PathEscape(name), with(f.Query(), "format", "csv")))
 }
 
 // Ingestions returns up to limit ingestions, newest first. Next is set if there are more.
@@ -264,14 +258,16 @@ func (c *Client) Status(ctx context.Context) (wire.Status, error) {
 func (c *Client) Export(ctx context.Context) ([]byte, error) { return c.ExportWith(ctx, Filter{}, "") }
 
 // ExportWith is [Client.Export] with a filter, and for one year if that is not empty.
-func (c *Client) ExportWith(ctx context.Context, f Filter, year string) (csv []byte, err error) {
-	err = c.do(ctx, c.get("/v1/export", with(f.Query(), "year", year), readInto(&csv)))
-	return csv, err
+func (c *Client) ExportWith(ctx context.Context, f Filter, year string) ([]byte, error) {
+	return c.download(ctx, c.get("/v1/export", with(f.Query(), "year", year)))
 }
 
 // Backup passes a node's backup to take. If the stream breaks, take may be called again with a new one.
 func (c *Client) Backup(ctx context.Context, take func(backup io.Reader) error) error {
-	return c.do(ctx, c.get("/v1/backup", nil, take))
+	r := c.get("/v1/backup", nil)
+	r.stream = take
+	_, err := c.do(ctx, r)
+	return err
 }
 
 // isSegment reports whether a text can be a part of a path. Dots and slashes alone would name another route.

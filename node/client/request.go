@@ -24,16 +24,21 @@ const (
 	bufferedBody = 16 << 10
 )
 
-// A request is an HTTP request that any node can answer, and what to do with a good reply.
+// A request is an HTTP request that any node can answer.
 type request struct {
 	method, path string
 	query        url.Values
 	body         []byte
-	extraTime    time.Duration     // beyond Config.Timeout, for which a healthy node may be silent over it
-	patience     time.Duration     // for how long [Client.do] retries it
-	progress     func(sent int)    // optional
-	readHeaders  func(http.Header) // optional; called before read
-	read         func(reply io.Reader) error
+	extraTime    time.Duration              // beyond Config.Timeout, for which a healthy node may be silent over it
+	patience     time.Duration              // for how long [Client.do] retries it
+	progress     func(sent int)             // optional
+	stream       func(body io.Reader) error // optional; takes a good reply's body as it arrives
+}
+
+// A reply is a node's good answer to a request. Its body is whole, or nil if the request has a stream.
+type reply struct {
+	header http.Header
+	body   []byte
 }
 
 // A transientError is the failure of one try, which another node or a later time may mend.
@@ -66,12 +71,16 @@ func refusedWith(err error, status int) bool {
 }
 
 // do makes a request on one node after another, until it gets a final answer or its patience runs out.
-func (c *Client) do(ctx context.Context, r *request) error {
-	return c.retry(ctx, retryPlan{patience: r.patience}, func(node, cluster string) error { return c.doOn(ctx, node, cluster, r) })
+func (c *Client) do(ctx context.Context, r *request) (answer reply, err error) {
+	err = c.retry(ctx, retryPlan{patience: r.patience}, func(node string) (err error) {
+		answer, err = c.doOn(ctx, node, r)
+		return err
+	})
+	return answer, err
 }
 
 // doOn makes a request once, on one node. It gives up when the node has been silent for too long.
-func (c *Client) doOn(ctx context.Context, node, cluster string, r *request) error {
+func (c *Client) doOn(ctx context.Context, node string, r *request) (answer reply, err error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	silence := c.config.Timeout + r.extraTime
@@ -80,10 +89,10 @@ func (c *Client) doOn(ctx context.Context, node, cluster string, r *request) err
 
 	out, err := http.NewRequestWithContext(ctx, r.method, node+r.path, nil)
 	if err != nil {
-		return err
+		return answer, err
 	}
 	out.URL.RawQuery = r.query.Encode()
-	out.Header.Set(wire.ClusterHeader, url.PathEscape(cluster))
+	out.Header.Set(wire.ClusterHeader, url.PathEscape(c.nodes.clusterName()))
 	if c.config.Token != "" {
 		out.Header.Set("Authorization", "Bearer "+c.config.Token)
 	}
@@ -93,20 +102,17 @@ func (c *Client) doOn(ctx context.Context, node, cluster string, r *request) err
 	}
 	response, err := c.http.Do(out)
 	if err != nil {
-		return &transientError{error: networkError(node, err)}
+		return answer, &transientError{error: networkError(node, err)}
 	}
 	defer func() { _ = response.Body.Close() }()
 	if response.StatusCode >= 300 {
-		return statusError(node, response)
+		return answer, statusError(node, response)
 	}
 	if c.config.OnReply != nil {
 		c.config.OnReply(outOfTouch(response.Header))
 	}
-	if r.readHeaders != nil {
-		r.readHeaders(response.Header)
-	}
 	var broken error
-	err = r.read(readerFunc(func(p []byte) (int, error) {
+	body := readerFunc(func(p []byte) (int, error) {
 		watchdog.Reset(silence)
 		defer watchdog.Stop() // a slow reader is not a silent node
 		n, err := response.Body.Read(p)
@@ -114,11 +120,17 @@ func (c *Client) doOn(ctx context.Context, node, cluster string, r *request) err
 			broken = err
 		}
 		return n, err
-	}))
-	if err != nil && broken != nil {
-		return &transientError{error: networkError(node, broken)}
+	})
+	answer.header = response.Header
+	if r.stream != nil {
+		err = r.stream(body)
+	} else {
+		answer.body, err = io.ReadAll(body)
 	}
-	return err
+	if err != nil && broken != nil {
+		return reply{}, &transientError{error: networkError(node, broken)}
+	}
+	return answer, err
 }
 
 func outOfTouch(h http.Header) time.Time {
@@ -200,29 +212,15 @@ var errNotANode = errors.New("the reply is not a gdprank node's")
 // errWrongID is the error for a receipt of something else than was sent.
 var errWrongID = fmt.Errorf("%w: it does not name the id", errNotANode)
 
-// decodeInto reads a JSON reply. It reads all of it first, so that a broken one leaves nothing in the value.
-func decodeInto(value any) func(io.Reader) error {
-	return func(reply io.Reader) error {
-		body, err := io.ReadAll(reply)
-		if err != nil {
-			return err
-		}
-		if err := json.Unmarshal(body, value); err != nil {
-			return fmt.Errorf("%w: %w", errNotANode, err)
-		}
-		return nil
+// decode takes what came of a request, and reads the reply as JSON.
+func decode[T any](answer reply, err error) (value T, _ error) {
+	if err != nil {
+		return value, err
 	}
-}
-
-// readInto reads a reply as it is. A broken one leaves nothing.
-func readInto(content *[]byte) func(io.Reader) error {
-	return func(reply io.Reader) error {
-		body, err := io.ReadAll(reply)
-		if err == nil {
-			*content = body
-		}
-		return err
+	if err := json.Unmarshal(answer.body, &value); err != nil {
+		return value, fmt.Errorf("%w: %w", errNotANode, err)
 	}
+	return value, nil
 }
 
 // defaultTransport is net/http's own with more idle connections. That one keeps two to a host, so that most of

@@ -53,22 +53,13 @@ type retryPlan struct {
 	patience        time.Duration // no pause lasts beyond it, but it never cuts a try short
 	untilReplicated bool          // keep retrying a write that stands, but on too few disks
 	onPause         func()        // optional; called between two rounds
-	failedTry       *failedTry    // optional; the first round carries on from it
-}
-
-// A failedTry is a try on the first of some nodes that has already been made, and ended in a transientError.
-type failedTry struct {
-	nodes   []string
-	cluster string
-	err     error
 }
 
 // retry makes rounds of tries, with a pause after each, until a try ends in anything but a transientError.
-func (c *Client) retry(ctx context.Context, plan retryPlan, try func(node, cluster string) error) error {
+func (c *Client) retry(ctx context.Context, plan retryPlan, try func(node string) error) error {
 	start := time.Now()
 	for round := 0; ctx.Err() == nil; round++ {
-		err := c.round(ctx, plan.failedTry, try)
-		plan.failedTry = nil
+		err := c.round(ctx, try)
 		unavailable, again := errors.AsType[*UnavailableError](err)
 		if !again {
 			return err
@@ -90,17 +81,14 @@ func (c *Client) retry(ctx context.Context, plan retryPlan, try func(node, clust
 }
 
 // round tries each node that answers, once.
-func (c *Client) round(ctx context.Context, failed *failedTry, try func(node, cluster string) error) (err error) {
-	var nodes []string
-	var cluster string
-	var causes []error // one for each node that has been tried
-	if failed != nil {
-		nodes, cluster, causes = failed.nodes, failed.cluster, []error{failed.err}
-	} else if nodes, cluster, err = c.reachable(ctx); err != nil {
+func (c *Client) round(ctx context.Context, try func(node string) error) error {
+	nodes, err := c.reachable(ctx)
+	if err != nil {
 		return err
 	}
-	for i := len(causes); i < len(nodes) && ctx.Err() == nil; i++ {
-		err := try(nodes[i], cluster)
+	var causes []error
+	for i := 0; i < len(nodes) && ctx.Err() == nil; i++ {
+		err := try(nodes[i])
 		if !isTransient(err) {
 			c.nodes.remember(slices.Concat(nodes[i:], nodes[:i])) // the next round starts with this one
 			return err

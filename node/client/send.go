@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"slices"
 	"time"
 
 	"gdprank/node/wire"
@@ -27,33 +26,43 @@ type send struct {
 	recorded bool      // record has run, so it has a file of its own if there is an outbox
 	lock     *fileLock // on that file
 
-	inFlush    bool       // so the outbox may hold the only copy of the body
-	forced     bool       // by that flush
-	unanswered bool       // some try, in this process or another, ended in neither a receipt nor a refusal
-	abandoned  bool       // its caller stopped waiting while its batch was under way
-	failedTry  *failedTry // its try in a batch, if that is to count as the start of its first round
-	lateness              // what it needs so as not to overturn a later write; see late.go
+	inFlush    bool // so the outbox may hold the only copy of the body
+	forced     bool // by that flush
+	unanswered bool // some try, in this process or another, ended in neither a receipt nor a refusal
+	lateness        // what it needs so as not to overturn a later write; see late.go
+
+	// What came of it before deliver, as a rule in a batch.
+	ended     bool   // it needs no more tries
+	err       error  // what it ended in, or else how its try on failedOn failed
+	failedOn  string // a node on which its first round need not try again
+	abandoned bool   // its caller stopped waiting while its batch was under way
 
 	// The node's reply, in the field for its kind.
 	receipt     wire.Receipt
 	retraction  wire.Retraction
-	retractions []wire.Retraction // by their place in RetractAll; zero until confirmed
-	withdrawals []wire.Withdrawal // by their place in Withdraw; zero until confirmed
+	retractions []*wire.Retraction // by their place in RetractAll; nil until confirmed
+	withdrawals []*wire.Withdrawal // by their place in Withdraw; nil until confirmed
 }
+
+// end gives a send its outcome early, for deliver to return.
+func (s *send) end(err error) { s.ended, s.err = true, err }
 
 func (c *Client) newSend(e Entry) *send {
 	e.Created, e.Nodes = time.Now(), c.config.Nodes
 	return &send{Entry: e}
 }
 
-// deliver records a send, unless that has been done, and finishes it.
+// deliver takes a send through the steps that it has left.
 func (c *Client) deliver(ctx context.Context, s *send) error {
+	if s.ended {
+		return s.err
+	}
 	if !s.recorded {
 		if ctx.Err() != nil { // the interrupt may also have cut short whatever made the body
 			return ctx.Err()
 		}
-		if nodes, cluster := c.nodes.known(); nodes != nil && s.Deadline.IsZero() {
-			s.Cluster = cluster // its first try follows at once, and this saves writing and syncing its file twice
+		if c.nodes.known() != nil && s.Deadline.IsZero() {
+			s.Cluster = c.nodes.clusterName() // its first try follows at once, and this saves writing and syncing its file twice
 		}
 		if err := c.record(s); err != nil {
 			return err
@@ -119,12 +128,15 @@ func (c *Client) undo(ctx context.Context, s *send) error {
 
 // tryNodes makes rounds of tries, until one is confirmed or refused or patience runs out.
 func (c *Client) tryNodes(ctx context.Context, s *send) error {
-	plan := retryPlan{patience: c.config.Patience, failedTry: s.failedTry, onPause: func() { s.late = true }}
+	plan := retryPlan{patience: c.config.Patience, onPause: func() { s.late, s.failedOn = true, "" }}
 	if !s.Deadline.IsZero() && !s.Retract && !s.inFlush { // its sender waits until ctx ends at the deadline; a flush has other entries to get to
 		plan.patience, plan.untilReplicated = forever, true
 	}
-	return c.retry(ctx, plan, func(node, cluster string) error {
-		return try{client: c, send: s, node: node, cluster: cluster}.run(ctx)
+	return c.retry(ctx, plan, func(node string) error {
+		if node == s.failedOn {
+			return s.err
+		}
+		return try{c, s, node}.run(ctx)
 	})
 }
 
@@ -173,17 +185,4 @@ func (s *send) afterRemoval(err, removalErr error) error {
 
 func (s *send) unconfirmed(err error) error {
 	return &UnconfirmedError{Entry: s.Entry, Err: err, Unanswered: s.unanswered}
-}
-
-func (s *send) confirmedRetractions() []wire.Retraction {
-	return slices.DeleteFunc(slices.Clone(s.retractions), func(reply wire.Retraction) bool { return reply.ID == "" })
-}
-
-func (s *send) confirmedWithdrawals() (confirmed []wire.Withdrawal) {
-	for _, reply := range s.withdrawals {
-		if reply.ID == s.ID {
-			confirmed = append(confirmed, reply)
-		}
-	}
-	return confirmed
 }

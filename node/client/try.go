@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -17,16 +18,16 @@ const undosAtOnce = 32
 
 // A try is one attempt at one send, on one node. It may take several requests.
 type try struct {
-	client        *Client
-	send          *send
-	node, cluster string
+	client *Client
+	send   *send
+	node   string
 }
 
 // run makes the try. Before a send's first, it records whose cluster the node is.
 func (t try) run(ctx context.Context) (err error) {
 	s := t.send
 	if !s.Tried() {
-		s.Cluster = t.cluster
+		s.Cluster = t.client.nodes.clusterName()
 		if err := t.client.config.Outbox.save(s); err != nil {
 			s.Cluster = ""
 			return err
@@ -34,11 +35,11 @@ func (t try) run(ctx context.Context) (err error) {
 	}
 	switch {
 	case s.Retract:
-		err = t.retract(ctx, s.ID, &s.retraction)
+		s.retraction, err = t.retract(ctx, s.ID)
 	case len(s.RetractAll) > 0:
-		err = t.retractAll(ctx)
+		err = undoEach(ctx, s.RetractAll, &s.retractions, t.retract)
 	case len(s.Withdraw) > 0:
-		err = t.withdraw(ctx)
+		err = undoEach(ctx, s.Withdraw, &s.withdrawals, t.withdraw)
 	default:
 		err = t.write(ctx)
 	}
@@ -46,72 +47,67 @@ func (t try) run(ctx context.Context) (err error) {
 	return err
 }
 
-func (t try) do(ctx context.Context, r *request) error {
-	return t.client.doOn(ctx, t.node, t.cluster, r)
-}
-
-func (t try) retract(ctx context.Context, id string, confirmed *wire.Retraction) error {
+// do makes one of the try's requests, about an ingestion, with the send's options and some more.
+func (t try) do(ctx context.Context, method, path string, more url.Values) (reply, error) {
 	s := t.send
-	query := s.Options.Query()
-	if !s.Deadline.IsZero() { // the write only came too late: nobody has found fault with its figures
-		query.Set("cancel", "true")
-	}
-	var reply wire.Retraction
-	err := t.do(ctx, &request{
-		method: http.MethodDelete, path: ingestionPath + id, query: query,
-		extraTime: s.Options.extraTime(nil), read: decodeInto(&reply),
+	q := s.Options.Query()
+	maps.Copy(q, more)
+	return t.client.doOn(ctx, t.node, &request{
+		method: method, path: ingestionPath + path, query: q, body: s.body, extraTime: s.Options.extraTime(s.body), progress: s.progress,
 	})
-	if err != nil {
-		return err
-	}
-	if reply.ID != id {
-		return errWrongID
-	}
-	*confirmed = reply
-	return nil
 }
 
-// retractAll sends the retractions that no earlier try of this process has had confirmed.
-func (t try) retractAll(ctx context.Context) error {
-	s := t.send
-	if s.retractions == nil {
-		s.retractions = make([]wire.Retraction, len(s.RetractAll))
+func (t try) retract(ctx context.Context, id string) (wire.Retraction, error) {
+	var more url.Values
+	if !t.send.Deadline.IsZero() { // the write only came too late: nobody has found fault with its figures
+		more = query("cancel", "true")
+	}
+	retraction, err := decode[wire.Retraction](t.do(ctx, http.MethodDelete, id, more))
+	if err != nil || retraction.ID != id {
+		return wire.Retraction{}, cmp.Or(err, errWrongID)
+	}
+	return retraction, nil
+}
+
+func (t try) withdraw(ctx context.Context, figure Register) (wire.Withdrawal, error) {
+	path := t.send.ID + "/figures/" + url.PathEscape(figure.Country) + "/" + url.PathEscape(figure.Year)
+	withdrawal, err := decode[wire.Withdrawal](t.do(ctx, http.MethodDelete, path, nil))
+	if err == nil && withdrawal.ID != t.send.ID {
+		err = errWrongID
+	}
+	return withdrawal, err
+}
+
+// undoEach undoes those targets for which no earlier try has put a reply in the same place of replies.
+func undoEach[T, R any](ctx context.Context, targets []T, replies *[]*R, undo func(context.Context, T) (R, error)) error {
+	if *replies == nil {
+		*replies = make([]*R, len(targets))
 	}
 	requests, ctx := errgroup.WithContext(ctx)
 	requests.SetLimit(undosAtOnce)
-	for i, id := range s.RetractAll {
-		if s.retractions[i].ID == "" {
-			requests.Go(func() error { return t.retract(ctx, id, &s.retractions[i]) })
-		}
-	}
-	return requests.Wait()
-}
-
-// withdraw sends the withdrawals that no earlier try of this process has had confirmed.
-func (t try) withdraw(ctx context.Context) error {
-	s := t.send
-	if s.withdrawals == nil {
-		s.withdrawals = make([]wire.Withdrawal, len(s.Withdraw))
-	}
-	requests, ctx := errgroup.WithContext(ctx)
-	requests.SetLimit(undosAtOnce)
-	for i, figure := range s.Withdraw {
-		reply := &s.withdrawals[i]
-		if reply.ID == s.ID {
+	for i, target := range targets {
+		if (*replies)[i] != nil {
 			continue
 		}
 		requests.Go(func() error {
-			err := t.do(ctx, &request{
-				method: http.MethodDelete, path: ingestionPath + s.ID + "/figures/" + url.PathEscape(figure.Country) + "/" + url.PathEscape(figure.Year),
-				query: s.Options.Query(), extraTime: s.Options.extraTime(nil), read: decodeInto(reply),
-			})
-			if err == nil && reply.ID != s.ID {
-				return errWrongID
+			reply, err := undo(ctx, target)
+			if err == nil {
+				(*replies)[i] = &reply
 			}
 			return err
 		})
 	}
 	return requests.Wait()
+}
+
+// confirmed returns the replies that undoEach has had.
+func confirmed[R any](replies []*R) (had []R) {
+	for _, reply := range replies {
+		if reply != nil {
+			had = append(had, *reply)
+		}
+	}
+	return had
 }
 
 func (t try) write(ctx context.Context) error {
@@ -128,18 +124,12 @@ func (t try) write(ctx context.Context) error {
 }
 
 // put sends the body under an id, with the send's options and some more.
-func (t try) put(ctx context.Context, id string, more url.Values) error {
+func (t try) put(ctx context.Context, id string, more url.Values) (err error) {
 	s := t.send
-	q := s.Options.Query()
-	maps.Copy(q, more)
-	if s.forced {
-		q.Set("force", "true")
+	if s.forced { // so it has no condition
+		more = query("force", "true")
 	}
-	s.receipt = wire.Receipt{}
-	err := t.do(ctx, &request{
-		method: http.MethodPut, path: ingestionPath + id, query: q, body: s.body,
-		extraTime: s.Options.extraTime(s.body), progress: s.progress, read: decodeInto(&s.receipt),
-	})
+	s.receipt, err = decode[wire.Receipt](t.do(ctx, http.MethodPut, id, more))
 	if err == nil && s.receipt.ID != id {
 		return errWrongID
 	}

@@ -26,16 +26,16 @@ type UnconfirmedError struct {
 }
 
 func (e *UnconfirmedError) Error() string {
-	if e.Entry.Retract {
-		return fmt.Sprintf("the retraction of %s is not confirmed: %v", e.Entry.ID, e.Err)
+	what := "ingestion " + e.Entry.ID
+	switch {
+	case e.Entry.Retract:
+		what = "retraction of " + e.Entry.ID
+	case len(e.Entry.RetractAll) > 0:
+		what = fmt.Sprintf("retraction of %d ingestions", len(e.Entry.RetractAll))
+	case e.Entry.Undoes():
+		what = "withdrawal from " + e.Entry.ID
 	}
-	if n := len(e.Entry.RetractAll); n > 0 {
-		return fmt.Sprintf("the retraction of %d ingestions is not confirmed: %v", n, e.Err)
-	}
-	if e.Entry.Undoes() {
-		return fmt.Sprintf("the withdrawal from %s is not confirmed: %v", e.Entry.ID, e.Err)
-	}
-	return fmt.Sprintf("the ingestion %s is not confirmed: %v", e.Entry.ID, e.Err)
+	return fmt.Sprintf("the %s is not confirmed: %v", what, e.Err)
 }
 
 func (e *UnconfirmedError) Unwrap() error { return e.Err }
@@ -54,14 +54,11 @@ type Write struct {
 //
 // If the node already holds the same release, the receipt has Unchanged and the id of the held ingestion.
 func (c *Client) Send(ctx context.Context, w Write) (wire.Receipt, error) {
-	s := c.newWrite(w)
-	var err error
+	s, deliver := c.newWrite(w), c.deliver
 	if s.fitsBatch() {
-		err = c.batcher.send(ctx, s)
-	} else {
-		err = c.deliver(ctx, s)
+		deliver = c.batcher.send
 	}
-	if err != nil {
+	if err := deliver(ctx, s); err != nil {
 		return wire.Receipt{}, err
 	}
 	return s.receipt, nil
@@ -92,12 +89,10 @@ func (c *Client) SendInOrder(ctx context.Context, writes []Write) (outcomes []Ou
 			sends[i] = c.newWrite(w)
 			sends[i].Created = sends[0].Created // so that their ids order them, whatever the clock does
 		}
-		for i, result := range c.recordAll(ctx, sends) {
+		c.recordAll(ctx, sends)
+		for _, s := range sends {
 			halted := errors.Is(context.Cause(ctx), ErrBehind)
-			err := result.err
-			if !result.ended {
-				err = c.deliver(ctx, sends[i])
-			}
+			err := c.deliver(ctx, s)
 			if unconfirmed, ok := errors.AsType[*UnconfirmedError](err); ok && halted {
 				unconfirmed.Err = ErrBehind
 			} else if errors.As(err, new(*UnavailableError)) {
@@ -105,7 +100,7 @@ func (c *Client) SendInOrder(ctx context.Context, writes []Write) (outcomes []Ou
 			}
 			outcome := Outcome{Err: err}
 			if err == nil {
-				outcome.Receipt = sends[i].receipt
+				outcome.Receipt = s.receipt
 			}
 			outcomes = append(outcomes, outcome)
 		}
@@ -114,31 +109,24 @@ func (c *Client) SendInOrder(ctx context.Context, writes []Write) (outcomes []Ou
 }
 
 // recordAll puts all the sends in the outbox, even if ctx has ended. If they can be one batch, it also makes that first try.
-func (c *Client) recordAll(ctx context.Context, sends []*send) []batchResult {
+func (c *Client) recordAll(ctx context.Context, sends []*send) {
 	misfit := func(s *send) bool { return !s.fitsBatch() || s.Options.replication() != sends[0].Options.replication() }
 	var nodes []string
-	var cluster string
 	if ctx.Err() == nil && !slices.ContainsFunc(sends, misfit) {
-		nodes, cluster, _ = c.reachable(ctx) // if it fails, each send finds out why
+		nodes, _ = c.reachable(ctx) // if it fails, each send finds out why
 	}
 	if nodes == nil || sends[0].isLate() { // a late try has a condition of its own, which a line cannot carry
-		results := make([]batchResult, len(sends))
-		for i, s := range sends {
+		for _, s := range sends {
 			if err := c.record(s); err != nil {
-				results[i] = batchResult{ended: true, err: err}
+				s.end(err)
 			}
 		}
-		return results
+	} else if b := c.recordBatch(sends, nodes[0]); b != nil {
+		b.finish(b.post(ctx))
+		for _, s := range sends[1:] {
+			s.failedOn = "" // only the first need pass over a node that failed: the rest go where it gets through
+		}
 	}
-	b, err := c.recordBatch(sends, nodes, cluster)
-	if err != nil {
-		return allEnded(len(sends), err)
-	}
-	results := b.finish(b.post(ctx))
-	for _, s := range sends[1:] {
-		s.failedTry = nil // only the first need pass over a node that failed: the rest go where it gets through
-	}
-	return results
 }
 
 // Retract undoes an ingestion for good, even one that has yet to arrive. Of the options, it takes Replicas, Wait
@@ -166,7 +154,7 @@ func (c *Client) RetractAll(ctx context.Context, ids []string, o Options) ([]wir
 	name := wire.NewID()
 	s := c.newSend(Entry{name: name, ID: name, RetractAll: slices.Clone(ids), Options: o.ofUndo()})
 	err := c.deliver(ctx, s)
-	return s.confirmedRetractions(), err
+	return confirmed(s.retractions), err
 }
 
 // A Register names one figure of an ingestion.
@@ -189,7 +177,7 @@ func (c *Client) Withdraw(ctx context.Context, id string, figures []Register, o 
 	}
 	s := c.newSend(Entry{name: wire.NewID(), ID: id, Withdraw: slices.Clone(figures), Options: o.ofUndo()})
 	err := c.deliver(ctx, s)
-	return s.confirmedWithdrawals(), err
+	return confirmed(s.withdrawals), err
 }
 
 // DryRun returns the receipt that Send would get, with a preview. It has an id only if the release is already held.
@@ -198,12 +186,10 @@ func (c *Client) DryRun(ctx context.Context, w Write) (receipt wire.Receipt, err
 	if len(w.Body) > wire.MaxBody {
 		return receipt, errTooLarge
 	}
-	q := w.Query()
-	q.Set("dry_run", "true")
-	err = c.do(ctx, &request{
-		method: http.MethodPost, path: "/v1/ingestions", query: q, body: w.Body,
-		extraTime: w.extraTime(w.Body), progress: w.Progress, read: decodeInto(&receipt), patience: c.config.ReadPatience,
-	})
+	receipt, err = decode[wire.Receipt](c.do(ctx, &request{
+		method: http.MethodPost, path: "/v1/ingestions", query: with(w.Query(), "dry_run", "true"), body: w.Body,
+		extraTime: w.extraTime(w.Body), progress: w.Progress, patience: c.config.ReadPatience,
+	}))
 	if !receipt.Unchanged {
 		receipt.ID = ""
 	}
