@@ -20,6 +20,7 @@ import (
 
 	"gdprank/node"
 	"gdprank/node/api"
+	"gdprank/node/api/access"
 )
 
 // A frontedNode is a real node behind an HTTP port that can fail, and come back, without changing its number.
@@ -36,7 +37,8 @@ func newFrontedNode(config node.Config, token string) (*frontedNode, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &frontedNode{node: n, api: api.New(n, api.Config{Token: token, Version: "test", Logger: config.Logger})}
+	tokens := access.Tokens{Write: strings.Fields(token)}
+	f := &frontedNode{node: n, api: api.New(n, api.Config{Tokens: tokens, Version: "test", Logger: config.Logger})}
 	f.mode.Store("up")
 	f.Server = httptest.NewUnstartedServer(f)
 	f.Config.ErrorLog = log.New(io.Discard, "", 0)

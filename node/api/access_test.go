@@ -101,6 +101,9 @@ func TestWhatEachPageMayDoOnEachRoute(t *testing.T) {
 					if asked := p.preflight(origin, line); asked != want || r.Header.Get(allowOrigin) != want || (r.StatusCode == 403) != refused {
 						t.Errorf("with %v and %v, %s from %s: preflight %q, then %d for %q", tokens, origins, line, origin, asked, r.StatusCode, r.Header.Get(allowOrigin))
 					}
+					if origins != nil && !slices.Contains(r.Header["Vary"], "Origin") {
+						t.Errorf("%s varies only by %v", line, r.Header["Vary"])
+					}
 				}
 			})
 			p.stop()

@@ -80,7 +80,7 @@ func BenchmarkTopTen(b *testing.B) {
 		b.Run("with "+query, func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
-				s.rankings.byView = nil
+				s.rankings.Purge()
 				s.call(b, http.MethodGet, "/v1/ranking?"+query, "")
 			}
 		})

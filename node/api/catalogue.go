@@ -8,10 +8,9 @@ import (
 	"gdprank/node/wire"
 )
 
-func (s *Server) getYears(w http.ResponseWriter, r *http.Request) error {
-	q := parseQuery(r, withFilter()...)
-	asked := q.Filter()
-	return answer(s, w, r, &q, func(snapshot *ledger.Snapshot) (wire.Years, error) {
+func (s *Server) getYears(c *call) error {
+	asked := c.Filter()
+	return s.answer(c, func(snapshot *ledger.Snapshot) (any, error) {
 		reply := wire.Years{Years: []int{}}
 		filter, _, err := resolve(snapshot, asked)
 		for _, year := range snapshot.Board(filter).Years() {
@@ -21,23 +20,21 @@ func (s *Server) getYears(w http.ResponseWriter, r *http.Request) error {
 	})
 }
 
-func (s *Server) getBoards(w http.ResponseWriter, r *http.Request) error {
-	q := parseQuery(r)
-	return answer(s, w, r, &q, func(snapshot *ledger.Snapshot) (wire.Boards, error) { return report.Boards(snapshot), nil })
+func (s *Server) getBoards(c *call) error {
+	return s.answer(c, func(snapshot *ledger.Snapshot) (any, error) { return report.Boards(snapshot), nil })
 }
 
-func (s *Server) getSources(w http.ResponseWriter, r *http.Request) error {
-	q := parseQuery(r, "board")
-	asked := ledger.Filter{Board: q.Board()}
-	return answer(s, w, r, &q, func(snapshot *ledger.Snapshot) (wire.Sources, error) {
+func (s *Server) getSources(c *call) error {
+	asked := ledger.Filter{Board: c.Board()}
+	return s.answer(c, func(snapshot *ledger.Snapshot) (any, error) {
 		_, b, err := resolve(snapshot, asked)
 		return report.Sources(snapshot, b.ID), err
 	})
 }
 
-func getGroups(w http.ResponseWriter, r *http.Request) error {
-	if err := refuseQuery(r); err != nil {
+func getGroups(c *call) error {
+	if err := c.Err(); err != nil {
 		return err
 	}
-	return writeJSON(w, http.StatusOK, report.Groups())
+	return c.writeJSON(http.StatusOK, report.Groups())
 }

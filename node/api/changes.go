@@ -3,14 +3,13 @@ package api
 import (
 	"bufio"
 	"cmp"
-	"context"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"net/http"
 	"time"
 
 	"gdprank/crdt"
+	"gdprank/node/api/bounds"
 	"gdprank/node/event"
 	"gdprank/node/feed"
 	"gdprank/node/ledger"
@@ -23,8 +22,6 @@ const (
 	pageBytes = 256 << 10
 	// scanBytes bounds the records that one page passes over.
 	scanBytes = 64 << 20
-	// maxCursorBody has room for a cursor of 50,000 origins.
-	maxCursorBody = 1 << 20
 )
 
 // A consumer is one reader of the feed, and how far it has come.
@@ -42,54 +39,54 @@ type feedPage struct {
 	more   bool
 }
 
-// newConsumer reads a request's options. The cursor is in Last-Event-ID, in the body of a POST, or in the query.
-func (s *Server) newConsumer(w http.ResponseWriter, r *http.Request, q *query) (*consumer, error) {
-	c := &consumer{limit: q.Limit()}
-	c.Board, c.Partition = q.Board(), readOption(q, "partition", feed.Partition{}, feed.ParsePartition)
-	if err := cmp.Or(q.Err(), checkMirrored(s.node.Mirrors().Boards, c.Board)); err != nil {
+// newConsumer reads a request's options, and gives it a place within a limit. The cursor is in Last-Event-ID, in the
+// body of a POST, or in the query.
+func (s *Server) newConsumer(c *call, limit *bounds.Limit) (_ *consumer, err error) {
+	reader := &consumer{limit: c.Limit(maxPage)}
+	reader.Board, reader.Partition = c.Board(), readOption(c.query, "partition", feed.Partition{}, feed.ParsePartition)
+	sent := wire.ChangesRequest{After: c.Text("after")}
+	if c.r.Method == http.MethodPost {
+		err = c.readJSON(&sent, `{"after": "CURSOR"}`)
+	}
+	if err := cmp.Or(c.Err(), checkMirrored(s.node.Mirrors().Boards, reader.Board), err); err != nil {
 		return nil, err
 	}
-	sent := wire.ChangesRequest{After: q.Text("after")}
-	if r.Method == http.MethodPost {
-		decoder := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxCursorBody))
-		decoder.DisallowUnknownFields()
-		if err := decoder.Decode(&sent); err != nil {
-			return nil, problem(http.StatusBadRequest, `the body must be {"after": "CURSOR"}, of at most 1 MiB: %s`, clip(err.Error()))
-		}
+	if after := cmp.Or(c.r.Header.Get("Last-Event-ID"), sent.After); after == "now" {
+		reader.passed = s.node.Vector()
+	} else if reader.passed, err = parseAfter(after); err != nil {
+		return nil, err
 	}
-	if resumed := r.Header.Get("Last-Event-ID"); resumed != "" {
-		sent.After = resumed
+	return reader, c.hold(limit, 1)
+}
+
+// parseAfter reads a cursor, of which the empty one is the beginning.
+func parseAfter(cursor string) (crdt.Vector, error) {
+	if cursor == "" {
+		return crdt.Vector{}, nil
 	}
-	var err error
-	switch sent.After {
-	case "":
-		c.passed = crdt.Vector{}
-	case "now":
-		c.passed = s.node.Vector()
-	default:
-		if c.passed, err = feed.ParseCursor(sent.After); err != nil {
-			return nil, problem(http.StatusBadRequest, "after: %q: %v", clip(sent.After), err)
-		}
+	passed, err := feed.ParseCursor(cursor)
+	if err != nil {
+		return nil, problem(http.StatusBadRequest, "after: %q: %v", clip(cursor), err)
 	}
-	return c, nil
+	return passed, nil
 }
 
 // nextPage reads on from a consumer's cursor, and leaves that as it is.
-func (s *Server) nextPage(c *consumer) (page feedPage, err error) {
+func (s *Server) nextPage(reader *consumer) (page feedPage, err error) {
 	held := s.node.Vector()
-	page.next = maps.Clone(c.passed)
+	page.next = maps.Clone(reader.passed)
 	kept, scanned, unreadable := 0, 0, false
-	for change, err := range s.node.Changes(c.passed, held) {
+	for change, err := range s.node.Changes(reader.passed, held) {
 		if err != nil {
 			return page, err
 		}
 		_, unreadable = change.Event.(event.Unapplied)
-		if unreadable || len(page.events) == c.limit || kept >= pageBytes || scanned >= scanBytes {
+		if unreadable || len(page.events) == reader.limit || kept >= pageBytes || scanned >= scanBytes {
 			break
 		}
 		page.next.Raise(change.Accepted().Dot)
 		scanned += change.Size
-		if c.Wants(change.Event) {
+		if reader.Wants(change.Event) {
 			page.events, kept = append(page.events, change.Event), kept+weightOf(change)
 		}
 	}
@@ -115,33 +112,29 @@ func weightOf(change feed.Change) int {
 	return change.Size
 }
 
-func (s *Server) getChanges(w http.ResponseWriter, r *http.Request) error {
-	w.Header()["Vary"] = varyAccept
-	if prefers(r, "text/event-stream") {
-		return s.streamChanges(w, r)
+func (s *Server) getChanges(c *call) error {
+	c.w.Header().Add("Vary", "Accept")
+	if prefers(c.r, "text/event-stream") {
+		return s.streamChanges(c)
 	}
-	q := parseQuery(r, "after", "limit", "wait", "partition", "board")
-	wait := q.WaitOr(0)
-	c, err := s.newConsumer(w, r, &q)
+	wait := c.Wait(0)
+	reader, err := s.newConsumer(c, &s.limits.WaitingReads)
 	if err != nil {
 		return err
 	}
-	if err := s.limits.WaitingReads.Take(r.Context(), 1); err != nil {
-		return err
-	}
-	defer s.limits.WaitingReads.Release(1)
-	page, err := s.awaitPage(r.Context(), c, wait)
+	page, err := s.awaitPage(c, reader, wait)
 	if err != nil {
 		return err
 	}
-	w.Header()["Content-Type"], w.Header()["Cache-Control"] = jsonType, noCache
-	out := bufio.NewWriter(w) // it keeps its first error, which can only be that the client is gone
+	c.setHeader("Content-Type", jsonType)
+	c.setHeader("Cache-Control", "no-cache")
+	out := bufio.NewWriter(c.w) // it keeps its first error, which can only be that the client is gone
 	_, _ = out.WriteString(`{"events":[`)
 	for i, e := range page.events {
 		if i > 0 {
 			_ = out.WriteByte(',')
 		}
-		report.WriteEvent(out, page.heads[i], e, c.Partition)
+		report.WriteEvent(out, page.heads[i], e, reader.Partition)
 	}
 	_, _ = fmt.Fprintf(out, `],"next":%q,"more":%t}`+"\n", feed.FormatCursor(page.next), page.more)
 	_ = out.Flush()
@@ -150,66 +143,55 @@ func (s *Server) getChanges(w http.ResponseWriter, r *http.Request) error {
 
 // awaitPage returns the next page that has events, or an empty one once the wait is over or the node is stopping.
 // It moves the consumer past records that it does not want.
-func (s *Server) awaitPage(ctx context.Context, c *consumer, wait time.Duration) (feedPage, error) {
+func (s *Server) awaitPage(c *call, reader *consumer, wait time.Duration) (feedPage, error) {
 	over := time.After(wait)
 	for {
 		changed := s.node.Changed()
-		page, err := s.nextPage(c)
+		page, err := s.nextPage(reader)
 		if err != nil || len(page.events) > 0 || page.more || wait == 0 {
 			return page, err
 		}
-		if page.next.Beyond(c.passed) > 0 { // it was woken for nothing, which must not happen at each commit
+		if page.next.Beyond(reader.passed) > 0 { // it was woken for nothing, which must not happen at each commit
 			time.Sleep(streamEvery)
 		}
-		c.passed = page.next
-		select {
-		case <-changed:
-		case <-over:
-			return page, nil
-		case <-s.stopping:
-			return page, nil
-		case <-ctx.Done():
-			return page, ctx.Err()
+		reader.passed = page.next
+		if !s.awaitChange(c, changed, over) {
+			return page, c.ctx.Err()
 		}
 	}
 }
 
 // streamChanges sends the events a page at a time. A cursor can be long, so only a page's last event has one as its id.
 // An id alone tells of records that were passed over.
-func (s *Server) streamChanges(w http.ResponseWriter, r *http.Request) error {
-	q := parseQuery(r, "after", "limit", "partition", "board")
-	c, err := s.newConsumer(w, r, &q)
+func (s *Server) streamChanges(c *call) error {
+	reader, err := s.newConsumer(c, &s.limits.Streams)
 	if err != nil {
 		return err
 	}
-	if err := s.limits.Streams.Take(r.Context(), 1); err != nil {
-		return err
-	}
-	defer s.limits.Streams.Release(1)
-	page, err := s.nextPage(c)
+	page, err := s.nextPage(reader)
 	if err != nil {
 		return err
 	}
-	startStream(w)
-	out := bufio.NewWriter(w)
-	for err == nil && r.Method != http.MethodHead && !s.isStopping() {
-		c.passed = page.next
-		id := "id: " + feed.FormatCursor(c.passed) + "\n"
+	c.startStream()
+	out := bufio.NewWriter(c.w)
+	for err == nil && c.r.Method != http.MethodHead && !s.isOver(c) {
+		reader.passed = page.next
+		id := "id: " + feed.FormatCursor(page.next) + "\n"
 		for i, e := range page.events {
 			if i == len(page.events)-1 {
 				_, _ = out.WriteString(id)
 			}
 			_, _ = out.WriteString("data: ")
-			report.WriteEvent(out, page.heads[i], e, c.Partition)
+			report.WriteEvent(out, page.heads[i], e, reader.Partition)
 			_, _ = out.WriteString("\n\n")
 		}
 		if len(page.events) == 0 {
 			_, _ = out.WriteString(id + "\n")
 		}
-		if out.Flush() != nil || http.NewResponseController(w).Flush() != nil {
+		if out.Flush() != nil || http.NewResponseController(c.w).Flush() != nil {
 			break
 		}
-		page, err = s.awaitPage(r.Context(), c, heartbeat) // after an error the reader connects again, and then hears why
+		page, err = s.awaitPage(c, reader, heartbeat) // after an error the reader connects again, and then hears why
 	}
 	return nil
 }

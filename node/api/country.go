@@ -11,24 +11,24 @@ import (
 	"gdprank/node/wire"
 )
 
-func (s *Server) getCountry(w http.ResponseWriter, r *http.Request) error {
-	country, err := gdp.FindCountry(r.PathValue("country"))
-	group, isGroup := gdp.FindGroup(r.PathValue("country"))
+func (s *Server) getCountry(c *call) error {
+	country, err := gdp.FindCountry(c.r.PathValue("country"))
+	group, isGroup := gdp.FindGroup(c.r.PathValue("country"))
 	if err != nil && !isGroup {
 		return problem(http.StatusNotFound, "%v", err)
 	}
 	isGroup = err != nil
-	q := parseQuery(r, withFilter("year", "limit", "next", "format")...)
-	asked, limit, year, format := q.Filter(), q.Limit(), readOption(&q, "year", gdp.NoYear, parseYearOrNone), q.Format(r, "csv")
-	if q.Has("year") && (isGroup || q.Text("format") == "csv") {
-		q.faults = append(q.faults, "year lists the revisions of one country, in JSON: leave it out to get every year")
+	asked, limit, year, format := c.Filter(), c.Limit(maxPage), readOption(c.query, "year", gdp.NoYear, parseYearOrNone), c.Format(c.r, "csv")
+	next := c.Text("next")
+	if c.Has("year") && (isGroup || c.Text("format") == "csv") {
+		c.fault("year lists the revisions of one country, in JSON: leave it out to get every year")
 	}
-	if err := q.Err(); err != nil {
+	if err := c.Err(); err != nil {
 		return err
 	}
 	var b board.Board
 	var reply wire.Country
-	err = s.readInTurn(r.Context(), func(snapshot *ledger.Snapshot) (err error) {
+	err = s.readInTurn(c.ctx, func(snapshot *ledger.Snapshot) (err error) {
 		var filter ledger.Filter
 		if filter, b, err = resolve(snapshot, asked); err != nil {
 			return err
@@ -45,23 +45,23 @@ func (s *Server) getCountry(w http.ResponseWriter, r *http.Request) error {
 			return problem(http.StatusNotFound, "%s is not among the countries of the group or the list that is asked for", country.Name())
 		}
 		reply = report.Country(b, snapshot.Board(filter.Everywhere()), filter.Countries, country)
-		if !q.Has("year") {
+		if !c.Has("year") {
 			return nil
 		}
-		page, next, err := snapshot.Revisions(filter, event.Register{Country: country, Year: year}, q.Text("next"), limit)
+		page, next, err := snapshot.Revisions(filter, event.Register{Country: country, Year: year}, next, limit)
 		b.Unit = reply.Unit
 		reply.Revisions, reply.Next = report.Revisions(snapshot, b, page), next
-		return q.BadCursor(err)
+		return c.BadCursor(err)
 	})
 	if err != nil {
 		return err
 	}
-	w.Header()["Vary"] = varyAccept
-	if format != "csv" || q.Has("year") {
-		return writeJSON(w, http.StatusOK, reply)
+	c.w.Header().Add("Vary", "Accept")
+	if format != "csv" || c.Has("year") {
+		return c.writeJSON(http.StatusOK, reply)
 	}
-	w.Header()["Content-Type"] = csvType
-	report.WriteCountry(w, b, reply)
+	c.setHeader("Content-Type", csvType)
+	report.WriteCountry(c.w, b, reply)
 	return nil
 }
 

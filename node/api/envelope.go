@@ -17,7 +17,7 @@ const envelopeForm = `{"id": "…", "body": {"country": "DEU", "gdp": 4.5e12}}`
 type envelope struct {
 	ID      string
 	Body    []byte // a part of the batch
-	options url.Values
+	options query
 	Err     error // if set, the rest is not
 }
 
@@ -47,13 +47,6 @@ func readEnvelopes(batch []byte) (envelopes []envelope, err error) {
 	return envelopes, nil
 }
 
-// Query returns the line's options, of which it may have only the known ones.
-func (e *envelope) Query(known []string) query {
-	q := query{values: e.options}
-	q.allow(known)
-	return q
-}
-
 // mostEnvelopes is quick to find, and no less than the number of a batch's lines: each starts with a brace or ends a line.
 func mostEnvelopes(batch []byte) int {
 	return min(bytes.Count(batch, []byte("{"))+bytes.Count(batch, []byte("\n"))+1, wire.MaxBatch)
@@ -64,13 +57,10 @@ type envelopeReader struct {
 	decoder jsontext.Decoder
 }
 
-// Keys that a body repeats are left for intake to name.
-var envelopeOptions = []jsontext.Options{jsontext.AllowDuplicateNames(true)}
-
 // read reads the object at the start of a text. An error means that its end cannot be found.
 func (r *envelopeReader) read(text []byte) (e envelope, err error) {
 	r.input = *bytes.NewBuffer(text)
-	r.decoder.Reset(&r.input, envelopeOptions...)
+	r.decoder.Reset(&r.input, jsontext.AllowDuplicateNames(true)) // keys that a body repeats are left for intake to name
 	if token, err := r.decoder.ReadToken(); err != nil || token.Kind() != '{' {
 		return e, errors.Join(err, errors.New("it does not start with {"))
 	}
@@ -111,10 +101,10 @@ func (e *envelope) set(name string, value jsontext.Value) (err error) {
 	case name == "id":
 		e.ID, err = parseID(textOf(value))
 	default:
-		if e.options == nil {
-			e.options = url.Values{}
+		if e.options.values == nil {
+			e.options.values = url.Values{}
 		}
-		e.options.Add(name, textOf(value))
+		e.options.values.Add(name, textOf(value))
 	}
 	return err
 }

@@ -1,7 +1,6 @@
 package api
 
 import (
-	"net/http"
 	"slices"
 
 	"gdprank/node/board"
@@ -11,21 +10,14 @@ import (
 	"gdprank/node/report"
 )
 
-var csvType = []string{"text/csv; charset=utf-8"}
-
-func (s *Server) getExport(w http.ResponseWriter, r *http.Request) error {
-	q := parseQuery(r, withFilter("year")...)
-	asked, year := q.Filter(), q.Year()
-	if err := q.Err(); err != nil {
+func (s *Server) getExport(c *call) error {
+	asked, year := c.Filter(), c.Year()
+	if err := c.hold(&s.limits.Downloads, 1); err != nil {
 		return err
 	}
-	if err := s.limits.Downloads.Take(r.Context(), 1); err != nil {
-		return err
-	}
-	defer s.limits.Downloads.Release(1)
 	var b board.Board
 	var figures []ranking.Figure
-	err := s.readInTurn(r.Context(), func(snapshot *ledger.Snapshot) (err error) {
+	err := s.readInTurn(c.ctx, func(snapshot *ledger.Snapshot) (err error) {
 		var filter ledger.Filter
 		filter, b, err = resolve(snapshot, asked)
 		figures = snapshot.Board(filter).Export()
@@ -37,8 +29,8 @@ func (s *Server) getExport(w http.ResponseWriter, r *http.Request) error {
 	if year != gdp.NoYear {
 		figures = slices.DeleteFunc(figures, func(m ranking.Figure) bool { return m.Year != year })
 	}
-	w.Header()["Content-Type"] = csvType
-	w.Header().Set("Content-Disposition", `attachment; filename="gdprank.csv"`)
-	report.WriteExport(w, b, figures)
+	c.setHeader("Content-Type", csvType)
+	c.setHeader("Content-Disposition", `attachment; filename="gdprank.csv"`)
+	report.WriteExport(c.w, b, figures)
 	return nil
 }

@@ -13,25 +13,21 @@ import (
 	"gdprank/node/report"
 )
 
-// filterOptions say which figures a read counts.
-var filterOptions = []string{"board", "as_of", "known_at", "source", "ingestion", "group", "countries"}
-
-// withFilter returns some names of options, and those of a filter.
-func withFilter(options ...string) []string { return slices.Concat(options, filterOptions) }
-
 // Filter reads the options of a filter. Its board is empty if none is named.
 func (q *query) Filter() ledger.Filter {
-	f := ledger.Filter{
-		Board: q.Board(), AsOf: q.Period("as_of").Last, KnownAt: q.Period("known_at").Last,
-		Ingestion: readOption(q, "ingestion", "", parseID),
-		Countries: readOption(q, "group", gdp.Set{}, parseGroup).And(readOption(q, "countries", gdp.Set{}, parseCountries)),
-	}
-	if publisher, known := gdp.FindPublisher(q.Text("source")); known {
-		f.Publisher = publisher
-	} else {
-		f.Source = q.Text("source")
-	}
+	f := q.BoardAndSource()
+	f.AsOf, f.KnownAt, f.Ingestion = q.Period("as_of").Last, q.Period("known_at").Last, q.ID("ingestion")
+	f.Countries = readOption(q, "group", gdp.Set{}, parseGroup).And(readOption(q, "countries", gdp.Set{}, parseCountries))
 	return f
+}
+
+// BoardAndSource reads only those two options of a filter.
+func (q *query) BoardAndSource() ledger.Filter {
+	board, source := q.Board(), q.Text("source")
+	if publisher, known := gdp.FindPublisher(source); known {
+		return ledger.Filter{Board: board, Publisher: publisher}
+	}
+	return ledger.Filter{Board: board, Source: source}
 }
 
 // Board returns the id of the board that is named, if one is.
@@ -149,17 +145,17 @@ func (s *Server) readInTurn(ctx context.Context, read func(*ledger.Snapshot) err
 }
 
 // answer replies with what a function finds in a snapshot, once the query has proved sound.
-func answer[T any](s *Server, w http.ResponseWriter, r *http.Request, q *query, find func(*ledger.Snapshot) (T, error)) error {
-	if err := q.Err(); err != nil {
+func (s *Server) answer(c *call, find func(*ledger.Snapshot) (any, error)) error {
+	if err := c.Err(); err != nil {
 		return err
 	}
-	var reply T
-	err := s.readInTurn(r.Context(), func(snapshot *ledger.Snapshot) (err error) {
+	var reply any
+	err := s.readInTurn(c.ctx, func(snapshot *ledger.Snapshot) (err error) {
 		reply, err = find(snapshot)
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	return writeJSON(w, http.StatusOK, reply)
+	return c.writeJSON(http.StatusOK, reply)
 }

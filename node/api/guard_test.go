@@ -19,7 +19,9 @@ import (
 func TestWithATokenEveryRouteNeedsItButTheOpenOnes(t *testing.T) {
 	const token = "0123456789abcdef"
 	for _, publicReads := range []bool{false, true} {
-		p := start(t, func(_ *node.Config, config *Config) { config.Token, config.PublicReads = token, publicReads })
+		p := start(t, func(_ *node.Config, config *Config) {
+			config.Tokens.Write, config.PublicReads = []string{token}, publicReads
+		})
 		for path, item := range document.Paths.Map() {
 			for method, operation := range item.Operations() {
 				line := method + " " + strings.NewReplacer("{", "", "}", "").Replace(path) + "?unknown"

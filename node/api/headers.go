@@ -19,7 +19,7 @@ func prefers(r *http.Request, mediaType string) bool {
 	}
 	ranges := goautoneg.ParseAccept(accept)
 	weight, place := weigh(ranges, mediaType)
-	jsonWeight, jsonPlace := weigh(ranges, "application/json")
+	jsonWeight, jsonPlace := weigh(ranges, jsonType)
 	return weight > jsonWeight || weight > 0 && weight == jsonWeight && place < jsonPlace
 }
 
@@ -36,20 +36,18 @@ func weigh(ranges []goautoneg.Accept, mediaType string) (q float64, place int) {
 	return 0, len(ranges)
 }
 
-// unconditional refuses a write with a header that limits it. To ignore one would do for good what was not asked.
-func unconditional(write handler) handler {
-	return func(w http.ResponseWriter, r *http.Request) error {
-		if r.Header["Content-Range"] != nil {
-			return problem(http.StatusBadRequest, "a body cannot be sent in ranges: send all of it, with no Content-Range")
-		}
-		for _, name := range [...]string{"If-Match", "If-None-Match", "If-Unmodified-Since"} {
-			if r.Header[name] != nil {
-				return problem(http.StatusBadRequest, "a write cannot be made to depend on %s, so nothing was done: send it without. "+
-					"To spare figures that were accepted after some time, pass unless_changed_since=", name)
-			}
-		}
-		return write(w, r)
+// refuseConditions refuses a write with a header that limits it. To ignore one would do for good what was not asked.
+func refuseConditions(r *http.Request) error {
+	if r.Header["Content-Range"] != nil {
+		return problem(http.StatusBadRequest, "a body cannot be sent in ranges: send all of it, with no Content-Range")
 	}
+	for _, name := range [...]string{"If-Match", "If-None-Match", "If-Unmodified-Since"} {
+		if r.Header[name] != nil {
+			return problem(http.StatusBadRequest, "a write cannot be made to depend on %s, so nothing was done: send it without. "+
+				"To spare figures that were accepted after some time, pass unless_changed_since=", name)
+		}
+	}
+	return nil
 }
 
 // keyInID spells the three characters of base64 that an id lacks.
@@ -58,11 +56,8 @@ var keyInID = strings.NewReplacer("+", "-", "/", "_", "=", ".")
 // idOfKey returns the id that an Idempotency-Key stands for. That is the key itself, unless it is base64 and no id.
 func idOfKey(header string) (string, error) {
 	key := strings.Trim(header, `"`)
-	if wire.ValidID(key) {
-		return parseID(key)
-	}
 	bare := strings.Trim(key, ":") // as a structured field marks bytes
-	if _, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(bare, "=")); err != nil || bare == "" {
+	if _, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(bare, "=")); wire.ValidID(key) || err != nil || bare == "" {
 		return parseID(key)
 	}
 	return parseID("base64:" + keyInID.Replace(bare))

@@ -2,7 +2,6 @@ package api
 
 import (
 	"math"
-	"net/http"
 	"strconv"
 
 	"gdprank/node/ledger"
@@ -10,27 +9,22 @@ import (
 	"gdprank/node/wire"
 )
 
-func (s *Server) listIngestions(w http.ResponseWriter, r *http.Request) error {
-	q := parseQuery(r, "board", "source", "since", "until", "limit", "next")
-	filter, since, limit := q.Filter(), q.Period("since").First, q.Limit()
-	filter.KnownAt = q.Period("until").Last
-	if q.Has("source") && q.Text("source") == "" { // all would be listed, perhaps to be undone
-		q.faults = append(q.faults, "source is empty")
+func (s *Server) listIngestions(c *call) error {
+	filter, since, limit, next := c.BoardAndSource(), c.Period("since").First, c.Limit(maxPage), c.Text("next")
+	filter.KnownAt = c.Period("until").Last
+	if c.Has("source") && c.Text("source") == "" { // all would be listed, perhaps to be undone
+		c.fault("source is empty")
 	}
-	return answer(s, w, r, &q, func(snapshot *ledger.Snapshot) (wire.Ingestions, error) {
-		page, err := report.Ingestions(snapshot, filter, since, q.Text("next"), limit)
-		return page, q.BadCursor(err)
+	return s.answer(c, func(snapshot *ledger.Snapshot) (any, error) {
+		page, err := report.Ingestions(snapshot, filter, since, next, limit)
+		return page, c.BadCursor(err)
 	})
 }
 
-func (s *Server) getIngestion(w http.ResponseWriter, r *http.Request) error {
-	id, err := parseID(r.PathValue("id"))
-	if err != nil {
-		return err
-	}
-	q := parseQuery(r, "board")
-	board := q.Board()
-	return answer(s, w, r, &q, func(snapshot *ledger.Snapshot) (wire.Ingestion, error) {
+func (s *Server) getIngestion(c *call) error {
+	id := c.pathID()
+	board := c.Board()
+	return s.answer(c, func(snapshot *ledger.Snapshot) (any, error) {
 		held := snapshot.Lookup(id)
 		summaries := snapshot.Summaries(id, held)
 		if len(summaries) == 0 && held.Retracted() {
@@ -40,22 +34,18 @@ func (s *Server) getIngestion(w http.ResponseWriter, r *http.Request) error {
 	})
 }
 
-func (s *Server) getDiff(w http.ResponseWriter, r *http.Request) error {
-	id, err := parseID(r.PathValue("id"))
-	if err != nil {
-		return err
-	}
-	q := parseQuery(r, "against", "board", "year", "limit", "next")
-	other, board, year := readOption(&q, "against", "", parseID), q.Board(), q.Year()
-	limit, offset := q.LimitOf(wire.MaxDiffPage), q.Number("next", 0, 0, math.MaxInt32) // what was sent never changes, so a count will do
-	return answer(s, w, r, &q, func(snapshot *ledger.Snapshot) (wire.Diff, error) {
+func (s *Server) getDiff(c *call) error {
+	id := c.pathID()
+	other, board, year := c.ID("against"), c.Board(), c.Year()
+	limit, offset := c.Limit(wire.MaxDiffPage), c.Number("next", 0, 0, math.MaxInt32) // what was sent never changes, so a count will do
+	return s.answer(c, func(snapshot *ledger.Snapshot) (any, error) {
 		release, err := findRelease(snapshot, id, board)
 		var against *report.Release
 		if err == nil && other != "" {
 			against, err = findRelease(snapshot, other, release.Board)
 		}
 		if err != nil {
-			return wire.Diff{}, err
+			return nil, err
 		}
 		reply, more := report.Diff(snapshot, *release, against, year, offset, limit)
 		if more {

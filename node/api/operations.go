@@ -20,14 +20,13 @@ import (
 	"gdprank/node/wire"
 )
 
-func (s *Server) getStatus(w http.ResponseWriter, r *http.Request) error {
-	q := parseQuery(r, "ask")
-	ask := q.Flag("ask")
-	if err := q.Err(); err != nil {
+func (s *Server) getStatus(c *call) error {
+	ask := c.Flag("ask")
+	if err := c.Err(); err != nil {
 		return err
 	}
 	if ask {
-		s.node.ProbePeers(r.Context())
+		s.node.ProbePeers(c.ctx)
 	}
 	status := s.node.Status()
 	reply := wire.Status{
@@ -49,36 +48,32 @@ func (s *Server) getStatus(w http.ResponseWriter, r *http.Request) error {
 		}
 		reply.Members = append(reply.Members, member)
 	}
-	return writeJSON(w, http.StatusOK, reply)
+	return c.writeJSON(http.StatusOK, reply)
 }
 
 type health struct {
 	Status string `json:"status"`
 }
 
-func (s *Server) getHealth(w http.ResponseWriter, _ *http.Request) error {
-	w.Header().Set(wire.ClusterHeader, url.PathEscape(s.node.Cluster()))
-	return writeJSON(w, http.StatusOK, health{"serving"})
+func (s *Server) getHealth(c *call) error {
+	c.setHeader(wire.ClusterHeader, url.PathEscape(s.node.Cluster()))
+	return c.writeJSON(http.StatusOK, health{"serving"})
 }
 
-func (s *Server) getReadiness(w http.ResponseWriter, _ *http.Request) error {
+func (s *Server) getReadiness(c *call) error {
 	if err := s.node.Ready(); err != nil {
 		return problem(http.StatusServiceUnavailable, "%v", err)
 	}
-	return writeJSON(w, http.StatusOK, health{"ready"})
+	return c.writeJSON(http.StatusOK, health{"ready"})
 }
 
-func (s *Server) getBackup(w http.ResponseWriter, r *http.Request) error {
-	if err := cmp.Or(refuseQuery(r), s.readable()); err != nil {
+func (s *Server) getBackup(c *call) error {
+	if err := cmp.Or(c.hold(&s.limits.Backups, 1), s.readable()); err != nil {
 		return err
 	}
-	if err := s.limits.Backups.Take(r.Context(), 1); err != nil {
-		return err
-	}
-	defer s.limits.Backups.Release(1)
-	w.Header().Set("Content-Type", "application/octet-stream")
-	w.Header().Set("Content-Disposition", `attachment; filename="gdprank.backup"`)
-	if s.node.Backup(w) != nil {
+	c.setHeader("Content-Type", "application/octet-stream")
+	c.setHeader("Content-Disposition", `attachment; filename="gdprank.backup"`)
+	if s.node.Backup(c.w) != nil {
 		panic(http.ErrAbortHandler) // so that the client cannot take a part for the whole
 	}
 	return nil
@@ -95,34 +90,32 @@ func (s *Server) registerMetrics() {
 	s.registry.MustRegister(s.node, s.requests, s.durations, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 }
 
-func (s *Server) getMetrics(w http.ResponseWriter, r *http.Request) error {
-	promhttp.HandlerFor(s.registry, promhttp.HandlerOpts{}).ServeHTTP(w, r)
+func (s *Server) getMetrics(c *call) error {
+	promhttp.HandlerFor(s.registry, promhttp.HandlerOpts{}).ServeHTTP(c.w, c.r)
 	return nil
 }
 
 //go:embed openapi.json
 var specification []byte
 
-func getSpecification(w http.ResponseWriter, _ *http.Request) error {
-	w.Header()["Content-Type"] = jsonType
-	_, _ = w.Write(specification)
-	return nil
+func getSpecification(c *call) error {
+	return c.write(jsonType, specification)
 }
 
-func getDashboard(w http.ResponseWriter, r *http.Request) error {
-	name := r.PathValue("file")
-	if r.URL.Path == "/" {
+func getDashboard(c *call) error {
+	name := c.r.PathValue("file")
+	if c.r.URL.Path == "/" {
 		name = "index.html"
 	}
 	content, err := fs.ReadFile(web.Files(), name)
 	if err != nil {
 		return problem(http.StatusNotFound, "the dashboard has no file %q", clip(name))
 	}
-	w.Header().Set("Content-Security-Policy", web.Policy)
-	w.Header().Set("X-Content-Type-Options", "nosniff")
-	w.Header().Set("Referrer-Policy", "no-referrer")
-	w.Header().Set("Etag", fmt.Sprintf(`"%.12x"`, sha256.Sum256(content)))
-	w.Header()["Cache-Control"] = noCache
-	http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(content))
+	c.setHeader("Content-Security-Policy", web.Policy)
+	c.setHeader("X-Content-Type-Options", "nosniff")
+	c.setHeader("Referrer-Policy", "no-referrer")
+	c.setHeader("Etag", fmt.Sprintf(`"%.12x"`, sha256.Sum256(content)))
+	c.setHeader("Cache-Control", "no-cache")
+	http.ServeContent(c.w, c.r, name, time.Time{}, bytes.NewReader(content))
 	return nil
 }

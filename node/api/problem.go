@@ -106,12 +106,3 @@ func (s *Server) writeProblem(w http.ResponseWriter, r *http.Request, err error)
 		_, _ = io.Copy(io.Discard, r.Body)
 	}
 }
-
-var jsonType = []string{"application/json"}
-
-func writeJSON(w http.ResponseWriter, status int, value any) error {
-	w.Header()["Content-Type"] = jsonType
-	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(value) // fails only if the client is gone
-	return nil
-}

@@ -25,48 +25,39 @@ const (
 )
 
 // A query is a request's options. Reading them gathers every fault, so that one reply names them all.
+// The options that a route takes are those that it reads before it calls Err.
 type query struct {
 	values url.Values
+	known  []string // the names that have been read
 	faults []string
 }
 
-// parseQuery reads a request's query, which may have only the known options.
-func parseQuery(r *http.Request, known ...string) query {
-	if r.URL.RawQuery == "" {
-		return query{}
+func parseQuery(text string) *query {
+	q := new(query)
+	if text == "" {
+		return q
 	}
-	var q query
 	var err error
-	if q.values, err = url.ParseQuery(r.URL.RawQuery); err != nil {
-		q.faults = append(q.faults, fmt.Sprintf("the query is malformed (%s)", clip(err.Error())))
+	if q.values, err = url.ParseQuery(text); err != nil {
+		q.fault("the query is malformed (%s)", clip(err.Error()))
 	}
 	q.values.Del("_") // some tools add it, to get past caches
-	q.allow(known)
 	return q
 }
 
-// allow faults any option that is not known, or is given twice.
-func (q *query) allow(known []string) {
+func (q *query) fault(format string, args ...any) {
+	q.faults = append(q.faults, fmt.Sprintf(format, args...))
+}
+
+// Err names the faults, if there are any. An option that has not been read is one, and so is one that is given twice.
+func (q *query) Err() error {
 	for name, values := range q.values {
-		if !slices.Contains(known, name) {
-			q.faults = append(q.faults, fmt.Sprintf("%q is not an option here (the options are: %s)", clip(name), cmp.Or(strings.Join(known, ", "), "none")))
+		if !slices.Contains(q.known, name) {
+			q.fault("%q is not an option here (the options are: %s)", clip(name), cmp.Or(strings.Join(q.known, ", "), "none"))
 		} else if len(values) > 1 {
-			q.faults = append(q.faults, name+" is given more than once")
+			q.fault("%s is given more than once", name)
 		}
 	}
-}
-
-// refuseQuery refuses any query, for a route that takes none.
-func refuseQuery(r *http.Request) error {
-	q := parseQuery(r)
-	return q.Err()
-}
-
-// Empty reports whether no option is given.
-func (q *query) Empty() bool { return len(q.values) == 0 }
-
-// Err names the faults of the options that were read, if there are any.
-func (q *query) Err() error {
 	if len(q.faults) == 0 {
 		return nil
 	}
@@ -74,20 +65,33 @@ func (q *query) Err() error {
 	return problem(http.StatusBadRequest, "%s", strings.Join(q.faults[:min(len(q.faults), 10)], "; "))
 }
 
+// Has reports whether an option is given.
+func (q *query) Has(name string) bool {
+	if q.values != nil && !slices.Contains(q.known, name) {
+		q.known = append(q.known, name)
+	}
+	return q.values.Has(name)
+}
+
 // readOption reads one option, or gives the fallback if it is absent.
 func readOption[T any](q *query, name string, fallback T, parse func(string) (T, error)) T {
-	if !q.values.Has(name) {
+	if !q.Has(name) {
 		return fallback
 	}
 	value, err := parse(q.values.Get(name))
 	if err != nil {
-		q.faults = append(q.faults, name+": "+clipTo(err.Error(), 500))
+		q.fault("%s: %s", name, clipTo(err.Error(), 500))
 	}
 	return value
 }
 
 // Text reads any text.
-func (q *query) Text(name string) string { return q.values.Get(name) }
+func (q *query) Text(name string) string {
+	if !q.Has(name) {
+		return ""
+	}
+	return q.values.Get(name)
+}
 
 // Flag reads true or false.
 func (q *query) Flag(name string) bool {
@@ -129,10 +133,7 @@ func (q *query) Format(r *http.Request, others ...string) string {
 func (q *query) Year() gdp.Year { return readOption(q, "year", gdp.NoYear, gdp.ParseYear) }
 
 // Limit is the size of a page.
-func (q *query) Limit() int { return q.LimitOf(maxPage) }
-
-// LimitOf is Limit with another bound.
-func (q *query) LimitOf(most int) int { return q.Number("limit", defaultPage, 1, most) }
+func (q *query) Limit(most int) int { return q.Number("limit", defaultPage, 1, most) }
 
 // BadCursor turns the refusal of the next option, if there is one, into a problem.
 func (q *query) BadCursor(refusal error) error {
@@ -143,10 +144,7 @@ func (q *query) BadCursor(refusal error) error {
 }
 
 // Wait reads the option of that name.
-func (q *query) Wait() time.Duration { return q.WaitOr(defaultWait) }
-
-// WaitOr is Wait with another default.
-func (q *query) WaitOr(fallback time.Duration) time.Duration {
+func (q *query) Wait(fallback time.Duration) time.Duration {
 	return readOption(q, "wait", fallback, func(text string) (time.Duration, error) {
 		wait, err := time.ParseDuration(text)
 		if err != nil || wait < 0 || wait > maxWait {
@@ -169,6 +167,9 @@ func (q *query) Period(name string) period {
 		return p, err
 	})
 }
+
+// ID reads the id of an ingestion.
+func (q *query) ID(name string) string { return readOption(q, name, "", parseID) }
 
 // IDs reads a list of ids with commas between them.
 func (q *query) IDs(name string) []string {
@@ -213,6 +214,3 @@ func (q *query) Note() string {
 		return note, nil
 	})
 }
-
-// Has reports whether an option is given.
-func (q *query) Has(name string) bool { return q.values.Has(name) }

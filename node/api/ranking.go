@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"strconv"
 	"strings"
 	"time"
 
@@ -13,57 +12,44 @@ import (
 	"gdprank/node/wire"
 )
 
-// autoLength is the size below which net/http adds Content-Length by itself, more cheaply.
-const autoLength = 2048
-
-var varyAccept, noCache = []string{"Accept"}, []string{"no-cache"}
-
-var rankingOptions = append([]string{"after", "after_undo", "wait", "format"}, viewOptions...)
-
-func (s *Server) getRanking(w http.ResponseWriter, r *http.Request) error {
-	q := parseQuery(r, rankingOptions...)
-	v, after, afterUndo, wait := q.View(), readOption(&q, "after", "", parseID), readOption(&q, "after_undo", "", parseID), q.Wait()
-	v.Format = q.Format(r, "csv", "svg")
-	if err := q.Err(); err != nil {
+func (s *Server) getRanking(c *call) error {
+	v, after, afterUndo, wait := c.View(), c.ID("after"), c.ID("after_undo"), c.Wait(defaultWait)
+	v.Format = c.Format(c.r, "csv", "svg")
+	if err := c.Err(); err != nil {
 		return err
 	}
 	if after != "" || afterUndo != "" {
-		if err := s.await(r.Context(), after, afterUndo, wait); err != nil {
+		if err := s.await(c.ctx, after, afterUndo, wait); err != nil {
 			return err
 		}
 	}
-	reply, err := s.render(r.Context(), s.rankings.of(v), s.node.Version())
+	reply, err := s.render(c.ctx, s.rendererOf(v), s.node.Version())
 	if err != nil {
 		return err
 	}
-	header := w.Header()
-	header["Etag"], header["Vary"], header["Cache-Control"] = reply.etag, varyAccept, noCache
+	c.setHeader("Etag", reply.etag)
+	c.setHeader("Cache-Control", "no-cache")
+	c.w.Header().Add("Vary", "Accept")
 	if reply.knownAt != 0 {
 		now := gdp.DateOf(s.node.Now()) // never cite a time that is still to come: later writes would count in it
-		header[wire.KnownAtHeader] = []string{min(reply.knownAt, now).Time().Format(time.RFC3339Nano)}
+		c.setHeader(wire.KnownAtHeader, min(reply.knownAt, now).Time().Format(time.RFC3339Nano))
 		if reply.knownAt > now {
-			header.Set(wire.HoldsLaterHeader, reply.knownAt.Time().Format(time.RFC3339Nano))
+			c.setHeader(wire.HoldsLaterHeader, reply.knownAt.Time().Format(time.RFC3339Nano))
 		}
 	}
-	if known := strings.Join(r.Header["If-None-Match"], ","); known == "*" || strings.Contains(known, reply.etag[0]) {
-		w.WriteHeader(http.StatusNotModified)
+	if known := strings.Join(c.r.Header["If-None-Match"], ","); known == "*" || strings.Contains(known, reply.etag) {
+		c.w.WriteHeader(http.StatusNotModified)
 		return nil
 	}
 	switch v.Format {
 	case "csv":
-		header["Content-Type"] = csvType
+		return c.write(csvType, reply.body)
 	case "svg":
-		header.Set("Content-Type", "image/svg+xml")
-		header.Set("Content-Security-Policy", "default-src 'none'; sandbox")
-		header.Set("X-Content-Type-Options", "nosniff")
-	default:
-		header["Content-Type"] = jsonType
+		c.setHeader("Content-Security-Policy", "default-src 'none'; sandbox")
+		c.setHeader("X-Content-Type-Options", "nosniff")
+		return c.write("image/svg+xml", reply.body)
 	}
-	if len(reply.body) >= autoLength {
-		header.Set("Content-Length", strconv.Itoa(len(reply.body)))
-	}
-	_, _ = w.Write(reply.body)
-	return nil
+	return c.write(jsonType, reply.body)
 }
 
 // await waits until the node holds one id's ingestion or retraction, and another's retraction. Either may be empty.

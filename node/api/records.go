@@ -46,68 +46,41 @@ type recordsHead struct {
 	Count   int             `json:"count"`
 }
 
-func (s *Server) postRecords(w http.ResponseWriter, r *http.Request) error {
-	request, err := readRecordsRequest(w, r)
+func (s *Server) postRecords(c *call) error {
+	wait := c.Wait(0)
+	var sent recordsRequest
+	if err := cmp.Or(c.Err(), c.readJSON(&sent, `{"after": "CURSOR", "boards": […], "records": true}`)); err != nil {
+		return err
+	}
+	after, err := parseAfter(sent.After)
 	if err != nil {
 		return err
 	}
 	if own := s.node.Mirrors().Boards; len(own) > 0 {
 		lacks := func(id string) bool { return !slices.Contains(own, id) }
-		if len(request.Boards) == 0 || slices.ContainsFunc(request.Boards, lacks) {
+		if len(sent.Boards) == 0 || slices.ContainsFunc(sent.Boards, lacks) {
 			return problem(http.StatusConflict, "it lacks a board that is wanted, being a mirror of only %s", strings.Join(own, ", "))
 		}
 	}
-	if err := s.limits.WaitingReads.Take(r.Context(), 1); err != nil {
+	if err := c.hold(&s.limits.WaitingReads, 1); err != nil {
 		return err
 	}
-	defer s.limits.WaitingReads.Release(1)
-	s.awaitRecords(r.Context(), request)
-	page, err := s.node.Page(request)
-	if err = cmp.Or(r.Context().Err(), err); err != nil {
+	changed, over := s.node.Changed(), time.After(wait)
+	for s.node.Vector().Beyond(after) == 0 && s.awaitChange(c, changed, over) {
+		changed = s.node.Changed()
+	}
+	page, err := s.node.Page(mirror.Request{After: after, Boards: sent.Boards, Records: sent.Records})
+	if err = cmp.Or(c.ctx.Err(), err); err != nil {
 		return err
 	}
-	w.Header().Set("Content-Type", recordsType)
-	out := bufio.NewWriterSize(w, 32<<10) // it keeps its first error, which can only be that the mirror is gone
+	c.setHeader("Content-Type", recordsType)
+	out := bufio.NewWriterSize(c.w, 32<<10) // it keeps its first error, which can only be that the mirror is gone
 	_ = json.NewEncoder(out).Encode(recordsHead{page.Sources, feed.FormatCursor(page.Ahead), len(page.Records)})
 	for _, record := range page.Records {
 		_ = record.WriteFramed(out)
 	}
 	_ = out.Flush()
 	return nil
-}
-
-func readRecordsRequest(w http.ResponseWriter, r *http.Request) (request mirror.Request, err error) {
-	q := parseQuery(r, "wait")
-	request.Wait = q.WaitOr(0)
-	if err := q.Err(); err != nil {
-		return request, err
-	}
-	var sent recordsRequest
-	decoder := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxCursorBody))
-	decoder.DisallowUnknownFields() // a limit that is misspelled must not get every board
-	if err = decoder.Decode(&sent); err == nil && sent.After != "" {
-		request.After, err = feed.ParseCursor(sent.After)
-	}
-	if err != nil {
-		return request, problem(http.StatusBadRequest, `the body must be {"after": "CURSOR", "boards": […], "records": true}, of at most 1 MiB: %s`, clip(err.Error()))
-	}
-	request.Boards, request.Records = sent.Boards, sent.Records
-	return request, nil
-}
-
-// awaitRecords returns once the node holds a record that is asked for, or the wait is over.
-func (s *Server) awaitRecords(ctx context.Context, request mirror.Request) {
-	over := time.After(request.Wait)
-	for changed := s.node.Changed(); s.node.Vector().Beyond(request.After) == 0; changed = s.node.Changed() {
-		select {
-		case <-changed:
-			continue
-		case <-over:
-		case <-s.stopping:
-		case <-ctx.Done():
-		}
-		return
-	}
 }
 
 // An Upstream is a mirror's way to the nodes that it follows.

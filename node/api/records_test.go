@@ -2,6 +2,7 @@ package api
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"net/http"
 	"net/http/httptest"
@@ -141,7 +142,8 @@ func TestAMirrorTakesNoDamagedRecordAndShowsItsTokenToNobody(t *testing.T) {
 			_, _ = w.Write([]byte(strings.Replace(page, "marker", "market", 1)))
 		},
 		"Bearer …": func(w http.ResponseWriter, r *http.Request) {
-			_ = writeJSON(w, http.StatusBadGateway, problem(http.StatusBadGateway, "%s", r.Header.Get("Authorization")))
+			w.WriteHeader(http.StatusBadGateway)
+			_ = json.NewEncoder(w).Encode(problem(http.StatusBadGateway, "%s", r.Header.Get("Authorization")))
 		},
 		"https://": func(w http.ResponseWriter, _ *http.Request) {
 			http.Error(w, "Client sent an HTTP request to an HTTPS server.", http.StatusBadRequest)

@@ -6,15 +6,14 @@ import (
 	"context"
 	"crypto/tls"
 	"log/slog"
-	"maps"
 	"net"
 	"net/http"
 	"net/url"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/prometheus/client_golang/prometheus"
 
 	"gdprank/node"
@@ -26,7 +25,6 @@ import (
 // Config is how a node is served.
 type Config struct {
 	Tokens      access.Tokens // with none, only the local machine's own programs and pages are served
-	Token       string        // short for one write token in Tokens
 	PublicReads bool
 	Origins     []string    // whose web pages may use the API; each has passed [access.CheckOrigin]
 	TLS         *tls.Config // optional
@@ -41,34 +39,30 @@ type Server struct {
 	mux      *http.ServeMux
 	guard    *access.Guard
 	limits   *bounds.Limits
-	rankings renderers
-	pacers   pacers
-	stopping chan struct{}
+	rankings *lru.Cache[view, *renderer] // of the views that were asked for lately
+	// There are two, so that the streams that are ranked from memory do not wait behind those that read history.
+	memoryPacer, historyPacer pacer
+	stopping                  context.Context // ends when the server begins to stop
+	stop                      context.CancelFunc
 
 	registry  *prometheus.Registry
 	requests  *prometheus.CounterVec
 	durations *prometheus.HistogramVec
 }
 
-// A handler writes a reply, or returns an error before it has written anything.
-type handler func(w http.ResponseWriter, r *http.Request) error
-
-type methods map[string]handler
-
 // New returns a server for the node.
 func New(n *node.Node, config Config) *Server {
-	s := &Server{node: n, config: config, mux: http.NewServeMux(), limits: bounds.NewLimits(), pacers: newPacers(), stopping: make(chan struct{})}
-	if config.Token != "" {
-		config.Tokens.Write = append([]string{config.Token}, config.Tokens.Write...)
-	}
+	s := &Server{node: n, config: config, mux: http.NewServeMux(), limits: bounds.NewLimits(), memoryPacer: make(pacer, 1), historyPacer: make(pacer, 1)}
+	s.rankings, _ = lru.New[view, *renderer](maxCached) // fails only for a size of 0
+	s.stopping, s.stop = context.WithCancel(context.Background())
 	s.guard = access.NewGuard(config.Tokens, config.PublicReads, config.Origins)
 	s.registerMetrics()
 	const get, post, put, del = http.MethodGet, http.MethodPost, http.MethodPut, http.MethodDelete
-	s.route("/v1/ingestions", access.Readable, methods{post: unconditional(s.postIngestion), get: s.listIngestions})
-	s.route("/v1/ingestions/{id}", access.Readable, methods{put: unconditional(s.putIngestion), del: unconditional(s.deleteIngestion), get: s.getIngestion})
+	s.route("/v1/ingestions", access.Readable, methods{post: s.postIngestion, get: s.listIngestions})
+	s.route("/v1/ingestions/{id}", access.Readable, methods{put: s.putIngestion, del: s.deleteIngestion, get: s.getIngestion})
 	s.route("/v1/ingestions/{id}/diff", access.Readable, methods{get: s.getDiff})
-	s.route("/v1/ingestions/{id}/figures/{country}/{year}", access.Readable, methods{del: unconditional(s.deleteFigure)})
-	s.route("/v1/batch", access.Readable, methods{post: unconditional(s.postBatch)})
+	s.route("/v1/ingestions/{id}/figures/{country}/{year}", access.Readable, methods{del: s.deleteFigure})
+	s.route("/v1/batch", access.Readable, methods{post: s.postBatch})
 	s.route("/v1/ranking", access.Readable, methods{get: s.getRanking})
 	s.lastingRoute("/v1/ranking/stream", access.Readable, methods{get: s.streamRanking})
 	s.route("/v1/years", access.Readable, methods{get: s.getYears})
@@ -88,21 +82,26 @@ func New(n *node.Node, config Config) *Server {
 	s.route("/readyz", access.Open, methods{get: s.getReadiness})
 	s.route("/{$}", access.Open, methods{get: getDashboard})
 	s.route("/static/{file...}", access.Open, methods{get: getDashboard})
-	s.route("/", access.Readable, nil)
+	s.mount("/", access.Readable, notFound)
 	return s
+}
+
+func notFound(_ http.ResponseWriter, r *http.Request) error {
+	return problem(http.StatusNotFound, "there is nothing at %q; /openapi.json lists the routes", clip(r.URL.Path))
+}
+
+func (s *Server) route(pattern string, kind access.Route, handlers methods) {
+	s.mount(pattern, kind, handlers.serve)
 }
 
 // lastingRoute is for replies that may go on for long, and must therefore end if their token is revoked.
 func (s *Server) lastingRoute(pattern string, kind access.Route, handlers methods) {
-	for method, handle := range handlers {
-		handlers[method] = s.guard.UntilRevoked(kind, handle)
-	}
-	s.route(pattern, kind, handlers)
+	s.mount(pattern, kind, s.guard.UntilRevoked(kind, handlers.serve))
 }
 
-func (s *Server) route(pattern string, kind access.Route, handlers methods) {
+func (s *Server) mount(pattern string, kind access.Route, handle access.Handler) {
 	name := strings.TrimSuffix(pattern, "{$}")
-	if handlers == nil {
+	if pattern == "/" {
 		name = "other"
 	}
 	duration := s.durations.WithLabelValues(name)
@@ -113,7 +112,7 @@ func (s *Server) route(pattern string, kind access.Route, handlers methods) {
 			w.Header().Set(wire.OutOfTouchHeader, since.Format(time.RFC3339))
 		}
 		if err == nil {
-			err = handlers.serve(w, r)
+			err = handle(w, r)
 		}
 		if err != nil {
 			s.writeProblem(w, r, err)
@@ -133,26 +132,6 @@ func (s *Server) admit(r *http.Request, kind access.Route) error {
 			clip(meant[0]), s.node.Cluster())
 	}
 	return nil
-}
-
-func (m methods) serve(w http.ResponseWriter, r *http.Request) error {
-	method := r.Method
-	if method == http.MethodHead {
-		method = http.MethodGet
-	}
-	if handle := m[method]; handle != nil {
-		return handle(w, r)
-	}
-	if m == nil {
-		return problem(http.StatusNotFound, "there is nothing at %q; /openapi.json lists the routes", clip(r.URL.Path))
-	}
-	names := slices.Collect(maps.Keys(m))
-	if m[http.MethodGet] != nil {
-		names = append(names, http.MethodHead)
-	}
-	allowed := strings.Join(slices.Sorted(slices.Values(names)), ", ")
-	w.Header().Set("Allow", allowed)
-	return problem(http.StatusMethodNotAllowed, "%q takes %s, not %s", clip(r.URL.Path), allowed, clip(r.Method))
 }
 
 // A recorder notes the status of a reply.
@@ -179,7 +158,7 @@ func (s *Server) Tokens() access.Tokens { return s.guard.Tokens() }
 
 // Serve serves until ctx ends, and then finishes the requests under way.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
-	forget := context.AfterFunc(ctx, func() { close(s.stopping) })
+	forget := context.AfterFunc(ctx, s.stop)
 	defer forget()
 	return bounds.Serve(ctx, listener, s, s.config.TLS, s.config.Logger)
 }

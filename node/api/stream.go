@@ -21,18 +21,6 @@ const (
 // send fewer events and do not slow the writes.
 type pacer chan struct{}
 
-// pacers keep the streams that are ranked from memory from waiting behind those that read history.
-type pacers struct{ memory, history pacer }
-
-func newPacers() pacers { return pacers{make(pacer, 1), make(pacer, 1)} }
-
-func (p pacers) of(v view) pacer {
-	if v.Filter.NeedsHistory() {
-		return p.history
-	}
-	return p.memory
-}
-
 func (p pacer) do(ctx context.Context, work func() error) error {
 	select {
 	case p <- struct{}{}:
@@ -46,78 +34,66 @@ func (p pacer) do(ctx context.Context, work func() error) error {
 }
 
 // streamRanking holds no backlog: it sends the ranking as it is whenever the reader is ready for one.
-func (s *Server) streamRanking(w http.ResponseWriter, r *http.Request) error {
-	q := parseQuery(r, viewOptions...)
-	v := q.View()
-	if err := q.Err(); err != nil {
+func (s *Server) streamRanking(c *call) error {
+	v := c.View()
+	if err := c.hold(&s.limits.Streams, 1); err != nil {
 		return err
 	}
-	if err := s.limits.Streams.Take(r.Context(), 1); err != nil {
-		return err
+	renderer, changed, pacer := s.rendererOf(v), s.node.Changed(), s.memoryPacer
+	if v.Filter.NeedsHistory() {
+		pacer = s.historyPacer
 	}
-	defer s.limits.Streams.Release(1)
-	renderer, changed := s.rankings.of(v), s.node.Changed()
-	reply, err := s.render(r.Context(), renderer, s.node.Version())
+	reply, err := s.render(c.ctx, renderer, s.node.Version())
 	if err != nil {
 		return err
 	}
-	startStream(w)
+	c.startStream()
 	beat := time.NewTicker(heartbeat)
 	defer beat.Stop()
-	for sent := ""; err == nil && r.Method == http.MethodGet; { // after an error the reader connects again, and then hears why
-		if reply.etag[0] != sent && !sendEvent(w, "data: %s\n", reply.body) {
+	for sent := ""; err == nil && c.r.Method == http.MethodGet; { // after an error the reader connects again, and then hears why
+		if reply.etag != sent && !c.sendEvent("data: %s\n", reply.body) {
 			break
 		}
-		if !s.awaitChange(w, r, changed, beat.C) {
-			break
+		pause := time.After(streamEvery)
+		for !s.awaitChange(c, changed, beat.C) {
+			inTouch := c.w.Header().Get(wire.OutOfTouchHeader) == "" // if that has changed, only a new reply can say so
+			if s.isOver(c) || inTouch != s.node.OutOfTouch().IsZero() || !c.sendEvent(": still here\n\n") {
+				return nil
+			}
 		}
-		sent, changed = reply.etag[0], s.node.Changed()
+		<-pause
+		sent, changed = reply.etag, s.node.Changed()
 		version := s.node.Version()
-		err = s.pacers.of(v).do(r.Context(), func() (err error) {
-			reply, err = s.render(r.Context(), renderer, version)
+		err = pacer.do(c.ctx, func() (err error) {
+			reply, err = s.render(c.ctx, renderer, version)
 			return err
 		})
 	}
 	return nil
 }
 
-// awaitChange keeps a stream open until a change, and reports whether it still is.
-func (s *Server) awaitChange(w http.ResponseWriter, r *http.Request, changed <-chan struct{}, beat <-chan time.Time) bool {
-	pause := time.After(streamEvery)
-	for {
-		select {
-		case <-changed:
-			<-pause
-			return !s.isStopping()
-		case <-beat:
-			inTouch := w.Header().Get(wire.OutOfTouchHeader) == "" // if that has changed, only a new reply can say so
-			if inTouch != s.node.OutOfTouch().IsZero() || !sendEvent(w, ": still here\n\n") {
-				return false
-			}
-		case <-r.Context().Done():
-			return false
-		case <-s.stopping:
-			return false
-		}
-	}
-}
-
-func startStream(w http.ResponseWriter) {
-	w.Header().Set("Content-Type", "text/event-stream")
-	w.Header().Set("X-Accel-Buffering", "no")
-	w.Header()["Cache-Control"] = noCache
-}
-
-func sendEvent(w http.ResponseWriter, format string, args ...any) bool {
-	_, err := fmt.Fprintf(w, format, args...)
-	return err == nil && http.NewResponseController(w).Flush() == nil
-}
-
-func (s *Server) isStopping() bool {
+// awaitChange reports whether a change came before the timer, and while the call could still use it.
+func (s *Server) awaitChange(c *call, changed <-chan struct{}, timer <-chan time.Time) bool {
 	select {
-	case <-s.stopping:
-		return true
-	default:
-		return false
+	case <-changed:
+		return !s.isOver(c)
+	case <-timer:
+	case <-s.stopping.Done():
+	case <-c.ctx.Done():
 	}
+	return false
+}
+
+// isOver reports whether a call that waits for changes must end: its reader is gone, or the node is stopping.
+func (s *Server) isOver(c *call) bool { return c.ctx.Err() != nil || s.stopping.Err() != nil }
+
+func (c *call) startStream() {
+	c.setHeader("Content-Type", "text/event-stream")
+	c.setHeader("X-Accel-Buffering", "no")
+	c.setHeader("Cache-Control", "no-cache")
+}
+
+func (c *call) sendEvent(format string, args ...any) bool {
+	_, err := fmt.Fprintf(c.w, format, args...)
+	return err == nil && http.NewResponseController(c.w).Flush() == nil
 }

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/http"
@@ -15,20 +16,16 @@ import (
 	"gdprank/node/wire"
 )
 
-func (s *Server) deleteIngestion(w http.ResponseWriter, r *http.Request) error {
-	id, err := parseID(r.PathValue("id"))
-	if err != nil {
-		return err
-	}
-	q := parseQuery(r, "board", "replicas", "wait", "cancel")
-	outcome, replicas, err := s.undo(r, &q, id, &replica.Retract{ID: id, Cancel: q.Flag("cancel")})
+func (s *Server) deleteIngestion(c *call) error {
+	id := c.pathID()
+	outcome, replicas, err := s.undo(c, id, &replica.Retract{ID: id, Cancel: c.Flag("cancel")})
 	if err != nil {
 		return err
 	}
 	reply := wire.Retraction{ID: id, Retracted: true, Seen: !outcome.Unseen, Replicas: replicas}
 	if outcome.Unseen {
 		reply.Detail = "this node has not seen the id; it is retracted all the same, so nothing sent under it will ever count"
-		return writeJSON(w, http.StatusAccepted, reply)
+		return c.writeJSON(http.StatusAccepted, reply)
 	}
 	err = s.node.View(func(snapshot *ledger.Snapshot) {
 		reply.Undone = report.Undone(outcome.Twins, outcome.Effect.Moves, report.Replacements(snapshot, id))
@@ -37,7 +34,7 @@ func (s *Server) deleteIngestion(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	reply.Detail = "the ingestion is undone" + aftermath(reply.Undone)
-	return writeJSON(w, http.StatusOK, reply)
+	return c.writeJSON(http.StatusOK, reply)
 }
 
 // aftermath ends the sentence that something is undone, so that nobody is told only that while a copy still ranks.
@@ -56,23 +53,20 @@ func aftermath(undone wire.Undone) (text string) {
 	return text + fmt.Sprintf("; %s and others now stand in its place", undone.InPlace[0].Ingestion)
 }
 
-func (s *Server) deleteFigure(w http.ResponseWriter, r *http.Request) error {
-	id, err := parseID(r.PathValue("id"))
-	if err != nil {
-		return err
-	}
-	country, err := gdp.FindCountry(r.PathValue("country"))
+func (s *Server) deleteFigure(c *call) error {
+	id := c.pathID()
+	country, err := gdp.FindCountry(c.r.PathValue("country"))
 	if err != nil {
 		return problem(http.StatusNotFound, "%v", err)
 	}
-	year, err := parseYearOrNone(r.PathValue("year"))
+	year, err := parseYearOrNone(c.r.PathValue("year"))
 	if err != nil {
 		return problem(http.StatusBadRequest, "%s, or none", clip(err.Error()))
 	}
-	q := parseQuery(r, "board", "replicas", "wait")
-	outcome, replicas, err := s.undo(r, &q, id, &replica.Withdraw{ID: id, Register: event.Register{Country: country, Year: year}})
+	register := event.Register{Country: country, Year: year}
+	outcome, replicas, err := s.undo(c, id, &replica.Withdraw{ID: id, Register: register})
 	if errors.Is(err, replica.ErrNoFigure) {
-		return problem(http.StatusNotFound, "the ingestion %q has no figure for %s with the year %s", id, country.Name(), r.PathValue("year"))
+		return problem(http.StatusNotFound, "the ingestion %q has no figure for %s with the year %s", id, country.Name(), c.r.PathValue("year"))
 	}
 	if err != nil {
 		return err
@@ -80,12 +74,12 @@ func (s *Server) deleteFigure(w http.ResponseWriter, r *http.Request) error {
 	reply := wire.Withdrawal{ID: id, Country: country.String(), Year: report.Year(year), Withdrawn: true, Seen: !outcome.Unseen, Replicas: replicas}
 	if outcome.Unseen {
 		reply.Detail = "this node has not seen the id; the figure is withdrawn all the same, so it will never count"
-		return writeJSON(w, http.StatusAccepted, reply)
+		return c.writeJSON(http.StatusAccepted, reply)
 	}
 	err = s.node.View(func(snapshot *ledger.Snapshot) {
 		var replacements []ranking.Change
 		stands := snapshot.Board(ledger.Filter{Board: outcome.Board}).Country(country).Best.Shown(year)
-		for _, withdrawn := range snapshot.FiguresOf(id, snapshot.Lookup(id), event.Register{Country: country, Year: year}) {
+		for _, withdrawn := range snapshot.FiguresOf(id, snapshot.Lookup(id), register) {
 			replacements = append(replacements, ranking.Change{From: withdrawn, To: stands})
 		}
 		reply.Undone = report.Undone(outcome.Twins, outcome.Effect.Moves, replacements)
@@ -97,23 +91,19 @@ func (s *Server) deleteFigure(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	reply.Detail = "the figure is undone" + aftermath(reply.Undone)
-	return writeJSON(w, http.StatusOK, reply)
+	return c.writeJSON(http.StatusOK, reply)
 }
 
 // undo carries out a command about an id, and waits for the replicas that the request asks for.
-func (s *Server) undo(r *http.Request, q *query, id string, command replica.Command) (outcome replica.Outcome, replicas int, err error) {
-	board, asked := q.Board(), replicationOf(q)
-	if err := q.Err(); err != nil {
+func (s *Server) undo(c *call, id string, command replica.Command) (outcome replica.Outcome, replicas int, err error) {
+	board, asked := c.Board(), c.Replication()
+	if err := cmp.Or(refuseConditions(c.r), c.hold(&s.limits.Writes, 1)); err != nil {
 		return outcome, 0, err
 	}
 	if err := s.checkBoard(id, board); err != nil {
 		return outcome, 0, err
 	}
-	if err := s.limits.Writes.Take(r.Context(), 1); err != nil {
-		return outcome, 0, err
-	}
-	defer s.limits.Writes.Release(1)
-	result, err := s.node.Do(asked.request(command))
+	result, err := s.node.Do(replica.Request{Commands: []replica.Command{command}, Replicas: asked.replicas})
 	if err != nil {
 		return outcome, 0, err
 	}
@@ -121,7 +111,7 @@ func (s *Server) undo(r *http.Request, q *query, id string, command replica.Comm
 	if outcome.Err != nil {
 		return outcome, 0, outcome.Err
 	}
-	replicas, err = s.replicate(r.Context(), result, asked).of(outcome)
+	replicas, err = asked.reached(s.node.Replicas(c.ctx, result, asked.wait), &outcome)
 	return outcome, replicas, err
 }
 

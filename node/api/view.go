@@ -22,9 +22,6 @@ import (
 // defaultTop is the number of rows in a ranking that asks for no other.
 const defaultTop = 10
 
-// viewOptions say what a ranking shows.
-var viewOptions = withFilter("top", "year", "since", "sort", "reverse", "min_population")
-
 // A view is one way to ask for the ranking.
 type view struct {
 	Filter ledger.Filter
@@ -48,14 +45,14 @@ func (q *query) View() view {
 	}
 	v.Since, v.Top = readOption(q, "since", gdp.NoYear, gdp.ParseYear), readOption(q, "top", defaultTop, parseTop)
 	if v.Year != gdp.NoYear && v.Since > v.Year {
-		q.faults = append(q.faults, fmt.Sprintf("since: %d is after the year that is ranked, %d: swap the two", v.Since, v.Year))
+		q.fault("since: %d is after the year that is ranked, %d: swap the two", v.Since, v.Year)
 	}
 	v.Order = readOption(q, "sort", report.ByRank, func(text string) (report.Order, error) {
 		order, known := orders[text]
 		switch {
 		case !known:
 			return order, fmt.Errorf("%q is not rank, rise, fall or change", text)
-		case order != report.ByRank && !q.values.Has("since"):
+		case order != report.ByRank && !q.Has("since"):
 			return order, errors.New("a rise, a fall or a change needs a year to start from, in the form since=2013")
 		}
 		return order, nil
@@ -81,7 +78,7 @@ const maxCached = 256
 // A rendering is a view's reply.
 type rendering struct {
 	body    []byte
-	etag    []string
+	etag    string
 	knownAt gdp.Date // the latest stamp that it takes into account, or 0
 }
 
@@ -95,22 +92,13 @@ type renderer struct {
 	last              *rendering
 }
 
-// renderers are those of the views that were asked for lately.
-type renderers struct {
-	mu     sync.Mutex
-	byView map[view]*renderer
-}
-
-func (all *renderers) of(v view) *renderer {
-	all.mu.Lock()
-	defer all.mu.Unlock()
-	r := all.byView[v]
-	if r == nil {
-		if all.byView == nil || len(all.byView) >= maxCached {
-			all.byView = map[view]*renderer{}
-		}
+func (s *Server) rendererOf(v view) *renderer {
+	r, found := s.rankings.Get(v)
+	if !found {
 		r = &renderer{view: v}
-		all.byView[v] = r
+		if first, raced, _ := s.rankings.PeekOrAdd(v, r); raced {
+			return first
+		}
 	}
 	return r
 }
@@ -169,6 +157,5 @@ func (r *renderer) render(snapshot *ledger.Snapshot, now gdp.Date) (*rendering, 
 	default:
 		_ = json.NewEncoder(&body).Encode(reply) // it holds nothing that cannot be encoded
 	}
-	sum := sha256.Sum256(body.Bytes())
-	return &rendering{body.Bytes(), []string{fmt.Sprintf(`"%x"`, sum[:12])}, knownAt}, nil
+	return &rendering{body.Bytes(), fmt.Sprintf(`"%.12x"`, sha256.Sum256(body.Bytes())), knownAt}, nil
 }

@@ -2,11 +2,13 @@ package api
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
 	"time"
 
+	"gdprank/crdt"
 	"gdprank/node/api/bounds"
 	"gdprank/node/board"
 	"gdprank/node/check"
@@ -20,20 +22,22 @@ import (
 	"gdprank/node/wire"
 )
 
-// writeOptions are what one write may say of itself, in a query or on its line of a batch.
-var writeOptions = []string{"board", "year", "source", "as_of", "unit", "column", "dry_run", "skip_invalid", "force", "unless_changed_since", "except", "note"}
+// A write is one ingestion of a request, and what has come of it so far.
+type write struct {
+	submit.Write
+	err     error
+	status  int // set once the node has taken it
+	outcome *replica.Outcome
+}
 
-// singleOptions are those of a write that is a request by itself.
-var singleOptions = append([]string{"replicas", "wait"}, writeOptions...)
-
-// newWrite reads a write's options. If id is empty, it makes one up.
-func (s *Server) newWrite(id string, q *query, now time.Time) *submit.Write {
-	w := new(submit.Write)
+// newWrite reads what one write may say of itself, in a query or on its line of a batch. If id is empty, it makes one up.
+func newWrite(id string, q *query, now time.Time) *write {
+	w := new(write)
 	w.Target.Board, w.Options.Now, w.Command.ID = board.GDP, now, id
 	if id == "" {
 		w.Command.ID, w.Command.MadeUp = wire.NewIDAt(now), true
 	}
-	if q.Empty() { // as on most lines of a batch
+	if q.values == nil { // as on most lines of a batch
 		return w
 	}
 	w.Target = readOption(q, "board", w.Target, submit.ParseTarget)
@@ -47,7 +51,7 @@ func (s *Server) newWrite(id string, q *query, now time.Time) *submit.Write {
 }
 
 // parse reads a body for the board that the write names.
-func (s *Server) parse(ctx context.Context, w *submit.Write, body []byte) error {
+func (s *Server) parse(ctx context.Context, w *write, body []byte) error {
 	if err := w.Read(ctx, body, s.node); err != nil {
 		return err
 	}
@@ -70,10 +74,93 @@ func (s *Server) parsing(ctx context.Context, body []byte, work func() error) er
 	return work()
 }
 
-// settle puts an outcome in the receipt and returns the write's status, or says why it was refused.
-// It lets go of the figures, so that a long wait for replicas holds none.
-func (s *Server) settle(w *submit.Write, outcome replica.Outcome) (status int, err error) {
-	defer func() { w.Command.Content = event.Content{} }()
+func (s *Server) postIngestion(c *call) error {
+	key := c.r.Header["Idempotency-Key"]
+	if key == nil {
+		return s.ingest(c, "")
+	}
+	id, err := idOfKey(key[0])
+	if err != nil {
+		return err
+	}
+	return s.ingest(c, id)
+}
+
+func (s *Server) putIngestion(c *call) error { return s.ingest(c, c.pathID()) }
+
+func (s *Server) ingest(c *call, id string) error {
+	w := newWrite(id, c.query, s.node.Now())
+	w.Options.ContentType = c.r.Header.Get("Content-Type")
+	_, err := s.receive(c, func(body []byte) ([]*write, error) {
+		return []*write{w}, s.parsing(c.ctx, body, func() error { return s.parse(c.ctx, w, body) })
+	})
+	if w.status != 0 && !w.Command.DryRun {
+		c.setHeader("Location", "/v1/ingestions/"+w.Receipt.ID)
+	}
+	if err := cmp.Or(err, w.err); err != nil {
+		return err
+	}
+	return c.writeJSON(w.status, &w.Receipt)
+}
+
+// receive has parse make writes of a request's body, stores them, and waits for the replicas that the request asks for.
+// It returns an error only for the request as a whole. Otherwise each write has its receipt or its own error.
+func (s *Server) receive(c *call, parse func(body []byte) ([]*write, error)) ([]*write, error) {
+	asked := c.Replication()
+	if err := cmp.Or(refuseConditions(c.r), c.Err()); err != nil {
+		return nil, err
+	}
+	var writes []*write
+	var result replica.Result
+	err := s.limits.WithBody(c.w, c.r, func(body []byte) (err error) {
+		// The place is taken only now, so that a body that stalls holds none.
+		if err := c.hold(&s.limits.Writes, 1); err != nil {
+			return err
+		}
+		if writes, err = parse(body); err == nil {
+			result, err = s.store(writes, asked)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	disks := s.node.Replicas(c.ctx, result, asked.wait)
+	for _, w := range writes {
+		if w.err == nil && !w.Command.DryRun {
+			w.Receipt.Replicas, w.err = asked.reached(disks, w.outcome)
+		}
+	}
+	return writes, nil
+}
+
+// store carries out the writes that could be read, in order and in one commit.
+func (s *Server) store(writes []*write, asked replication) (result replica.Result, err error) {
+	commands := make([]replica.Command, 0, len(writes))
+	for _, w := range writes {
+		if w.err == nil {
+			commands = append(commands, &w.Command)
+		}
+	}
+	if len(commands) == 1 && writes[0].err == nil && writes[0].Command.DryRun { // it need not wait for the writer
+		result.Outcomes = []replica.Outcome{s.node.Try(commands[0])}
+	} else if result, err = s.node.Do(replica.Request{Commands: commands, Replicas: asked.replicas}); err != nil {
+		return result, err
+	}
+	outcomes := result.Outcomes
+	for _, w := range writes {
+		if w.err == nil {
+			w.outcome, outcomes = &outcomes[0], outcomes[1:]
+			w.status, w.err = s.settle(w)
+			w.Command.Content = event.Content{} // so that a long wait for replicas holds no figures
+		}
+	}
+	return result, nil
+}
+
+// settle puts a write's outcome in its receipt and returns its status, or says why it was refused.
+func (s *Server) settle(w *write) (status int, err error) {
+	outcome := w.outcome
 	switch {
 	case errors.Is(outcome.Err, replica.ErrConflict):
 		return 0, problem(http.StatusConflict, "the id %q is taken by other figures: use a new id", w.Command.ID)
@@ -90,72 +177,28 @@ func (s *Server) settle(w *submit.Write, outcome replica.Outcome) (status int, e
 	return http.StatusCreated, nil
 }
 
-func (s *Server) postIngestion(w http.ResponseWriter, r *http.Request) error {
-	key := r.Header["Idempotency-Key"]
-	if key == nil {
-		return s.ingest(w, r, "")
-	}
-	id, err := idOfKey(key[0])
-	if err != nil {
-		return err
-	}
-	return s.ingest(w, r, id)
+const maxReplicas = 1000
+
+// A replication is how many disks a request waits for, and for how long.
+type replication struct {
+	replicas int
+	wait     time.Duration
 }
 
-func (s *Server) putIngestion(w http.ResponseWriter, r *http.Request) error {
-	id, err := parseID(r.PathValue("id"))
-	if err != nil {
-		return err
-	}
-	return s.ingest(w, r, id)
+// Replication reads the options replicas and wait.
+func (q *query) Replication() replication {
+	return replication{q.Number("replicas", 1, 1, maxReplicas), q.Wait(defaultWait)}
 }
 
-func (s *Server) ingest(w http.ResponseWriter, r *http.Request, id string) error {
-	q := parseQuery(r, singleOptions...)
-	write, asked := s.newWrite(id, &q, s.node.Now()), replicationOf(&q)
-	write.Options.ContentType = r.Header.Get("Content-Type")
-	if err := q.Err(); err != nil {
-		return err
+// reached takes what [node.Node.Replicas] found. It returns the number of disks that hold a command's record, with an
+// error if they are too few.
+func (r replication) reached(byOrigin map[crdt.Origin]int, outcome *replica.Outcome) (int, error) {
+	disks := max(byOrigin[outcome.Dot.Origin], 1)
+	if disks >= r.replicas {
+		return disks, nil
 	}
-	var result replica.Result
-	var status int
-	release, err := s.withBody(w, r, func(body []byte) (err error) {
-		if err := s.parsing(r.Context(), body, func() error { return s.parse(r.Context(), write, body) }); err != nil {
-			return err
-		}
-		if write.Command.DryRun {
-			result.Outcomes = []replica.Outcome{s.node.Try(&write.Command)}
-		} else if result, err = s.node.Do(asked.request(&write.Command)); err != nil {
-			return err
-		}
-		status, err = s.settle(write, result.Outcomes[0])
-		return err
-	})
-	defer release()
-	if err != nil {
-		return err
-	}
-	if !write.Command.DryRun {
-		w.Header()["Location"] = []string{"/v1/ingestions/" + write.Receipt.ID}
-		if write.Receipt.Replicas, err = s.replicate(r.Context(), result, asked).of(result.Outcomes[0]); err != nil {
-			return err
-		}
-	}
-	return writeJSON(w, status, &write.Receipt)
-}
-
-// withBody reads a request's body, takes a place among the writes, and calls use. The body counts against its limit
-// until use returns, and the place is held until release is called.
-func (s *Server) withBody(w http.ResponseWriter, r *http.Request, use func(body []byte) error) (release func(), err error) {
-	body, weight, err := s.limits.ReadBody(w, r)
-	if weight > 0 {
-		defer s.limits.Bodies.Release(weight)
-	}
-	if err == nil {
-		err = s.limits.Writes.Take(r.Context(), 1)
-	}
-	if err != nil {
-		return func() {}, err
-	}
-	return func() { s.limits.Writes.Release(1) }, use(body)
+	p := problem(http.StatusGatewayTimeout, "the write is on %d of the %d disks asked for; it stands and keeps spreading, "+
+		"and repeating it under the id %q waits again", disks, r.replicas, outcome.ID)
+	p.ID, p.Replicas = outcome.ID, disks
+	return disks, p
 }

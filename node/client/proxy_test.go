@@ -15,6 +15,7 @@ import (
 
 	"gdprank/node"
 	"gdprank/node/api"
+	"gdprank/node/api/access"
 	"gdprank/node/client"
 )
 
@@ -72,7 +73,7 @@ func startNode(t *testing.T, cluster string, seeds ...string) testNode {
 	n, err := node.Start(node.Config{Dir: t.TempDir(), Cluster: cluster, Seeds: seeds, Bind: netip.MustParseAddrPort("127.0.0.1:0"), Logger: logger})
 	must(t, err)
 	t.Cleanup(func() { must(t, n.Close()) })
-	return testNode{n, api.New(n, api.Config{Token: token, Logger: logger})}
+	return testNode{n, api.New(n, api.Config{Tokens: access.Tokens{Write: []string{token}}, Logger: logger})}
 }
 
 func (n testNode) holds(t *testing.T, ingestions, retractions int) {

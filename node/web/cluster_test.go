@@ -81,7 +81,7 @@ func startCluster(t *testing.T, size int, config api.Config) []*member {
 		if err != nil {
 			t.Fatal(err)
 		}
-		m := &member{t: t, node: n, dir: dir, token: config.Token}
+		m := &member{t: t, node: n, dir: dir, token: cmp.Or(config.Tokens.Write...)}
 		m.Server = httptest.NewServer(m.gate(api.New(n, config)))
 		t.Cleanup(func() { stopping.Go(m.stop) })
 		members = append(members, m)

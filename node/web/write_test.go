@@ -97,7 +97,7 @@ func (p *page) sendFigure(country, gdp string) {
 const token = "a-token-that-must-stay-out-of-addresses"
 
 func TestTheTokenIsAskedForOnceAndKeptOutOfAddresses(t *testing.T) {
-	p, nodes := setUp(t, api.Config{Token: token})
+	p, nodes := setUp(t, api.Config{Tokens: access.Tokens{Write: []string{token}}})
 	p.failures = []string{"401"}
 	nodes[1].post(asia)
 	p.open(nodes[0].URL)
@@ -121,7 +121,7 @@ func TestTheTokenIsAskedForOnceAndKeptOutOfAddresses(t *testing.T) {
 }
 
 func TestAForgottenTokenStaysForgottenAfterBack(t *testing.T) {
-	p, node := setUpAlone(t, api.Config{Token: token})
+	p, node := setUpAlone(t, api.Config{Tokens: access.Tokens{Write: []string{token}}})
 	p.failures = []string{"401"}
 	node.post(asia)
 	p.open(node.URL)
@@ -142,7 +142,7 @@ func TestAForgottenTokenStaysForgottenAfterBack(t *testing.T) {
 }
 
 func TestWithPublicReadsOnlyAWriteAsksForTheToken(t *testing.T) {
-	p, nodes := setUp(t, api.Config{Token: token, PublicReads: true})
+	p, nodes := setUp(t, api.Config{Tokens: access.Tokens{Write: []string{token}}, PublicReads: true})
 	p.failures = []string{"401"}
 	p.open(nodes[0].URL)
 	p.shows("#empty h1", "No figures yet")
@@ -156,7 +156,7 @@ func TestWithPublicReadsOnlyAWriteAsksForTheToken(t *testing.T) {
 
 func TestTheTokenPromptAlwaysLeavesAWayOn(t *testing.T) {
 	const readToken = "a-token-that-may-only-read-the-figures"
-	p, node := setUpAlone(t, api.Config{Token: token, Tokens: access.Tokens{Read: []string{readToken}}})
+	p, node := setUpAlone(t, api.Config{Tokens: access.Tokens{Write: []string{token}, Read: []string{readToken}}})
 	p.failures = []string{"401", "403"}
 	p.open(node.URL)
 	p.mentions("#unlock", "needs its token")

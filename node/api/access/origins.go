@@ -82,7 +82,8 @@ func newOrigins(allowed []string) (o origins) {
 }
 
 // WithCORS answers preflights, which need no token, and adds the headers of CORS to all that next sends, refusals
-// included. If no origin is allowed, it returns next itself.
+// included. If no origin is allowed, it returns next itself. So that no cache gives one origin the reply that was
+// meant for another, next must add to the header Vary, and never set it.
 func (g *Guard) WithCORS(route Route, next http.Handler) http.Handler {
 	if g.origins.named == nil {
 		return next
@@ -96,32 +97,6 @@ func (g *Guard) WithCORS(route Route, next http.Handler) http.Handler {
 		if g.origins.everyone != nil && route.needs(method) != writeRight {
 			policy = g.origins.everyone
 		}
-		policy.ServeHTTP(w, r, func(w http.ResponseWriter, r *http.Request) { next.ServeHTTP(&varying{ResponseWriter: w}, r) })
+		policy.ServeHTTP(w, r, next.ServeHTTP)
 	})
 }
-
-// A varying is a reply that keeps Origin in its Vary header, even if the handler sets that header anew.
-// Otherwise a cache could give one origin the reply that was meant for another.
-type varying struct {
-	http.ResponseWriter
-	begun bool
-}
-
-func (v *varying) begin() {
-	if !v.begun && !slices.Contains(v.Header()["Vary"], "Origin") {
-		v.Header()["Vary"] = append([]string{"Origin"}, v.Header()["Vary"]...)
-	}
-	v.begun = true
-}
-
-func (v *varying) WriteHeader(status int) {
-	v.begin()
-	v.ResponseWriter.WriteHeader(status)
-}
-
-func (v *varying) Write(b []byte) (int, error) {
-	v.begin()
-	return v.ResponseWriter.Write(b)
-}
-
-func (v *varying) Unwrap() http.ResponseWriter { return v.ResponseWriter }

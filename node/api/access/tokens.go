@@ -1,11 +1,14 @@
 package access
 
 import (
+	"cmp"
 	"context"
 	"crypto/subtle"
 	"errors"
 	"net/http"
 	"strings"
+
+	"gdprank/node/wire"
 )
 
 // Tokens are the bearer tokens that a node takes. None of them is empty.
@@ -65,31 +68,29 @@ func (g *Guard) SetTokens(tokens Tokens) error {
 	return nil
 }
 
+// A Handler writes a reply, or returns an error before it has written anything.
+type Handler func(http.ResponseWriter, *http.Request) error
+
 // UntilRevoked wraps the handler of an admitted request. If its token stops being enough, the request's context ends
 // and its writes fail. A handler that has sent nothing then gives the refusal that a new request would get.
-func (g *Guard) UntilRevoked(route Route, handle func(http.ResponseWriter, *http.Request) error) func(http.ResponseWriter, *http.Request) error {
+func (g *Guard) UntilRevoked(route Route, handle Handler) Handler {
 	return func(w http.ResponseWriter, r *http.Request) error {
-		if g.tokens.Load().None() {
+		if g.Tokens().None() {
 			return handle(w, r)
 		}
-		ctx, cancel := context.WithCancel(r.Context())
-		defer cancel()
-		reply := &revocable{ResponseWriter: w, revoked: make(chan struct{})}
+		ctx, cancel := context.WithCancelCause(r.Context())
+		defer cancel(nil)
 		token, needed := bearer(r), route.needs(r.Method)
-		go func() {
-			if reply.refusal = g.awaitRefusal(ctx, token, needed); reply.refusal != nil {
-				close(reply.revoked)
-				cancel()
-			}
-		}()
+		go func() { cancel(g.awaitRefusal(ctx, token, needed)) }()
+		reply := &revocable{ResponseWriter: w, ctx: ctx}
 		err := handle(reply, r.WithContext(ctx))
 		if reply.cut {
 			panic(http.ErrAbortHandler) // so that the client cannot take a part for the whole
 		}
-		if err != nil && reply.isRevoked() {
-			return reply.refusal
+		if err != nil {
+			return cmp.Or(reply.refusal(), err)
 		}
-		return err
+		return nil
 	}
 }
 
@@ -112,24 +113,22 @@ func (g *Guard) awaitRefusal(ctx context.Context, token string, needed right) er
 // a stream that always has more to send never looks at it.
 type revocable struct {
 	http.ResponseWriter
-	revoked chan struct{}
-	refusal error // may be read once revoked is closed
-	cut     bool  // a write was refused
+	ctx context.Context // its cause is the refusal, if the token is revoked
+	cut bool            // a write was refused
 }
 
-func (r *revocable) isRevoked() bool {
-	select {
-	case <-r.revoked:
-		return true
-	default:
-		return false
+// refusal is nil for as long as the token holds.
+func (r *revocable) refusal() error {
+	if refusal, ok := errors.AsType[*wire.Problem](context.Cause(r.ctx)); ok {
+		return refusal
 	}
+	return nil
 }
 
 func (r *revocable) Write(b []byte) (int, error) {
-	if r.isRevoked() {
+	if err := r.refusal(); err != nil {
 		r.cut = true
-		return 0, r.refusal
+		return 0, err
 	}
 	return r.ResponseWriter.Write(b)
 }

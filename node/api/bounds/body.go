@@ -21,21 +21,26 @@ const (
 
 var errBodyTooLarge = wire.NewProblem(http.StatusRequestEntityTooLarge, "the body is over 32 MiB: send it gzipped, or in several parts")
 
-// ReadBody returns a request's body and the weight that it holds of the bodies limit, also if it fails.
-// A write takes its place in the writes limit only afterwards, so that a body that stalls holds none.
-func (l *Limits) ReadBody(w http.ResponseWriter, r *http.Request) (body []byte, weight int64, err error) {
+// WithBody reads a request's body and calls use. Until that returns, a large body counts against the limit of bodies.
+func (l *Limits) WithBody(w http.ResponseWriter, r *http.Request, use func(body []byte) error) error {
 	switch {
 	case r.ContentLength > wire.MaxBody:
-		return nil, 0, errBodyTooLarge
+		return errBodyTooLarge
 	case r.ContentLength >= 0 && r.ContentLength <= SmallBody:
-		body = make([]byte, r.ContentLength)
-		_, err = io.ReadFull(r.Body, body)
-		return body, 0, bodyError(err)
+		body := make([]byte, r.ContentLength)
+		if _, err := io.ReadFull(r.Body, body); err != nil {
+			return bodyError(err)
+		}
+		return use(body)
 	}
 	u := upload{limits: l, request: r, control: http.NewResponseController(w), began: time.Now()}
-	body, err = u.read()
+	body, err := u.read()
 	l.unfinished.Release(u.unfinished)
-	return body, u.charged, err
+	defer l.Bodies.Release(u.charged)
+	if err != nil {
+		return err
+	}
+	return use(body)
 }
 
 // An upload is a body that is large or of unknown length, while it arrives.
@@ -52,17 +57,9 @@ type upload struct {
 }
 
 func (u *upload) read() ([]byte, error) {
-	first, err := u.next(make([]byte, SmallBody))
-	if err != nil || u.ended {
-		return first, err
-	}
-	if size := u.request.ContentLength; size > 0 && u.limits.setAside.TryAcquire(size) {
-		defer u.limits.setAside.Release(size)
-		return u.readInPlace(first, size)
-	}
-	pieces := [][]byte{first}
+	var pieces [][]byte
 	for !u.ended {
-		piece, err := u.next(make([]byte, SmallBody))
+		piece, err := u.next()
 		if err != nil {
 			return nil, err
 		}
@@ -71,22 +68,10 @@ func (u *upload) read() ([]byte, error) {
 	return bytes.Join(pieces, nil), nil
 }
 
-// readInPlace reads the rest of a body of known size into one buffer, which saves copying it.
-func (u *upload) readInPlace(first []byte, size int64) ([]byte, error) {
-	body := make([]byte, size)
-	copy(body, first)
-	for !u.ended {
-		if _, err := u.next(body[u.arrived:min(u.arrived+SmallBody, size)]); err != nil {
-			return nil, err
-		}
-	}
-	return body, nil
-}
-
-// next fills a buffer, or as much of it as the body has left, and charges for it.
-func (u *upload) next(buffer []byte) (piece []byte, err error) {
+// next reads a piece, or as much of one as the body has left, and charges for it.
+func (u *upload) next() (piece []byte, err error) {
 	_ = u.control.SetReadDeadline(time.Now().Add(max(stallTime, bodyTime-time.Since(u.began))))
-	filled := 0
+	buffer, filled := make([]byte, SmallBody), 0
 	for filled < len(buffer) && err == nil { // io.ReadFull would not tell a body's end from a cut
 		var n int
 		n, err = u.request.Body.Read(buffer[filled:])
@@ -127,10 +112,7 @@ func (u *upload) charge(ctx context.Context) error {
 }
 
 func bodyError(err error) error {
-	switch {
-	case err == nil:
-		return nil
-	case errors.Is(err, os.ErrDeadlineExceeded):
+	if errors.Is(err, os.ErrDeadlineExceeded) {
 		return wire.NewProblem(http.StatusServiceUnavailable, "the body stopped arriving: send it again")
 	}
 	return wire.NewProblem(http.StatusBadRequest, "the body was cut short: %v", err)

@@ -19,9 +19,8 @@ import (
 // expecting answers 200 to a body that is a prefix of all and has the size in the query, after a wait for replicas.
 func expecting(all []byte) func(*Limits, http.ResponseWriter, *http.Request) {
 	return func(limits *Limits, w http.ResponseWriter, r *http.Request) {
-		body, weight, err := limits.ReadBody(w, r)
-		limits.Bodies.Release(weight)
-		if err != nil {
+		var body []byte
+		if err := limits.WithBody(w, r, func(read []byte) error { body = read; return nil }); err != nil {
 			http.Error(w, err.Error(), http.StatusServiceUnavailable)
 			return
 		}

@@ -35,8 +35,6 @@ type Limits struct {
 
 	// unfinished is the part of bodies that may be held by uploads which will ask for more.
 	unfinished *semaphore.Weighted
-	// setAside bounds the buffers that are made at a body's declared size before it has arrived. Nothing waits for it.
-	setAside *semaphore.Weighted
 }
 
 // NewLimits returns the limits of one server, none of them taken.
@@ -55,16 +53,15 @@ func NewLimits() *Limits {
 		longLines:  Limit{semaphore.NewWeighted(maxLines), 6 * queueTime, "long batches", writeClaim},
 
 		unfinished: semaphore.NewWeighted(MaxBodyBytes - wire.MaxBody),
-		setAside:   semaphore.NewWeighted(wire.MaxBody),
 	}
 }
 
 // Lines returns the limit from which a batch takes its number of lines. A short batch never waits behind long ones.
-func (l *Limits) Lines(lines int) Limit {
+func (l *Limits) Lines(lines int) *Limit {
 	if lines <= shortBatch {
-		return l.shortLines
+		return &l.shortLines
 	}
-	return l.longLines
+	return &l.longLines
 }
 
 // A Limit is one thing that requests take shares of.

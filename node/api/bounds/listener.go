@@ -23,35 +23,24 @@ func (l watchedListener) Accept() (net.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &watchedConn{Conn: conn}, nil
+	return watchedConn{conn}, nil
 }
 
-type watchedConn struct {
-	net.Conn
-	renewed time.Time
-}
+type watchedConn struct{ net.Conn }
 
 // Write goes on for as long as the client takes anything, however much there is to write.
-func (c *watchedConn) Write(b []byte) (written int, err error) {
-	now := time.Now()
-	for progress := now; ; {
-		if now.Sub(c.renewed) > retryTime/2 { // which is cheaper than a timer for each request
-			c.renewed = now
-			_ = c.Conn.SetWriteDeadline(now.Add(retryTime))
-		}
+func (c watchedConn) Write(b []byte) (written int, err error) {
+	for progress := time.Now(); ; {
+		_ = c.Conn.SetWriteDeadline(time.Now().Add(retryTime))
 		n, err := c.Conn.Write(b[written:])
 		written += n
 		if !errors.Is(err, os.ErrDeadlineExceeded) {
 			return written, err
 		}
-		now = time.Now()
 		if n > 0 {
-			progress = now
-		} else if now.Sub(progress) >= stallTime {
+			progress = time.Now()
+		} else if time.Since(progress) >= stallTime {
 			return written, err
 		}
 	}
 }
-
-// SetWriteDeadline ignores net/http, which clears the deadline after each request.
-func (c *watchedConn) SetWriteDeadline(time.Time) error { return nil }

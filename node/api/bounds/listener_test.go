@@ -95,7 +95,7 @@ func TestSlowClientsAreCutOffAndSlowHandlersAreNot(t *testing.T) {
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			client, start := serveInMemory(t, func(limits *Limits, w http.ResponseWriter, r *http.Request) {
-				if _, _, err := limits.ReadBody(w, r); err == nil && r.URL.RawQuery != "" {
+				if err := limits.WithBody(w, r, func([]byte) error { return nil }); err == nil && r.URL.RawQuery != "" {
 					select {
 					case <-time.After(maxWait):
 					case <-r.Context().Done():
