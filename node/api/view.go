@@ -146,8 +146,7 @@ func (r *renderer) render(snapshot *ledger.Snapshot, now gdp.Date) (*rendering, 
 		}
 	}
 	knownAt := min(snapshot.LastStamp(), cmp.Or(filter.KnownAt, gdp.Forever))
-	reply := report.Ranking(b, r.view.Question, r.board.Board(snapshot, filter.Everywhere()), filter.Countries, population)
-	report.Spell(&reply, filter, r.view.Group)
+	reply := report.Ranking(b, r.view.Question, filter, r.board.Board(snapshot, filter.Everywhere()), population)
 	var body bytes.Buffer
 	switch r.view.Format {
 	case "csv":

@@ -46,15 +46,27 @@ func Country(b board.Board, all ranking.Board, among gdp.Set, code gdp.Country) 
 // total adds up the picked figures. It counts no territory twice: a part of a state that has a figure adds nothing.
 func total(countries ranking.Board, pick ranking.Pick) (sum float64) {
 	for _, c := range countries {
-		if !isCovered(countries, pick, c.Code) {
+		if _, covered := wholeOf(countries, pick, c.Code); !covered {
 			sum += pick(c).Value
 		}
 	}
 	return sum
 }
 
-func isCovered(countries ranking.Board, pick ranking.Pick, part gdp.Country) bool {
-	return slices.ContainsFunc(part.Wholes(), func(whole gdp.Country) bool { return pick(countries.Country(whole)).Exists() })
+// wholeOf returns the state whose picked figure covers a country's.
+func wholeOf(countries ranking.Board, pick ranking.Pick, part gdp.Country) (whole gdp.Country, covered bool) {
+	for _, whole := range part.Wholes() {
+		if pick(countries.Country(whole)).Exists() {
+			return whole, true
+		}
+	}
+	return 0, false
+}
+
+// isCounted reports whether a picked figure is a country's own, or covers it.
+func isCounted(countries ranking.Board, pick ranking.Pick, code gdp.Country) bool {
+	_, covered := wholeOf(countries, pick, code)
+	return covered || pick(countries.Country(code)).Exists()
 }
 
 // Group returns the sum of a group's members in each year, on a board that sums. Shares are of the countries given.
@@ -78,7 +90,7 @@ func Group(b board.Board, countries ranking.Board, group gdp.Group) wire.Country
 			before[f.Country] = f
 		}
 		for _, code := range present {
-			if pick(members.Country(code)).Exists() || isCovered(members, pick, code) {
+			if isCounted(members, pick, code) {
 				row.Members++
 			}
 		}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/csv"
 	"io"
-	"slices"
 	"strconv"
 	"time"
 
@@ -16,128 +15,135 @@ import (
 
 // The tables here load back, and a spreadsheet runs none of their cells. A new column goes at the end.
 
-// A column is a header, and how a row fills it.
-type column struct {
-	header string
-	cell   func(wire.Row) string
-}
-
-func figureColumns(b board.Board) []column {
-	valueHeader, unit := "value", b.Unit
-	if b.ID == gdp.DefaultBoard {
-		valueHeader, unit = "gdp", "dollars"
-	}
-	return []column{
-		{"country", func(r wire.Row) string { return r.Country }},
-		{"name", func(r wire.Row) string { return r.Name }},
-		{"year", func(r wire.Row) string { return cellOf(r.Year, strconv.Itoa, "none") }},
-		{valueHeader, func(r wire.Row) string { return number(r.Value) }},
-		{"unit", func(r wire.Row) string { return gdp.Defuse(cmp.Or(r.Unit, unit)) }},
-		{"projected", func(r wire.Row) string { return strconv.FormatBool(r.Projected) }},
-		{"source", func(r wire.Row) string { return cellOf(r.Source, gdp.Defuse, "") }},
-		{"as_of", func(r wire.Row) string {
-			return cellOf(r.AsOf, func(t time.Time) string { return t.Format(time.RFC3339Nano) }, "")
-		}},
-	}
-}
-
-// boardColumns keep a table of another series from being loaded as GDP.
-func boardColumns(b board.Board) []column {
-	if b.ID == gdp.DefaultBoard {
-		return nil
-	}
-	columns := []column{{"board", func(wire.Row) string { return b.ID }}}
-	if b.Coded { // a node that lacks the board takes its title from here
-		columns = append(columns, column{"indicator", func(wire.Row) string { return gdp.Defuse(b.Title) }})
-	}
-	return columns
-}
-
-func previousColumn(header string, cell func(wire.Previous) string) column {
-	return column{header, func(r wire.Row) string { return cellOf(r.Previous, cell, "") }}
-}
-
-var previousColumns = []column{
-	previousColumn("previous_year", func(p wire.Previous) string { return strconv.Itoa(p.Year) }),
-	previousColumn("previous_rank", func(p wire.Previous) string { return strconv.Itoa(p.Rank) }),
-	previousColumn("previous_value", func(p wire.Previous) string { return number(p.Value) }),
-	previousColumn("spliced", func(p wire.Previous) string { return strconv.FormatBool(p.Spliced) }),
-	previousColumn("previous_of", func(p wire.Previous) string { return strconv.Itoa(p.Of) }),
-	previousColumn("previous_projected", func(p wire.Previous) string { return strconv.FormatBool(p.Projected) }),
-	previousColumn("move", func(p wire.Previous) string { return strconv.Itoa(p.Move) }),
-}
-
 // WriteExport writes figures as CSV.
 func WriteExport(to io.Writer, b board.Board, figures []ranking.Figure) {
 	b = describedBy(b, figures)
-	writeCSV(to, slices.Concat(figureColumns(b), boardColumns(b)), rowsOn(b, figures))
+	writeCSV(to, rowsOn(b, figures), func(l *line, r wire.Row) {
+		l.addFigure(b, r)
+		l.addBoard(b)
+	})
 }
 
 // WriteRanking writes a ranking as CSV.
 func WriteRanking(to io.Writer, b board.Board, reply wire.Ranking) {
 	b.Title, b.Unit = reply.Title, reply.Unit
-	columns := slices.Concat(
-		[]column{{"rank", func(r wire.Row) string { return strconv.Itoa(r.Rank) }}},
-		figureColumns(b),
-		[]column{{"ingestion", func(r wire.Row) string { return gdp.Defuse(r.Ingestion) }}},
-		boardColumns(b),
-	)
-	if b.Sums {
-		columns = append(columns, column{"share", func(r wire.Row) string { return number(r.Share) }})
-	}
-	if reply.Since != nil {
-		columns = append(columns, previousColumns...)
-	}
-	columns = append(columns, column{"part_of", func(r wire.Row) string { return r.PartOf }})
-	if reply.Since != nil {
-		columns = append(columns, previousColumn("change_"+reply.ChangeIn, func(p wire.Previous) string { return cellOf(p.Change, number, "") }))
-	}
-	writeCSV(to, columns, reply.Ranking)
+	writeCSV(to, reply.Ranking, func(l *line, r wire.Row) {
+		l.add("rank", r.Rank)
+		l.addFigure(b, r)
+		l.add("ingestion", r.Ingestion)
+		l.addBoard(b)
+		if b.Sums {
+			l.add("share", r.Share)
+		}
+		then := cmp.Or(r.Previous, &wire.Previous{})
+		if reply.Since != nil {
+			first := len(l.cells)
+			l.add("previous_year", then.Year)
+			l.add("previous_rank", then.Rank)
+			l.add("previous_value", then.Value)
+			l.add("spliced", then.Spliced)
+			l.add("previous_of", then.Of)
+			l.add("previous_projected", then.Projected)
+			l.add("move", then.Move)
+			if r.Previous == nil {
+				clear(l.cells[first:])
+			}
+		}
+		l.add("part_of", r.PartOf)
+		if reply.Since != nil {
+			l.add("change_"+reply.ChangeIn, orElse(then.Change, ""))
+		}
+	})
 }
 
 // WriteCountry writes the years of a country or a group as CSV. Like an export, it leaves out a hidden figure.
 func WriteCountry(to io.Writer, b board.Board, reply wire.Country) {
 	b.Title, b.Unit = reply.Title, reply.Unit
-	columns := slices.Concat(figureColumns(b), boardColumns(b))
-	if reply.Members == 0 {
-		columns = append(columns, column{"rank", func(r wire.Row) string { return strconv.Itoa(r.Rank) }})
-	} else {
-		columns = append(columns,
-			column{"members", func(r wire.Row) string { return strconv.Itoa(r.Members) }},
-			column{"of_members", func(wire.Row) string { return strconv.Itoa(reply.Members) }},
-			column{"mixed", func(r wire.Row) string { return strconv.FormatBool(r.Mixed) }})
-	}
-	columns = append(columns, column{"spliced", func(r wire.Row) string { return strconv.FormatBool(r.Spliced) }})
-	if b.Sums {
-		columns = append(columns,
-			column{"share", func(r wire.Row) string { return number(r.Share) }},
-			column{"share_of", func(wire.Row) string { return "countries ranked" }})
-	}
-	writeCSV(to, columns, slices.DeleteFunc(slices.Clone(reply.Years), func(r wire.Row) bool { return r.Hidden }))
+	writeCSV(to, reply.Years, func(l *line, r wire.Row) {
+		l.addFigure(b, r)
+		l.addBoard(b)
+		if reply.Members == 0 {
+			l.add("rank", r.Rank)
+		} else {
+			l.add("members", r.Members)
+			l.add("of_members", reply.Members)
+			l.add("mixed", r.Mixed)
+		}
+		l.add("spliced", r.Spliced)
+		if b.Sums {
+			l.add("share", r.Share)
+			l.add("share_of", "countries ranked")
+		}
+	})
 }
 
-// writeCSV fails only if the client is gone, and then says nothing.
-func writeCSV(to io.Writer, columns []column, rows []wire.Row) {
+// writeCSV takes its headers from the line that fill makes of an empty row. It fails only if the client is gone, and
+// then says nothing.
+func writeCSV(to io.Writer, rows []wire.Row, fill func(*line, wire.Row)) {
 	w := csv.NewWriter(to)
 	defer w.Flush()
-	cells := make([]string, len(columns))
-	for i, c := range columns {
-		cells[i] = c.header
-	}
-	_ = w.Write(cells)
+	var l line
+	fill(&l, wire.Row{})
+	_ = w.Write(l.headers)
 	for _, row := range rows {
-		for i, c := range columns {
-			cells[i] = c.cell(row)
+		if !row.Hidden {
+			l = line{l.headers[:0], l.cells[:0]}
+			fill(&l, row)
+			_ = w.Write(l.cells)
 		}
-		_ = w.Write(cells)
 	}
 }
 
-func cellOf[T any](value *T, format func(T) string, ifNull string) string {
+// A line is the cells of one row, each with the header of its column.
+type line struct{ headers, cells []string }
+
+// add takes text, a bool, an int, a float or a time.
+func (l *line) add(header string, value any) {
+	var cell string
+	switch value := value.(type) {
+	case string:
+		cell = gdp.Defuse(value)
+	case bool:
+		cell = strconv.FormatBool(value)
+	case int:
+		cell = strconv.Itoa(value)
+	case float64:
+		cell = strconv.FormatFloat(value, 'f', -1, 64)
+	case time.Time:
+		cell = value.Format(time.RFC3339Nano)
+	}
+	l.headers, l.cells = append(l.headers, header), append(l.cells, cell)
+}
+
+func (l *line) addFigure(b board.Board, r wire.Row) {
+	valueHeader, unit := "value", b.Unit
+	if b.ID == gdp.DefaultBoard {
+		valueHeader, unit = "gdp", "dollars"
+	}
+	l.add("country", r.Country)
+	l.add("name", r.Name)
+	l.add("year", orElse(r.Year, "none"))
+	l.add(valueHeader, r.Value)
+	l.add("unit", cmp.Or(r.Unit, unit))
+	l.add("projected", r.Projected)
+	l.add("source", orElse(r.Source, ""))
+	l.add("as_of", orElse(r.AsOf, ""))
+}
+
+// addBoard keeps a table of another series from being loaded as GDP.
+func (l *line) addBoard(b board.Board) {
+	if b.ID != gdp.DefaultBoard {
+		l.add("board", b.ID)
+	}
+	if b.Coded { // a node that lacks the board takes its title from here
+		l.add("indicator", b.Title)
+	}
+}
+
+// orElse returns a value, or a text in place of null.
+func orElse[T any](value *T, ifNull string) any {
 	if value == nil {
 		return ifNull
 	}
-	return format(*value)
+	return *value
 }
-
-func number(value float64) string { return strconv.FormatFloat(value, 'f', -1, 64) }

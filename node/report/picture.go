@@ -68,6 +68,7 @@ func (f font) cut(text string, room float64) (line, rest string) {
 // A picture is drawn from the top down.
 type picture struct {
 	wire.Ranking
+	rows     []wire.Row
 	question Question
 	notation board.Notation
 	year     int // that most rows are of, or 0
@@ -79,7 +80,7 @@ type picture struct {
 // WritePicture draws a ranking as SVG, which has no script and refers to no other file.
 func WritePicture(to io.Writer, b board.Board, q Question, f ledger.Filter, reply wire.Ranking, knownAt gdp.Date) {
 	b.Title, b.Unit = reply.Title, reply.Unit
-	p := picture{Ranking: reply, question: q, notation: b.Notation(), year: int(q.Year), y: margin}
+	p := picture{Ranking: reply, rows: reply.Ranking, question: q, notation: b.Notation(), year: int(q.Year), y: margin}
 	if len(reply.Years) > 0 && reply.Years[0].Year != nil {
 		p.year = *cmp.Or(reply.ReferenceYear, reply.Years[0].Year)
 	}
@@ -127,11 +128,11 @@ func (p *picture) paragraph(f font, text string) {
 }
 
 func (p *picture) title() string {
-	title, rows := p.Title, p.Ranking.Ranking
+	title := p.Title
 	if p.Group != "" {
 		title += ", " + p.Group
 	}
-	oneYear := p.year != 0 && !slices.ContainsFunc(rows, func(r wire.Row) bool { return r.Year == nil || *r.Year != p.year })
+	oneYear := p.year != 0 && !slices.ContainsFunc(p.rows, func(r wire.Row) bool { return r.Year == nil || *r.Year != p.year })
 	switch {
 	case p.question.Order == ByChange && oneYear:
 		title += fmt.Sprintf(": change from %d to %d", *p.Since, p.year)
@@ -141,9 +142,9 @@ func (p *picture) title() string {
 		title += fmt.Sprintf(": %d", p.year)
 	}
 	switch {
-	case !slices.ContainsFunc(rows, isProjected):
+	case !slices.ContainsFunc(p.rows, isProjected):
 		return title
-	case slices.ContainsFunc(rows, func(r wire.Row) bool { return !r.Projected }):
+	case slices.ContainsFunc(p.rows, func(r wire.Row) bool { return !r.Projected }):
 		return title + ", partly projected"
 	}
 	return title + ", projected"
@@ -178,12 +179,12 @@ func (p *picture) subtitle(f ledger.Filter) string {
 	if p.question.Reverse {
 		first = firsts[p.question.Order][1]
 	}
-	return fmt.Sprintf("%s%d of %d ranked countries%s, the %s first.", text, len(p.Ranking.Ranking), p.Countries, scope, first)
+	return fmt.Sprintf("%s%d of %d ranked countries%s, the %s first.", text, len(p.rows), p.Countries, scope, first)
 }
 
 // measure returns what a row's bar shows, and its label: the change if the rows are sorted by that, or else the value.
 func (p *picture) measure(r wire.Row) (float64, string) {
-	value := strings.TrimSpace(p.notation.Short(r.Value)+" "+r.Unit) + " (" + cellOf(r.Year, strconv.Itoa, "no year") + ")"
+	value := fmt.Sprintf("%s (%v)", strings.TrimSpace(p.notation.Short(r.Value)+" "+r.Unit), orElse(r.Year, "no year"))
 	switch {
 	case p.question.Order != ByChange:
 		return r.Value, value
@@ -216,7 +217,7 @@ func (p *picture) isOlder(r wire.Row) bool { return !r.Projected && r.Year != ni
 
 func (p *picture) bars() {
 	var names, labels, low, high float64
-	for _, r := range p.Ranking.Ranking {
+	for _, r := range p.rows {
 		value, label := p.measure(r)
 		names, labels = max(names, nameFont.width(r.Name)), max(labels, valueFont.width(label), smallFont.width(p.detail(r)))
 		low, high = min(low, value), max(high, value)
@@ -224,7 +225,7 @@ func (p *picture) bars() {
 	left, top := margin+42+1.1*names, p.y
 	room := pictureWidth - margin - min(labels, 320) - 8 - left
 	x := func(value float64) float64 { return left + (value-low)/cmp.Or(high-low, 1)*room }
-	for _, r := range p.Ranking.Ranking {
+	for _, r := range p.rows {
 		value, label := p.measure(r)
 		paint := `fill="#4c6a9c"`
 		switch {
@@ -254,15 +255,18 @@ func (p *picture) bars() {
 
 // notes gives the keys, the sources, and all that could mislead a reader.
 func (p *picture) notes() (notes []string) {
-	rows := p.Ranking.Ranking
 	note := func(holds bool, format string, args ...any) {
 		if holds {
 			notes = append(notes, fmt.Sprintf(format, args...))
 		}
 	}
 	var sources, spliced, parts, stale, publishers []string
-	for _, r := range rows {
-		sources = append(sources, *cmp.Or(r.Source, new("not stated"))+cellOf(r.AsOf, func(t time.Time) string { return " (" + day(t) + ")" }, ""))
+	for _, r := range p.rows {
+		source := *cmp.Or(r.Source, new("not stated"))
+		if r.AsOf != nil {
+			source += " (" + day(*r.AsOf) + ")"
+		}
+		sources = append(sources, source)
 		if r.Previous != nil && r.Previous.Spliced {
 			spliced = append(spliced, *cmp.Or(r.Previous.Source, new("not stated")))
 		}
@@ -276,11 +280,11 @@ func (p *picture) notes() (notes []string) {
 	for _, old := range p.Stale {
 		stale = append(stale, fmt.Sprintf("%s (%d)", old.Name, old.Year))
 	}
-	note(slices.ContainsFunc(rows, isProjected), "Hatched bars are projections.")
-	note(slices.ContainsFunc(rows, p.isOlder), "Pale bars are from a year before %d.", p.year)
+	note(slices.ContainsFunc(p.rows, isProjected), "Hatched bars are projections.")
+	note(slices.ContainsFunc(p.rows, p.isOlder), "Pale bars are from a year before %d.", p.year)
 	note(sources != nil, "Data source: %s", listSome(sources))
 	note(spliced != nil, "† The earlier figure is not known to be the same publisher's. Its source: %s", listSome(spliced))
-	note(p.Since != nil, "A move is the places gained among the %s countries that have both figures.", cellOf(p.Compared, strconv.Itoa, ""))
+	note(p.Since != nil, "A move is the places gained among the %v countries that have both figures.", orElse(p.Compared, ""))
 	note(p.Mixed, "The ranking mixes publishers, whose methods differ: %s.", listSome(publishers))
 	note(p.Units != nil, "The figures are in different units, and cannot be compared: %s.", listSome(p.Units))
 	note(parts != nil, "Also counted in a larger state's figure: %s.", listSome(parts))

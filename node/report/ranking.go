@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -38,10 +39,11 @@ type Question struct {
 	MinPopulation int       // or 0
 }
 
-// Ranking answers a question for some of a board's countries. All of them decide the reference year.
+// Ranking answers a question for the filter's countries. All of a board's countries decide the reference year.
 // The board of population is needed only for q.MinPopulation.
-func Ranking(b board.Board, q Question, all ranking.Board, among gdp.Set, population ranking.Board) wire.Ranking {
-	reply := wire.Ranking{Board: b.ID, Year: Year(q.Year), Since: Year(q.Since)}
+func Ranking(b board.Board, q Question, filter ledger.Filter, all, population ranking.Board) wire.Ranking {
+	reply := wire.Ranking{Board: b.ID, Year: Year(q.Year), Since: Year(q.Since), Group: q.Group.Name}
+	reply.Source = cmp.Or(filter.Publisher.String(), filter.Source)
 	reference := all.Reference(b.ID)
 	pick := reference.Pick
 	if q.Year != gdp.NoYear {
@@ -49,24 +51,40 @@ func Ranking(b board.Board, q Question, all ranking.Board, among gdp.Set, popula
 	} else if q.Latest {
 		pick = ranking.Latest
 	}
-	countries, unplaced := q.admit(all, among, population, pick)
+	countries, unplaced := q.admit(all, filter.Countries, population, pick)
 	ranked := countries.Rank(pick)
 	reply.Unplaced = unplaced
 	if q.Year != gdp.NoYear {
 		byDefault := countries.Rank(reference.Pick)
-		reply.Absent, reply.Sparse = absent(ranked, byDefault), 2*len(ranked) < len(byDefault)
+		reply.Sparse = 2*len(ranked) < len(byDefault)
+		for _, f := range byDefault[:min(len(byDefault), ranking.Top)] {
+			if !isCounted(countries, pick, f.Country) {
+				reply.Absent = append(reply.Absent, f.Country.Name())
+			}
+		}
 	} else if !q.Latest {
 		reply.ReferenceYear = Year(reference.Year)
 		for _, f := range countries.Rank(reference.Stale) {
 			reply.Stale = append(reply.Stale, wire.Stale{Country: f.Country.String(), Name: f.Country.Name(), Year: int(f.Year)})
 		}
 	}
+	year := reply.Year
+	if year == nil && filter.AsOf != gdp.Undated {
+		year = reply.ReferenceYear
+	}
+	if year != nil && q.Group.Date > strconv.Itoa(*year+1) { // the members are listed for a day after that year
+		reply.MembersAsOf = q.Group.Date
+	}
 	if b.Coded { // if no ranked figure describes the board, the view's latest ones do
 		b = describedBy(describedBy(b, all.Rank(ranking.Latest)), ranked)
 	}
 	reply.Title, reply.Unit, reply.Countries, reply.Ranking = b.Title, b.Unit, len(ranked), rowsOn(b, ranked)
 	addBasis(&reply.Basis, ranked)
-	addWholes(reply.Ranking, ranked)
+	for i, f := range ranked {
+		if whole, covered := wholeOf(countries, pick, f.Country); covered {
+			reply.Ranking[i].PartOf, reply.Ranking[i].PartOfName = whole.String(), whole.Name()
+		}
+	}
 	if b.Sums {
 		reply.Total = new(addShares(reply.Ranking))
 	}
@@ -81,18 +99,6 @@ func Ranking(b board.Board, q Question, all ranking.Board, among gdp.Set, popula
 	sortRows(reply.Ranking, q.Order, q.Reverse)
 	reply.Ranking = reply.Ranking[:min(q.Top, len(ranked))]
 	return reply
-}
-
-// Spell adds to a ranking its source and its group, which may be empty, as the node spells them.
-func Spell(reply *wire.Ranking, f ledger.Filter, group gdp.Group) {
-	reply.Source, reply.Group = cmp.Or(f.Publisher.String(), f.Source), group.Name
-	year := reply.Year
-	if year == nil && f.AsOf != gdp.Undated {
-		year = reply.ReferenceYear
-	}
-	if group.Name != "" && year != nil && strconv.Itoa(*year) < group.Date[:len("2006")] {
-		reply.MembersAsOf = group.Date
-	}
 }
 
 // maxSources is how many sources a ranking names.
@@ -118,44 +124,8 @@ func addBasis(basis *wire.Basis, ranked []ranking.Figure) {
 }
 
 // byCount returns the keys with the highest count first, and of equal ones the greatest.
-func byCount[K cmp.Ordered](counts map[K]int) (keys []K) {
-	for key := range counts {
-		keys = append(keys, key)
-	}
-	slices.SortFunc(keys, func(a, b K) int { return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(b, a)) })
-	return keys
-}
-
-func placeOf(ranked []ranking.Figure, country gdp.Country) int {
-	return slices.IndexFunc(ranked, func(m ranking.Figure) bool { return m.Country == country })
-}
-
-// absent names the countries of the default top ten that have no figure in a year's ranking.
-func absent(year, byDefault []ranking.Figure) (names []string) {
-	for _, m := range byDefault[:min(len(byDefault), ranking.Top)] {
-		if _, covered := wholeOf(year, m.Country); !covered && placeOf(year, m.Country) < 0 {
-			names = append(names, m.Country.Name())
-		}
-	}
-	return names
-}
-
-// wholeOf returns the state in a ranking whose figure covers a country's.
-func wholeOf(ranked []ranking.Figure, country gdp.Country) (gdp.Country, bool) {
-	for _, whole := range country.Wholes() {
-		if placeOf(ranked, whole) >= 0 {
-			return whole, true
-		}
-	}
-	return 0, false
-}
-
-func addWholes(rows []wire.Row, ranked []ranking.Figure) {
-	for i, f := range ranked {
-		if whole, covered := wholeOf(ranked, f.Country); covered {
-			rows[i].PartOf, rows[i].PartOfName = whole.String(), whole.Name()
-		}
-	}
+func byCount[K cmp.Ordered](counts map[K]int) []K {
+	return slices.SortedFunc(maps.Keys(counts), func(a, b K) int { return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(b, a)) })
 }
 
 // addShares returns the total. It counts no territory twice: a row that is part of another adds nothing.
@@ -176,7 +146,7 @@ func addShares(rows []wire.Row) (total float64) {
 func addPrevious(b board.Board, rows []wire.Row, ranked, earlier []ranking.Figure) (compared int) {
 	notation := b.Notation()
 	for i, then := range earlier {
-		now := placeOf(ranked, then.Country)
+		now := slices.IndexFunc(ranked, func(f ranking.Figure) bool { return f.Country == then.Country })
 		if now < 0 || !precedes(then, ranked[now]) {
 			continue
 		}

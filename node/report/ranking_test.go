@@ -8,6 +8,7 @@ import (
 
 	"gdprank/node/board"
 	"gdprank/node/gdp"
+	"gdprank/node/ledger"
 	"gdprank/node/ranking"
 	"gdprank/node/wire"
 )
@@ -29,7 +30,7 @@ func figures(list string) (b ranking.Board) {
 
 func ask(id string, q Question, list string) wire.Ranking {
 	q.Top = math.MaxInt
-	return Ranking(board.Held(id), q, figures(list), gdp.Set{}, nil)
+	return Ranking(board.Held(id), q, ledger.Filter{}, figures(list), nil)
 }
 
 func TestAMoveCountsOnlyTheCountriesThatHaveBothFigures(t *testing.T) {
