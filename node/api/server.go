@@ -40,10 +40,11 @@ type Server struct {
 	guard    *access.Guard
 	limits   *bounds.Limits
 	rankings *lru.Cache[view, *renderer] // of the views that were asked for lately
-	// There are two, so that the streams that are ranked from memory do not wait behind those that read history.
+	stopping context.Context             // ends when the server begins to stop
+	stop     context.CancelFunc
+
+	// Streams that are ranked from memory do not wait behind those that read history.
 	memoryPacer, historyPacer pacer
-	stopping                  context.Context // ends when the server begins to stop
-	stop                      context.CancelFunc
 
 	registry  *prometheus.Registry
 	requests  *prometheus.CounterVec
@@ -52,7 +53,10 @@ type Server struct {
 
 // New returns a server for the node.
 func New(n *node.Node, config Config) *Server {
-	s := &Server{node: n, config: config, mux: http.NewServeMux(), limits: bounds.NewLimits(), memoryPacer: make(pacer, 1), historyPacer: make(pacer, 1)}
+	s := &Server{
+		node: n, config: config, mux: http.NewServeMux(), limits: bounds.NewLimits(),
+		memoryPacer: make(pacer, 1), historyPacer: make(pacer, 1),
+	}
 	s.rankings, _ = lru.New[view, *renderer](maxCached) // fails only for a size of 0
 	s.stopping, s.stop = context.WithCancel(context.Background())
 	s.guard = access.NewGuard(config.Tokens, config.PublicReads, config.Origins)

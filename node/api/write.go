@@ -35,7 +35,7 @@ func newWrite(id string, q *query, now time.Time) *write {
 	w := new(write)
 	w.Target.Board, w.Options.Now, w.Command.ID = board.GDP, now, id
 	if id == "" {
-		w.Command.ID, w.Command.MadeUp = wire.NewIDAt(now), true
+		w.Command.ID, w.Command.MadeUp = wire.NewID(), true
 	}
 	if q.values == nil { // as on most lines of a batch
 		return w

@@ -23,11 +23,8 @@ var lastID atomic.Int64
 
 // NewID returns an id of 20 letters: the time in 11, and 45 random bits in 9. Ids that sort by time append to a node's
 // index, where random ones each rewrite a page of it. An id is unique, but not fit for a secret.
-func NewID() string { return NewIDAt(time.Now()) }
-
-// NewIDAt is NewID for a caller that has read the clock.
-func NewIDAt(t time.Time) string {
-	now := t.UnixMicro()
+func NewID() string {
+	now := time.Now().UnixMicro()
 	for {
 		last := lastID.Load()
 		now = max(now, last+1)

@@ -1,5 +1,10 @@
 package wire
 
+import (
+	"fmt"
+	"net/http"
+)
+
 // A Problem is an error, in the form of RFC 9457.
 type Problem struct {
 	Title    string   `json:"title"`
@@ -16,6 +21,11 @@ type Problem struct {
 	HeldAs      string       `json:"held_as,omitzero"`      // with 409: the id under which the node holds this release
 	RetractedAs string       `json:"retracted_as,omitzero"` // with 422: the id under which this release was retracted
 	ChangedBy   []string     `json:"changed_by,omitempty"`  // with 412: the ingestions whose figures it would replace
+}
+
+// NewProblem returns a problem with an HTTP status and its title, and a detail formatted as by [fmt.Sprintf].
+func NewProblem(status int, format string, args ...any) *Problem {
+	return &Problem{Title: http.StatusText(status), Status: status, Detail: fmt.Sprintf(format, args...)}
 }
 
 func (p *Problem) Error() string { return p.Detail }
