@@ -72,7 +72,7 @@ func start(t *testing.T, setups ...setup) *peer {
 	for _, apply := range setups {
 		apply(&nodeConfig, &config)
 	}
-	n, listener := must(node.Start(nodeConfig)), must(net.Listen("tcp", "127.0.0.1:0"))
+	n, listener := must(node.Start(nodeConfig)), must(net.Listen("tcp", nodeConfig.Bind.Addr().String()+":0"))
 	p := &peer{T: t, server: New(n, config), url: "http://" + listener.Addr().String()}
 	ctx, cancel := context.WithCancel(context.Background())
 	served := make(chan error)

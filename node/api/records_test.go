@@ -40,11 +40,11 @@ func (p *peer) until(holds func() bool) {
 func TestAMirrorGivesItsUpstreamsBytesAndFetchesEachRecordOnce(t *testing.T) {
 	a := start(t)
 	b := start(t, a.asSeed)
-	a.expect(201, "PUT /v1/ingestions/one?replicas=2", figure("USA", 1))
+	a.expect(201, "PUT /v1/ingestions/one?replicas=2&wait=30s", figure("USA", 1))
 	dir := t.TempDir()
 	m, _ := mirrorIn(t, dir, nil, a.url, b.url)
-	b.expect(201, "PUT /v1/ingestions/two?replicas=2", figure("CHN", 2))
-	got, want := m.expect(200, "GET /v1/ranking?after=two", ""), a.expect(200, "GET /v1/ranking", "")
+	b.expect(201, "PUT /v1/ingestions/two?replicas=2&wait=30s", figure("CHN", 2))
+	got, want := m.expect(200, "GET /v1/ranking?after=two&wait=30s", ""), a.expect(200, "GET /v1/ranking", "")
 	m.equal(got.body+got.Header.Get(wire.KnownAtHeader), want.body+want.Header.Get(wire.KnownAtHeader))
 	m.equal(strings.Contains(m.expect(200, "GET /metrics", "").body, "gdprank_mirror_records_total 2\n"), "true")
 	for _, write := range []string{"POST /v1/ingestions", "POST /v1/batch", "DELETE /v1/ingestions/one"} {
@@ -54,7 +54,7 @@ func TestAMirrorGivesItsUpstreamsBytesAndFetchesEachRecordOnce(t *testing.T) {
 	a.stop()
 	b.expect(200, "DELETE /v1/ingestions/one", "")
 	m, _ = mirrorIn(t, dir, nil, a.url, b.url)
-	m.ranks("after_undo=one", "CHN 2")
+	m.ranks("after_undo=one&wait=30s", "CHN 2")
 	m.equal(strings.Contains(m.expect(200, "GET /metrics", "").body, "gdprank_mirror_records_total 1\n"), "true")
 	m.equal(len(m.status().Mirror.Upstreams), "2")
 }
@@ -112,7 +112,11 @@ func TestAMemberAndAMirrorSayThatTheyAreOutOfTouch(t *testing.T) {
 	clock := func(c *node.Config, _ *Config) {
 		c.Clock = func() time.Time { return time.Now().Add(time.Duration(late.Load())) }
 	}
-	gone := start(t)
+	gone := start(t, func(c *node.Config, _ *Config) {
+		if runtime.GOOS == "linux" { // a loopback address of its own, on which no other test takes its ports once they are free
+			c.Bind = netip.MustParseAddrPort("127.0.0.74:0")
+		}
+	})
 	member := start(t, gone.asSeed, clock)
 	address := netip.MustParseAddrPort(gone.server.node.Address())
 	m := start(t, clock, func(c *node.Config, _ *Config) { c.Mirror = settingsFor("", nil, gone.url) })

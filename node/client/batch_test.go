@@ -307,8 +307,11 @@ func TestTheLastWriteInOrderWinsWhateverFails(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			n, outbox := startNode(t, "one"), newOutbox(t)
-			p := startProxy(t, n, faults...)
+			p := startProxy(t, n)
 			c := connect(t, client.Config{Outbox: outbox}, p)
+			_, err := c.Groups(t.Context()) // so that no slow probe makes the writes late
+			must(t, err)
+			p.set(n, faults...)
 			writes := counting(1, 20)
 			writes[5].Body = []byte(`{"country": "Atlantis", "gdp": 6}`)
 			for i, outcome := range c.SendInOrder(t.Context(), writes) {

@@ -140,7 +140,7 @@ func TestALiveSendIsItsSendersAlone(t *testing.T) {
 		sent <- err
 	}()
 	<-arrived
-	_, second := c.Send(t.Context(), chile)
+	_, second := c.Send(t.Context(), figure("Peru", 1))
 	reports := flush(t, c)
 	_, dropped := outbox.Drop(reports[0].Entry.ID)
 	busy := outbox.Busy(reports[0].Entry)

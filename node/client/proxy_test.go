@@ -131,6 +131,16 @@ func (p *proxy) saw(t *testing.T, want int) {
 // oneRound makes a client give up when each node has failed once.
 const oneRound = time.Nanosecond
 
+// patientProbes lets every probe finish, so that a busy machine makes no node pass for silent.
+type patientProbes struct{ http.RoundTripper }
+
+func (p patientProbes) RoundTrip(r *http.Request) (*http.Response, error) {
+	if r.URL.Path == "/healthz" {
+		r = r.WithContext(context.WithoutCancel(r.Context()))
+	}
+	return p.RoundTripper.RoundTrip(r)
+}
+
 func connect(t *testing.T, config client.Config, proxies ...*proxy) *client.Client {
 	t.Helper()
 	for _, p := range proxies {
@@ -140,7 +150,7 @@ func connect(t *testing.T, config client.Config, proxies ...*proxy) *client.Clie
 		config.Token = token
 	}
 	config.Backoff = func(int) time.Duration { return 0 }
-	config.Transport = &http.Transport{DisableKeepAlives: true} // or net/http would hide some faults with retries of its own
+	config.Transport = patientProbes{&http.Transport{DisableKeepAlives: true}} // or net/http would hide some faults with retries of its own
 	c, err := client.New(config)
 	must(t, err)
 	return c

@@ -6,9 +6,12 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
+	"testing/synctest"
 
 	"gdprank/node/client"
 	"gdprank/node/wire"
@@ -115,4 +118,24 @@ func TestACountrysCSVHeedsItsFilter(t *testing.T) {
 			t.Errorf("by %s, want %d rows:\n%s", source, rows, csv)
 		}
 	}
+}
+
+func TestARetryOfManyRetractionsRepeatsOnlyTheUnconfirmed(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var mu sync.Mutex
+		tries := map[string]int{}
+		replies, err := network(func(r *http.Request, _ http.Header) int {
+			mu.Lock()
+			defer mu.Unlock()
+			id := path.Base(r.URL.Path)
+			if tries[id]++; id == "b" && tries[id] == 1 {
+				return http.StatusServiceUnavailable
+			}
+			return http.StatusOK
+		}).connect(t, "", "node").RetractAll(t.Context(), []string{"a", "b", "c"}, client.Options{})
+		must(t, err)
+		if got := fmt.Sprint(tries, len(replies), replies[0].ID+replies[1].ID+replies[2].ID); got != "map[a:1 b:2 c:1] 3abc" {
+			t.Fatal(got)
+		}
+	})
 }
