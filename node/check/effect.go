@@ -23,10 +23,12 @@ type Effect struct {
 }
 
 // EffectOf returns the effect of an ingestion's updates on the board with an id, whether or not the board holds it already.
-func EffectOf(id string, board ranking.Board, updates []ranking.CountryUpdate) (effect Effect) {
+// The ingestion has a number of figures, and the updates lack those that are withdrawn.
+func EffectOf(id string, board ranking.Board, figures int, updates []ranking.CountryUpdate) Effect {
+	effect := Effect{Accepted: figures, Withdrawn: figures}
 	for _, update := range updates {
 		for _, row := range update.Sent {
-			effect.Accepted += len(row.Figures)
+			effect.Withdrawn -= len(row.Figures)
 			if row.Class.Is(ranking.Projected) {
 				effect.Projected += len(row.Figures)
 			}

@@ -53,6 +53,7 @@ type Match struct {
 
 	worst           []Comparison
 	least, greatest float64 // of the ratios
+	lastCountry     gdp.Country
 }
 
 // Compare holds rows, which are in order of country, against the evidence on a board.
@@ -68,53 +69,31 @@ func compare(board ranking.Board, rows []ranking.CountryRow, tolerance Tolerance
 		return m
 	}
 	m.least = math.Inf(1)
-	for len(rows) > 0 {
-		country, count := board.Country(rows[0].Country), 1
-		for count < len(rows) && rows[count].Country == country.Code {
-			count++
+	for _, row := range rows {
+		evidence := board.Country(row.Country).Best.Evidence()
+		if evidence.Empty() {
+			continue
 		}
-		if evidence := country.Best.Evidence(); !evidence.Empty() {
-			m.addCountry(evidence, rows[:count], tolerance, pick)
+		for _, sent := range row.Figures {
+			if held := pick(&evidence, sent); held.Exists() && held.Value > 0 && sent.Value > 0 {
+				m.add(Comparison{sent, held}, tolerance)
+			}
 		}
-		rows = rows[count:]
 	}
 	return m
 }
 
-func (m *Match) addCountry(evidence ranking.BestFigures, rows []ranking.CountryRow, tolerance Tolerance, pick picker) {
-	sharedBefore := m.Shared
-	for _, row := range rows {
-		for _, sent := range row.Figures {
-			held := pick(&evidence, sent)
-			if !held.Exists() || held.Value <= 0 || sent.Value <= 0 {
-				continue
-			}
-			ratio := sent.Value / held.Value
-			m.addRatio(ratio)
-			if timesOff(ratio) <= tolerance.Table {
-				m.Close++
-			} else {
-				m.addApart(Comparison{sent, held}, tolerance)
-			}
-		}
+func (m *Match) add(c Comparison, tolerance Tolerance) {
+	if m.Shared == 0 || c.Sent.Country != m.lastCountry {
+		m.Countries, m.lastCountry = m.Countries+1, c.Sent.Country
 	}
-	if m.Shared > sharedBefore {
-		m.Countries++
-	}
-}
-
-func (m *Match) addRatio(ratio float64) {
 	m.Shared++
-	if ratio < m.least { // min and max take longer, for the sake of NaN
-		m.least = ratio
+	ratio := c.Sent.Value / c.Held.Value
+	m.least, m.greatest = min(m.least, ratio), max(m.greatest, ratio)
+	if timesOff(ratio) <= tolerance.Table {
+		m.Close++
+		return
 	}
-	if ratio > m.greatest {
-		m.greatest = ratio
-	}
-}
-
-// addApart takes figures that are not close.
-func (m *Match) addApart(c Comparison, tolerance Tolerance) {
 	if c.Off() > tolerance.Many {
 		m.Distant++
 	}
@@ -127,21 +106,14 @@ func (m *Match) addApart(c Comparison, tolerance Tolerance) {
 // evidenceFor returns the figure to compare with. A table is compared year by year: from one year to the next,
 // published series have jumps of any size.
 func evidenceFor(evidence *ranking.BestFigures, sent ranking.Figure) ranking.Figure {
-	same := evidence.Winner(sent.Year)
-	switch {
-	case same.Exists() || sent.Class.Is(ranking.InTable):
+	if same := evidence.Winner(sent.Year); same.Exists() || sent.Class.Is(ranking.InTable) {
 		return same
-	case sent.Year == gdp.NoYear:
-		return evidence.Latest()
 	}
-	for distance := gdp.Year(1); distance <= nearYears; distance++ {
-		for _, year := range [...]gdp.Year{sent.Year - distance, sent.Year + distance} {
-			if near := evidence.Winner(year); near.Exists() {
-				return near
-			}
-		}
+	near := evidence.Nearest(sent.Year)
+	if sent.Year != gdp.NoYear && (near.Year+nearYears < sent.Year || sent.Year+nearYears < near.Year) {
+		return ranking.Figure{}
 	}
-	return ranking.Figure{}
+	return near
 }
 
 // compareNewYears holds figures against their country's latest, if they follow it within some years and their own year has no

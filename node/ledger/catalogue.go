@@ -17,7 +17,7 @@ func titlePrefix(board string) packer { return newKey(keyTitle).name(board) }
 
 func titleEntry(in *event.Ingestion) index.Entry {
 	key := titlePrefix(in.Board.ID).date(in.Stamp).identity(in.ID, in.Hash)
-	return index.Entry{Key: string(key), Value: string(newValue().text(in.Board.Title).text(in.Board.Unit))}
+	return entryOf(key, newValue().text(in.Board.Title).text(in.Board.Unit))
 }
 
 // Description returns a board as the latest ingestion that gave it a title, and is not retracted, describes it.

@@ -19,7 +19,7 @@ func (l *Ledger) DistinctFigures() int {
 	return min(sketch.Estimate(), l.Counts().Observations)
 }
 
-func (l *Ledger) countDistinct(ingestions []*event.Ingestion) {
+func (l *Ledger) countDistinct(ingestions map[crdt.Dot]*event.Ingestion) {
 	l.sketchMu.Lock()
 	defer l.sketchMu.Unlock()
 	for _, in := range ingestions {

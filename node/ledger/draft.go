@@ -26,7 +26,7 @@ type Draft struct {
 // Draft starts the next change. The caller must close it.
 func (l *Ledger) Draft() *Draft {
 	changes := l.index.NewBatch()
-	snapshot := &Snapshot{state: l.state, view: changes.View, ledger: l, unlogged: unlogged{}}
+	snapshot := &Snapshot{state: l.state, view: changes.View, ledger: l, unlogged: map[crdt.Dot]*event.Ingestion{}}
 	snapshot.changed = maps.Collect(maps.All(l.state.changed))
 	return &Draft{Snapshot: snapshot, changes: changes}
 }
@@ -40,9 +40,7 @@ func (d *Draft) Work() int { return d.work }
 
 // Commit makes a draft the ledger's state. Its records must be in the log, and its Err must be nil.
 func (l *Ledger) Commit(d *Draft) {
-	for _, ingestions := range d.unlogged {
-		l.countDistinct(ingestions)
-	}
+	l.countDistinct(d.unlogged)
 	l.covered.Join(d.applied)
 	l.unsaved.Join(d.applied)
 	l.mu.Lock()
@@ -78,7 +76,7 @@ func (d *Draft) markApplied(accepted event.Acceptance) {
 // Ingest is Apply for a caller that has already looked up the id, split the ingestion and worked out its updates.
 func (d *Draft) Ingest(in *event.Ingestion, held Held, rows []ranking.CountryRow, updates []ranking.CountryUpdate) {
 	d.markApplied(in.Acceptance)
-	d.unlogged[in.Dot.Origin] = append(d.unlogged[in.Dot.Origin], in)
+	d.unlogged[in.Dot] = in
 	d.work += in.Len() / 10
 	if _, isCopy := held.Variant(in.Hash); !isCopy {
 		d.counts.Ingestions++
@@ -192,7 +190,7 @@ func (d *Draft) reindex(before, after ingestionState) {
 func (d *Draft) addToBest(board string, added historyEntry) {
 	country := *d.board(board).Country(added.Country)
 	country.LatestUndo = max(country.LatestUndo, added.UndoneAt)
-	if best := country.Best; added.UndoneAt == 0 {
+	if best := country.Best; !added.Undone() {
 		best.Add(added.row())
 		country.SetBest(best)
 	}

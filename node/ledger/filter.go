@@ -39,20 +39,12 @@ func (f Filter) admits(p *ranking.Provenance) bool {
 	switch {
 	case p.Stamp > knownAt:
 		return false
-	case p.UndoneAt != 0 && p.UndoneAt <= knownAt:
+	case p.Undone() && p.UndoneAt <= knownAt:
 		return false
 	case f.AsOf != 0 && cmp.Or(p.AsOf, p.Stamp) > f.AsOf:
 		return false
 	}
 	return f.Source == "" || p.Source == f.Source
-}
-
-// publisher returns the one publisher whose figures may count, if the filter names any.
-func (f Filter) publisher() (gdp.Publisher, bool) {
-	if f.Source != "" {
-		return gdp.PublisherOf(f.Source), true
-	}
-	return f.Publisher, f.Publisher != gdp.NoSource
 }
 
 // HasSource reports whether the filter counts figures from a source.
@@ -99,10 +91,8 @@ func (c *BoardCache) Board(s *Snapshot, f Filter) ranking.Board {
 
 // admitted returns the rows of the filter's ingestion that it admits, in order of country.
 func (s *Snapshot) admitted(f Filter) []ranking.CountryRow {
-	publisher, onePublisher := f.publisher()
 	return slices.DeleteFunc(s.RowsOn(f.Board, f.Ingestion, s.Lookup(f.Ingestion)), func(row ranking.CountryRow) bool {
-		ofAnother := onePublisher && gdp.PublisherOf(row.Source) != publisher
-		return ofAnother || !f.admits(row.Provenance) || !f.Countries.Has(row.Country)
+		return !f.HasSource(row.Source) || !f.admits(row.Provenance) || !f.Countries.Has(row.Country)
 	})
 }
 
@@ -111,16 +101,20 @@ type historyReader struct {
 	snapshot     *Snapshot
 	filter       Filter
 	publisher    gdp.Publisher
-	onePublisher bool
+	onePublisher bool // no other publisher's figures count
 }
 
 func (s *Snapshot) newHistoryReader(f Filter) historyReader {
-	publisher, onePublisher := f.publisher()
-	return historyReader{s, f, publisher, onePublisher}
+	if f.Source != "" {
+		return historyReader{s, f, gdp.PublisherOf(f.Source), true}
+	}
+	return historyReader{s, f, f.Publisher, f.Publisher != gdp.NoSource}
 }
 
-// skips reports whether a group is of another publisher than the filter's.
-func (r historyReader) skips(g group) bool { return r.onePublisher && g.publisher != r.publisher }
+// skips reports whether an entry's group is of another publisher than the filter's.
+func (r historyReader) skips(e *historyEntry) bool {
+	return r.onePublisher && e.publisher != r.publisher
+}
 
 // country returns a country with only the figures that the filter counts.
 func (r historyReader) country(current *ranking.Country) *ranking.Country {
@@ -130,7 +124,7 @@ func (r historyReader) country(current *ranking.Country) *ranking.Country {
 	}
 	var admitted []historyEntry
 	for last := range r.snapshot.lastOfEachGroup(string(prefix)) {
-		if r.skips(last.group) {
+		if r.skips(&last) {
 			continue
 		}
 		if entry, found := r.lastThatPasses(last, current.MaxRaise, r.filter.admits); found {
@@ -152,7 +146,7 @@ func (r historyReader) lastThatPasses(from historyEntry, maxRaise gdp.Date, test
 	if !from.Class.Is(ranking.Dated) {
 		lastStamp = min(lastStamp, lastAsOf)
 	}
-	prefix := from.group.prefix
+	prefix := from.group
 	entry, found := from, true
 	for found && !test(&entry.Provenance) {
 		bound := entry.key

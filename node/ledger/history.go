@@ -11,7 +11,7 @@ import (
 	"gdprank/store/index"
 )
 
-// History has an entry for each row of each ingestion: one country's figures of one class. Its key is
+// A historyEntry is one row of one ingestion: one country's figures of one class. Its key is
 //
 //	board, country, undone, class, publisher, years | as_of, time, identity
 //
@@ -19,12 +19,14 @@ import (
 // which they compete. So the last entry that a view admits beats all before it, and the view reads only that one,
 // however long the history is. For example, the World Bank's rows for France from 1960 to 2023 are one group, whichever
 // release they are of.
-type group struct {
-	prefix    string // the key up to the bar
-	undone    bool
-	class     ranking.Class
+type historyEntry struct {
+	ranking.Provenance
+	key       string
+	group     string // the key up to the bar
 	publisher gdp.Publisher
 	years     string // the first and last year of each unbroken stretch, as two bytes each
+
+	positions, values string // of the figures, still packed
 }
 
 func countryPrefix(board string, country gdp.Country) packer {
@@ -60,7 +62,7 @@ const (
 )
 
 func packHistory(board string, row ranking.CountryRow) index.Entry {
-	key := countryPrefix(board, row.Country).flag(row.UndoneAt != 0).byte(byte(row.Class))
+	key := countryPrefix(board, row.Country).flag(row.Undone()).byte(byte(row.Class))
 	key = key.byte(byte(gdp.PublisherOf(row.Source)))
 	key = packOrder(packYears(key, row.Figures), row.Provenance)
 
@@ -87,16 +89,6 @@ func packPositions(value packer, figures ranking.Figures) packer {
 	return value
 }
 
-// positionAt reads what packPositions wrote.
-func positionAt(positions string, i int) uint32 {
-	stored := func(i int) uint32 { return new(unpacker{positions[i*positionSize:]}).uint32() }
-	last := len(positions)/positionSize - 1
-	if i <= last {
-		return stored(i)
-	}
-	return stored(last) + uint32(i-last)*(stored(last)-stored(last-1))
-}
-
 func packYears(key packer, figures ranking.Figures) packer {
 	stretches := newValue()
 	for i, figure := range figures {
@@ -116,9 +108,9 @@ func packOrder(key packer, p *ranking.Provenance) packer {
 }
 
 // stretches yields the first and last year of each unbroken stretch.
-func (g group) stretches() iter.Seq2[gdp.Year, gdp.Year] {
+func (e *historyEntry) stretches() iter.Seq2[gdp.Year, gdp.Year] {
 	return func(yield func(first, last gdp.Year) bool) {
-		for u := (unpacker{g.years}); u.more(); {
+		for u := (unpacker{e.years}); u.more(); {
 			if !yield(gdp.Year(u.uint16()), gdp.Year(u.uint16())) {
 				return
 			}
@@ -126,33 +118,23 @@ func (g group) stretches() iter.Seq2[gdp.Year, gdp.Year] {
 	}
 }
 
-// search returns how many of the group's years come before one, and whether it has that year.
-func (g group) search(year gdp.Year) (before int, found bool) {
-	for first, last := range g.stretches() {
+func (e *historyEntry) hasYear(year gdp.Year) bool {
+	for first, last := range e.stretches() {
 		if year <= last {
-			return before + int(year) - int(first), first <= year
+			return first <= year
 		}
-		before += int(last-first) + 1
 	}
-	return before, false
-}
-
-// A historyEntry is an entry of history, with its figures still packed.
-type historyEntry struct {
-	ranking.Provenance
-	group             group
-	key               string
-	positions, values string
+	return false
 }
 
 func unpackHistory(entry index.Entry) (e historyEntry) {
 	key := unpacker{entry.Key[1:]}
 	key.name() // the board
 	e.Country = gdp.Country(key.uint16())
-	e.group = group{undone: key.flag(), class: ranking.Class(key.byte()), publisher: gdp.Publisher(key.byte())}
-	e.group.years = key.text()
-	e.group.prefix = entry.Key[:len(entry.Key)-len(key.rest)]
-	e.Class, e.AsOf, e.Time, e.ID, e.Hash = e.group.class, key.date(), key.date(), key.name(), key.hash()
+	key.flag() // whether it is undone
+	e.Class, e.publisher, e.years = ranking.Class(key.byte()), gdp.Publisher(key.byte()), key.text()
+	e.group = entry.Key[:len(entry.Key)-len(key.rest)]
+	e.AsOf, e.Time, e.ID, e.Hash = key.date(), key.date(), key.name(), key.hash()
 
 	value := unpacker{entry.Value}
 	e.Stamp, e.UndoneAt, e.Source = value.date(), gdp.Date(value.count()), value.text()
@@ -161,33 +143,23 @@ func unpackHistory(entry index.Entry) (e historyEntry) {
 	return e
 }
 
-// row reads all the figures.
+// row reads the figures. It shares no memory with the index's block, which it would keep from being freed.
 func (e *historyEntry) row() ranking.CountryRow {
-	row := ranking.CountryRow{Provenance: e.provenance(), Figures: make(ranking.Figures, 0, len(e.values)/valueSize)}
-	for first, last := range e.group.stretches() {
-		for year := first; year <= last; year++ {
-			row.Figures = append(row.Figures, e.figure(row.Provenance, len(row.Figures), year))
-		}
-	}
-	return row
-}
-
-// provenance returns a copy that shares no memory with the index's block, which it would keep from being freed.
-func (e *historyEntry) provenance() *ranking.Provenance {
 	p := e.Provenance
 	p.ID, p.Source, p.Title, p.Unit = strings.Clone(p.ID), strings.Clone(p.Source), strings.Clone(p.Title), strings.Clone(p.Unit)
-	return &p
-}
-
-// at reads the figure of one of the entry's years.
-func (e *historyEntry) at(year gdp.Year) ranking.Figure {
-	i, _ := e.group.search(year)
-	return e.figure(e.provenance(), i, year)
-}
-
-func (e *historyEntry) figure(provenance *ranking.Provenance, i int, year gdp.Year) ranking.Figure {
-	value := unpacker{e.values[i*valueSize:]}
-	return ranking.Figure{Provenance: provenance, Value: value.float(), Position: positionAt(e.positions, i), Year: year}
+	figures := make(ranking.Figures, 0, len(e.values)/valueSize)
+	values, positions := unpacker{e.values}, unpacker{e.positions}
+	var position, step uint32
+	for first, last := range e.stretches() {
+		for year := first; year <= last; year++ {
+			if positions.more() { // or else the last step goes on; see packPositions
+				step = positions.uint32() - position
+			}
+			position += step
+			figures = append(figures, ranking.Figure{Provenance: &p, Value: values.float(), Position: position, Year: year})
+		}
+	}
+	return ranking.CountryRow{Provenance: &p, Figures: figures}
 }
 
 // bestOf lets entries of one country compete. It takes them from the best down, and unpacks only those that have a year
@@ -198,7 +170,7 @@ func bestOf(entries []historyEntry) (best ranking.BestFigures) {
 		inOrder[i] = &entries[i]
 	}
 	slices.SortFunc(inOrder, func(a, b *historyEntry) int {
-		return cmp.Or(cmp.Compare(a.Class, b.Class), strings.Compare(b.key[len(b.group.prefix):], a.key[len(a.group.prefix):]))
+		return cmp.Or(cmp.Compare(a.Class, b.Class), strings.Compare(b.key[len(b.group):], a.key[len(a.group):]))
 	})
 	var taken [gdp.LastYear + 1]bool
 	for i, entry := range inOrder {
@@ -206,7 +178,7 @@ func bestOf(entries []historyEntry) (best ranking.BestFigures) {
 			clear(taken[:])
 		}
 		wins := false
-		for first, last := range entry.group.stretches() {
+		for first, last := range entry.stretches() {
 			for year := first; year <= last; year++ {
 				wins, taken[year] = wins || !taken[year], true
 			}
@@ -232,7 +204,7 @@ func (s *Snapshot) lastOfEachGroup(prefix string) iter.Seq[historyEntry] {
 	return func(yield func(historyEntry) bool) {
 		last, found := s.before(prefix, index.End(prefix))
 		for found && yield(last) {
-			last, found = s.before(prefix, last.group.prefix)
+			last, found = s.before(prefix, last.group)
 		}
 	}
 }

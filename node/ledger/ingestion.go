@@ -26,9 +26,6 @@ type ingestionState struct {
 	inTable bool         // if it is narrowed, since one country's rows do not show that
 }
 
-// unlogged holds the ingestions of a draft, whose records are not yet in the log, in order of number.
-type unlogged map[crdt.Origin][]*event.Ingestion
-
 // ingestionState reads an ingestion's records, for all countries if only is nil. If they cannot be read, the snapshot
 // has an error.
 func (s *Snapshot) ingestionState(id string, held Held, v Variant, only *gdp.Country) (state ingestionState, ok bool) {
@@ -64,9 +61,8 @@ func (s *Snapshot) ingestionStates(id string, held Held, only *gdp.Country) (sta
 }
 
 func (s *Snapshot) ingestionAt(dot crdt.Dot) (*event.Ingestion, error) {
-	byNumber := func(in *event.Ingestion, dot crdt.Dot) int { return in.Dot.Compare(dot) }
-	if place, found := slices.BinarySearchFunc(s.unlogged[dot.Origin], dot, byNumber); found {
-		return s.unlogged[dot.Origin][place], nil
+	if in, found := s.unlogged[dot]; found {
+		return in, nil
 	}
 	if last := s.ledger.lastRead.Load(); last != nil && last.Dot == dot {
 		return last, nil
@@ -84,7 +80,7 @@ func (s *Snapshot) ingestionAt(dot crdt.Dot) (*event.Ingestion, error) {
 }
 
 func (state *ingestionState) addCopy(in *event.Ingestion) {
-	state.copies = append(state.copies[:len(state.copies):len(state.copies)], in.Dot)
+	state.copies = append(slices.Clip(state.copies), in.Dot)
 	if state.ingestion != nil {
 		in = event.Merge(state.ingestion, in)
 	}
@@ -186,28 +182,13 @@ func (s *Snapshot) FiguresOf(id string, held Held, register event.Register) (fig
 
 // CountWithdrawn counts the withdrawn figures of an ingestion that Lookup gave. A withdrawal that came before its
 // ingestion may name a figure that is not in it.
-func (s *Snapshot) CountWithdrawn(id string, held Held, v Variant) int {
+func (s *Snapshot) CountWithdrawn(id string, held Held, v Variant) (count int) {
 	if held.Withdrawals == 0 {
 		return 0
 	}
 	state, ok := s.ingestionState(id, held, v, nil)
-	if !ok {
-		return 0
-	}
-	return countWithdrawn(state.ingestion, state.withdrawnAt)
-}
-
-// CountWithdrawnIn is CountWithdrawn for an ingestion that is at hand, and that may be new.
-func (s *Snapshot) CountWithdrawnIn(in *event.Ingestion, held Held) int {
-	if held.Withdrawals == 0 {
-		return 0
-	}
-	return countWithdrawn(in, s.withdrawals(in.ID, nil))
-}
-
-func countWithdrawn(in *event.Ingestion, withdrawnAt map[event.Register]gdp.Date) (count int) {
-	for i := range in.Len() {
-		if _, withdrawn := withdrawnAt[in.Figure(i).Register]; withdrawn {
+	for i := 0; ok && i < state.ingestion.Len(); i++ {
+		if _, withdrawn := state.withdrawnAt[state.ingestion.Figure(i).Register]; withdrawn {
 			count++
 		}
 	}
@@ -226,19 +207,11 @@ func (s *Snapshot) RowsOn(board, id string, held Held) (rows []ranking.CountryRo
 }
 
 // Unwithdrawn returns the rows of a new ingestion without the figures whose withdrawal has come before it.
-func (s *Snapshot) Unwithdrawn(id string, held Held, rows []ranking.CountryRow) (kept []ranking.CountryRow) {
+func (s *Snapshot) Unwithdrawn(in *event.Ingestion, held Held, rows []ranking.CountryRow) []ranking.CountryRow {
 	if held.Withdrawals == 0 {
 		return rows
 	}
-	withdrawnAt := s.withdrawals(id, nil)
-	for _, row := range rows {
-		row.Figures = slices.DeleteFunc(slices.Clone(row.Figures), func(figure ranking.Figure) bool {
-			_, withdrawn := withdrawnAt[event.Register{Country: figure.Country, Year: figure.Year}]
-			return withdrawn
-		})
-		if len(row.Figures) > 0 {
-			kept = append(kept, row)
-		}
-	}
-	return kept
+	state := ingestionState{ingestion: in}
+	state.setUndos(s, held)
+	return slices.DeleteFunc(state.rows(), ranking.CountryRow.Undone)
 }

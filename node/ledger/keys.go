@@ -61,13 +61,8 @@ func newKey(kind byte) packer { return append(make(packer, 0, 128), kind) }
 // newValue starts a value, with room for most.
 func newValue() packer { return make(packer, 0, 128) }
 
-// entryOf makes one allocation for both, since every write makes several entries.
 func entryOf(key, value packer) index.Entry {
-	var both strings.Builder
-	both.Grow(len(key) + len(value))
-	both.Write(key)
-	both.Write(value)
-	return index.Entry{Key: both.String()[:len(key)], Value: both.String()[len(key):]}
+	return index.Entry{Key: string(key), Value: string(value)}
 }
 
 // An unpacker reads what a packer wrote. The index has verified the bytes, so it checks nothing.

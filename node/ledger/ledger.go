@@ -45,7 +45,7 @@ type Ledger struct {
 	version atomic.Uint64
 	boards  *lru.Cache[boardVersion, loadedBoard]
 	// lastRead is the ingestion that was last read from the log. Withdrawals come by the thousand for one table, and
-	// each would take twice as long if it had to decode that again.
+	// each would take twice the instructions if it had to decode that again.
 	lastRead atomic.Pointer[event.Ingestion]
 
 	mu       sync.Mutex // held for moments, so that a snapshot's state and index are of one commit
@@ -86,8 +86,8 @@ type Snapshot struct {
 	ctx    context.Context // nil, unless StopWith has set it
 	err    error
 	work   int // see Draft.Work
-	// unlogged are the events of a draft, whose records are not yet in the log.
-	unlogged unlogged
+	// unlogged are the ingestions of a draft, whose records are not yet in the log.
+	unlogged map[crdt.Dot]*event.Ingestion
 }
 
 // Read calls read with a snapshot, and returns the first fault that it met. A long read delays no commit, but keeps

@@ -94,27 +94,27 @@ type queue struct {
 // queues returns the groups that have figures for the stage after a cursor.
 func (r revisionStage) queues(at revisionCursor) (queues []queue) {
 	for last := range r.snapshot.lastOfEachGroup(string(countryPrefix(r.filter.Board, r.Country))) {
-		g := last.group
-		if _, hasYear := g.search(r.Year); !hasYear || !r.mayBeIn(g) || r.skips(g) {
+		if !last.hasYear(r.Year) || !r.mayBeIn(&last) || r.skips(&last) {
 			continue
 		}
-		bound := index.End(g.prefix)
-		if passed := *at.bound(g.class); passed != "" {
-			bound = g.prefix + passed
+		bound := index.End(last.group)
+		if passed := *at.bound(last.Class); passed != "" {
+			bound = last.group + passed
 		}
-		if q, found := r.queueBefore(g.prefix, bound); found {
+		if q, found := r.queueBefore(last.group, bound); found {
 			queues = append(queues, q)
 		}
 	}
 	return queues
 }
 
-func (r revisionStage) mayBeIn(g group) bool {
+// mayBeIn reports whether an entry's group can have figures of the stage.
+func (r revisionStage) mayBeIn(e *historyEntry) bool {
 	if r.stage == undoneStage {
-		return g.undone
+		return e.Undone()
 	}
-	mayCount := !g.undone || r.filter.KnownAt != 0
-	return mayCount && g.class.Is(ranking.Projected) == (r.stage == projectedStage)
+	mayCount := !e.Undone() || r.filter.KnownAt != 0
+	return mayCount && e.Class.Is(ranking.Projected) == (r.stage == projectedStage)
 }
 
 func (r revisionStage) queueBefore(prefix, bound string) (queue, bool) {
@@ -125,7 +125,7 @@ func (r revisionStage) queueBefore(prefix, bound string) (queue, bool) {
 	if !found {
 		return queue{}, false
 	}
-	return queue{prefix, entry.key, entry.at(r.Year)}, true
+	return queue{prefix, entry.key, entry.row().Figures.At(r.Year)}, true
 }
 
 // lists reports whether figures belong in the stage.

@@ -47,6 +47,9 @@ type Provenance struct {
 	UndoneAt gdp.Date // the stamp of the figures' retraction or withdrawal; 0 while they count
 }
 
+// Undone reports whether the figures are retracted or withdrawn.
+func (p *Provenance) Undone() bool { return p.UndoneAt != 0 }
+
 // SameIngestion reports whether two provenances have one identity.
 func (p *Provenance) SameIngestion(other *Provenance) bool {
 	return p == other || p.Hash == other.Hash && p.ID == other.ID

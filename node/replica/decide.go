@@ -71,13 +71,11 @@ func (c *Ingest) decide(s *ledger.Snapshot, next event.Acceptance) decision {
 	if known != nil {
 		return decision{Outcome: *known}
 	}
-	updates := board.Updates(s.Unwithdrawn(c.ID, held, rows))
+	updates := board.Updates(s.Unwithdrawn(in, held, rows))
 	if err := check.Write(board, rows, updates, c.Checks); err != nil {
 		return refusal(err)
 	}
-	outcome := Outcome{ID: c.ID, Effect: check.EffectOf(boardID, board, updates), Twins: twins}
-	outcome.Effect.Accepted = in.Len()
-	outcome.Effect.Withdrawn = s.CountWithdrawnIn(in, held)
+	outcome := Outcome{ID: c.ID, Effect: check.EffectOf(boardID, board, in.Len(), updates), Twins: twins}
 	if c.DryRun {
 		return decision{Outcome: outcome}
 	}
@@ -91,11 +89,9 @@ func repeat(s *ledger.Snapshot, id string, held ledger.Held, variant ledger.Vari
 	if !ok {
 		return Outcome{Err: s.Err()}
 	}
-	rows := slices.DeleteFunc(s.Rows(id, held, variant), func(row ranking.CountryRow) bool { return row.UndoneAt != 0 })
+	rows := slices.DeleteFunc(s.Rows(id, held, variant), ranking.CountryRow.Undone)
 	board := s.Board(ledger.Filter{Board: summary.Board})
-	effect := check.EffectOf(summary.Board, board, board.Updates(rows))
-	effect.Accepted = summary.Figures
-	effect.Withdrawn = s.CountWithdrawn(id, held, variant)
+	effect := check.EffectOf(summary.Board, board, summary.Figures, board.Updates(rows))
 	return Outcome{ID: id, Repeated: true, Dot: summary.Copies[0], Effect: effect, Twins: otherHolders(s, id, summary.Digest)}
 }
 
