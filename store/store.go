@@ -193,9 +193,6 @@ func (s *Store) Read(first crdt.Dot, last uint64, budget int) (records []crdt.Re
 			if record.Kind == crdt.StandIn && !s.Partial {
 				return ErrPartial
 			}
-			if records == nil { // records of one origin are mostly of a size
-				records = make([]crdt.Record, 0, min(last-first.Number, uint64(max(budget, 0)/len(value)))+1)
-			}
 			records = append(records, record)
 			key, value = cursor.Next()
 		}
@@ -289,13 +286,13 @@ func (s *Store) Append(records []crdt.Record) (err error) {
 func (s *Store) put(tx *bolt.Tx, records []crdt.Record) (count uint64, err error) {
 	b := tx.Bucket(bucket)
 	b.FillPercent = 1 // keys only ever append
-	keys, size := make([]byte, 0, keySize*len(records)), 0
+	size := 0
 	for _, record := range records {
 		if record.Kind == crdt.StandIn && !s.Partial {
 			return 0, ErrPartial
 		}
-		keys, size = record.Append(keys), size+len(record.Encoded)
-		if err := b.Put(keys[len(keys)-keySize:], record.Encoded); err != nil {
+		size += len(record.Encoded)
+		if err := b.Put(record.Append(nil), record.Encoded); err != nil {
 			return 0, err
 		}
 	}

@@ -37,11 +37,9 @@ func (figures Figures) After(year gdp.Year) Figures {
 	return figures[place:]
 }
 
-// joined returns the better figure of each year, in a new list. The other has at least one.
+// joined returns the better figure of each year, in a new list.
 func (figures Figures) joined(other Figures) Figures {
 	all := make(Figures, 0, max(len(figures), len(other)))
-	unopposed, _ := figures.search(other[0].Year)
-	all, figures = append(all, figures[:unopposed]...), figures[unopposed:]
 	for len(figures) > 0 && len(other) > 0 {
 		switch {
 		case figures[0].Year < other[0].Year:
@@ -109,7 +107,8 @@ func (b *BestFigures) winnerAmong(kind Class, year gdp.Year) Figure {
 	return Better(b.best(kind, year), b.best(kind|Dated, year))
 }
 
-// lacks reports whether a class and its counterpart in tables are both empty, as most are.
+// lacks reports whether a class and its counterpart in tables are both empty, as most are. Passing over empty classes,
+// here and in best, saves two fifths of the instructions in finding a country's rank in each year.
 func (b *BestFigures) lacks(class Class) bool { return len(b[class])+len(b[class|InTable]) == 0 }
 
 // best returns the best figure of a class and its counterpart in tables.

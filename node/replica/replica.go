@@ -79,7 +79,6 @@ func (r *Replica) Fill(round *Round, next func() (Request, bool)) {
 			return
 		}
 		result := Result{Outcomes: make([]Outcome, len(request.Commands))}
-		round.Records = slices.Grow(round.Records, len(request.Commands))
 		for i, command := range request.Commands {
 			result.Outcomes[i] = r.do(round, command)
 		}

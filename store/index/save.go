@@ -80,23 +80,10 @@ func (w *blockWriter) put(b block, size int) error {
 // saveSome is one transaction of a Save. It returns the changes that are left for the next.
 func (w *blockWriter) saveSome(changes []Entry, first bool) (rest []Entry, err error) {
 	rest, err = w.merge(changes)
-	switch {
-	case err != nil:
-	case first && len(rest) > 0:
+	if err == nil && (first || len(rest) == 0) { // with none left, the empty value deletes the journal
 		_, err = w.merge([]Entry{{journalKey, string(appendEntries(nil, rest))}})
-	case len(rest) == 0:
-		err = w.deleteJournal()
 	}
 	return rest, err
-}
-
-func (w *blockWriter) deleteJournal() error {
-	stored := blockReader{from: w.tx}
-	if stored.get(journalKey) == "" {
-		return stored.err
-	}
-	_, err := w.merge([]Entry{{Key: journalKey}})
-	return err
 }
 
 // merge applies changes, which are in order, to up to blocksPerTransaction blocks. It returns those that it did not reach.
