@@ -42,30 +42,28 @@ func (c *backupCommand) Validate() error {
 type backupSummary struct {
 	File    string `json:"file"`
 	Bytes   int64  `json:"bytes"`
-	Records int    `json:"records"`
+	Records uint64 `json:"records"`
 	Digest  string `json:"digest"`
 }
 
-func (c *backupCommand) Run(ctx context.Context) error {
+func (c *backupCommand) Run(ctx context.Context, node *client.Client) error {
 	if err := c.checkFile(); err != nil {
 		return err
 	}
-	summary, err := ask(ctx, &c.NodeFlags, func(node *client.Client, ctx context.Context) (summary backupSummary, err error) {
-		err = node.Backup(ctx, func(backup io.Reader) error {
-			return durable.WriteFile(c.File, func(file *os.File) (err error) {
-				if summary, err = c.copyVerified(file, backup); err != nil {
-					return err
-				}
-				return c.checkFile() // it may have appeared meanwhile
-			})
+	var summary backupSummary
+	err := node.Backup(ctx, func(backup io.Reader) error {
+		return durable.WriteFile(c.File, func(file *os.File) (err error) {
+			if summary, err = c.copyVerified(file, backup); err != nil {
+				return err
+			}
+			return c.checkFile() // it may have appeared meanwhile
 		})
-		return summary, err
 	})
 	if err != nil {
-		return errors.Join(err, render.Hint("No backup was made."))
+		return render.Explain(err).Add("No backup was made.")
 	}
 	return c.Answer(summary, func(p *render.Page) {
-		p.Say(render.Green, "Saved and verified %s: %s, %s, digest %.12s", c.File, render.Count(summary.Records, "record"), render.Count(int(summary.Bytes), "byte"), summary.Digest)
+		p.Say(render.Green, "Saved and verified %s: %s, %s, digest %.12s", c.File, render.Count(summary.Records, "record"), render.Count(summary.Bytes, "byte"), summary.Digest)
 	})
 }
 
@@ -97,5 +95,5 @@ func (c *backupCommand) copyVerified(file *os.File, backup io.Reader) (backupSum
 	if err != nil {
 		return backupSummary{}, fmt.Errorf("what the node sent does not verify: %w", err)
 	}
-	return backupSummary{c.File, size, int(held.Beyond(nil)), fmt.Sprintf("%x", held.Digest())}, nil
+	return backupSummary{c.File, size, held.Beyond(nil), fmt.Sprintf("%x", held.Digest())}, nil
 }

@@ -20,10 +20,10 @@ Examples:
   gdprank boards`
 }
 
-func (c *boardsCommand) Run(ctx context.Context) error {
-	boards, err := ask(ctx, &c.NodeFlags, (*client.Client).Boards)
+func (c *boardsCommand) Run(ctx context.Context, node *client.Client) error {
+	boards, err := node.Boards(ctx)
 	if err != nil {
 		return err
 	}
-	return c.AnswerTable(boards, func(p *render.Page) { render.Boards(p, boards) }, func(s *render.Sheet) { render.BoardsSheet(s, boards) })
+	return render.AnswerTable(c.FormatFlags, boards, render.Boards, render.BoardsSheet)
 }

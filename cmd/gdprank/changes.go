@@ -73,7 +73,7 @@ func (c *changesCommand) Run(ctx context.Context) error {
 		case errors.Is(err, syscall.EPIPE), errors.Is(err, context.Canceled) && (c.Follow || errors.Is(context.Cause(ctx), syscall.EPIPE)):
 			return nil
 		default:
-			return render.Explain(err)
+			return err
 		}
 	}
 	return nil

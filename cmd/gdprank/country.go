@@ -37,30 +37,27 @@ func (c *countryCommand) Validate() error {
 	return nil
 }
 
-func (c *countryCommand) Run(ctx context.Context) error {
-	node, err := c.Connect(client.Config{})
-	if err != nil {
-		return err
-	}
+func (c *countryCommand) Run(ctx context.Context, node *client.Client) error {
 	var countries []wire.Country
 	for _, name := range c.Names {
 		country, err := node.CountryWith(ctx, c.Filter(), name, c.Year)
 		if err != nil {
-			return render.Explain(err)
+			return err
 		}
 		if !slices.ContainsFunc(countries, func(other wire.Country) bool { return other.Country == country.Country }) {
 			countries = append(countries, country)
 		}
 	}
-	compared := render.Compare(countries).Since(c.Since)
-	first := compared.Countries[0]
-	switch {
-	case c.Year != "":
-		return c.AnswerTable(first, func(p *render.Page) { render.Revisions(p, first, c.Year) }, func(s *render.Sheet) { render.RevisionsSheet(s, first) })
-	case len(c.Names) == 1:
-		err = c.AnswerTable(first, func(p *render.Page) { render.Country(p, first, c.Detailed(p) || c.Since != 0) }, compared.Fill)
-	default:
-		err = c.AnswerTable(compared, compared.Draw, compared.Fill)
+	if c.Year != "" {
+		draw := func(p *render.Page, country wire.Country) { render.Revisions(p, country, c.Year) }
+		return render.AnswerTable(c.FormatFlags, countries[0], draw, render.RevisionsSheet)
+	}
+	compared := render.Compare(countries, c.Since)
+	var err error
+	if first := compared.Countries[0]; len(c.Names) == 1 && !c.IsCSV() {
+		err = c.Answer(first, func(p *render.Page) { render.Country(p, first, c.Detailed(p) || c.Since != 0) })
+	} else {
+		err = render.AnswerTable(c.FormatFlags, compared, render.SideBySide, render.ComparisonSheet)
 	}
 	if err == nil && c.IsText() {
 		render.Remarks(func(p *render.Page) {

@@ -41,18 +41,14 @@ func (c *diffCommand) Validate() error {
 	return checkIDs(c.IDs...)
 }
 
-func (c *diffCommand) Run(ctx context.Context) error {
-	node, err := c.Connect(client.Config{})
-	if err != nil {
-		return err
-	}
+func (c *diffCommand) Run(ctx context.Context, node *client.Client) error {
 	of := client.Comparison{ID: c.IDs[0], Year: c.Year, Board: c.Board}
 	if len(c.IDs) == 2 {
 		of.Against, of.ID = c.IDs[0], c.IDs[1]
 	}
 	diff, err := node.Diff(ctx, of)
 	if err != nil {
-		return render.Explain(err)
+		return err
 	}
 	ids := slices.Clone(c.IDs)
 	for _, old := range diff.DroppedFrom {
@@ -62,20 +58,20 @@ func (c *diffCommand) Run(ctx context.Context) error {
 	for _, id := range slices.Compact(ids) {
 		ingestion, err := node.Ingestion(ctx, id)
 		if err != nil {
-			return render.Explain(err)
+			return err
 		}
 		names[id] = render.Release(ingestion)
 	}
 	shown := diff
 	shown.Changes = c.limited(diff.Changes)
 
-	draw := func(p *render.Page) {
+	draw := func(p *render.Page, shown wire.Diff) {
 		render.Diff(p, shown, names[of.Against], names[of.ID])
 		for _, old := range diff.DroppedFrom {
 			c.offerWithdrawal(p, diff, old, names[old.Ingestion])
 		}
 	}
-	return c.AnswerTable(shown, draw, func(s *render.Sheet) { render.DiffSheet(s, shown) })
+	return render.AnswerTable(c.FormatFlags, shown, draw, render.DiffSheet)
 }
 
 // limited returns the first changes of each kind.

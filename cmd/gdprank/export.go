@@ -24,14 +24,10 @@ Examples:
   gdprank export --board population --group EU --year 2023`
 }
 
-func (c *exportCommand) Run(ctx context.Context) error {
-	node, err := c.Connect(client.Config{})
-	if err != nil {
-		return err
-	}
+func (c *exportCommand) Run(ctx context.Context, node *client.Client) error {
 	csv, err := node.ExportWith(ctx, c.Filter(), c.Year)
 	if err != nil {
-		return render.Explain(err)
+		return err
 	}
 	if onlyHeader := bytes.Count(csv, []byte("\n")) == 1; onlyHeader {
 		defer render.Remarks(func(p *render.Page) {

@@ -55,7 +55,7 @@ func (f *NodeFlags) Connect(config client.Config) (_ *client.Client, err error) 
 			}
 		}
 	}
-	if config.Token, err = serve.ClientToken(f.TokenFile); err != nil {
+	if config.Token, err = serve.FirstToken("token", f.TokenFile); err != nil {
 		return nil, err
 	}
 	if f.CAFile != "" {
@@ -78,15 +78,8 @@ func outOfTouch(since time.Time) string {
 	return "The node has been out of touch since " + render.LocalTime(since) + ", and may lack later writes."
 }
 
-// ask connects, makes one read, and explains its error.
-func ask[T any](ctx context.Context, f *NodeFlags, read func(*client.Client, context.Context) (T, error)) (result T, err error) {
-	c, err := f.Connect(client.Config{})
-	if err != nil {
-		return result, err
-	}
-	result, err = read(c, ctx)
-	return result, render.Explain(err)
-}
+// ProvideClient is called by kong for a command whose Run takes a client. Flags that embed these have their own.
+func (f *NodeFlags) ProvideClient() (*client.Client, error) { return f.Connect(client.Config{}) }
 
 // Command spells a command that talks to the same nodes in the same way, for the user to paste.
 func (f *NodeFlags) Command(args ...string) string {
@@ -99,11 +92,7 @@ func (f *NodeFlags) Command(args ...string) string {
 	if f.CAFile != os.Getenv("GDPRANK_CA_FILE") {
 		args = append(args, "--ca-file", f.CAFile)
 	}
-	command := "gdprank"
-	for _, word := range args {
-		command += " " + render.Shell(word)
-	}
-	return command
+	return "gdprank " + render.Shell(args...)
 }
 
 // FilterFlags are the flags that say which figures a read counts.
@@ -148,6 +137,18 @@ func (r *rowCount) UnmarshalText(text []byte) error {
 	return nil
 }
 
+// nonEmpty is the text of a flag that narrows an undo, so that --country "$UNSET" is refused and does not undo it all.
+type nonEmpty string
+
+// UnmarshalText reads the flag.
+func (s *nonEmpty) UnmarshalText(text []byte) error {
+	if len(text) == 0 {
+		return errors.New("it must not be empty")
+	}
+	*s = nonEmpty(text)
+	return nil
+}
+
 // OutboxFlags are the flags of every command that uses the outbox.
 type OutboxFlags struct {
 	NodeFlags
@@ -161,8 +162,8 @@ type ReplicaFlags struct {
 	Wait     time.Duration `default:"5s" placeholder:"TIME" help:"How long a node waits for those replicas (${default})."`
 }
 
-// Check finds wrong usage.
-func (f ReplicaFlags) Check() error {
+// AfterApply finds wrong usage.
+func (f *ReplicaFlags) AfterApply() error {
 	if f.Replicas < 1 || f.Wait <= 0 {
 		return errors.New("--replicas and --wait must be above 0")
 	}
@@ -170,7 +171,7 @@ func (f ReplicaFlags) Check() error {
 }
 
 // Options returns the options of a write that ask for them.
-func (f ReplicaFlags) Options() client.Options {
+func (f *ReplicaFlags) Options() client.Options {
 	if f.Replicas == 1 {
 		return client.Options{}
 	}
@@ -189,8 +190,8 @@ func (f *OutboxFlags) Directory() (client.Outbox, error) {
 	return outbox, nil
 }
 
-// Client returns a client that uses the outbox, and says why it retries.
-func (f *OutboxFlags) Client() (*client.Client, error) {
+// ProvideClient returns a client that uses the outbox, and says why it retries.
+func (f *OutboxFlags) ProvideClient() (*client.Client, error) {
 	outbox, err := f.Directory()
 	if err != nil {
 		return nil, err
@@ -220,12 +221,13 @@ func (f *OutboxFlags) OutboxCommand(args ...string) string {
 }
 
 // ExplainSend says what became of a send that failed, and what to do about it.
-func (f *OutboxFlags) ExplainSend(board string, err error) error {
+func (f *OutboxFlags) ExplainSend(board string, err error) render.Message {
+	m := render.ExplainOn(board, err)
 	unconfirmed, ok := errors.AsType[*client.UnconfirmedError](err)
 	if !ok {
-		return render.ExplainOn(board, err)
+		return m
 	}
-	entry, cause := unconfirmed.Entry, render.WhyInOutbox(unconfirmed.Entry, unconfirmed.Err)
+	entry := unconfirmed.Entry
 	var state string
 	switch {
 	case entry.Retract && !entry.Deadline.IsZero():
@@ -244,16 +246,16 @@ func (f *OutboxFlags) ExplainSend(board string, err error) error {
 	if !entry.Retract && !entry.Deadline.IsZero() {
 		state += fmt.Sprintf(" After %s, a flush undoes it instead.", render.LocalTime(entry.Deadline))
 	}
-	remedies := f.Remedies(entry, unconfirmed.Err)
-	if remedies == nil {
-		remedies = errors.Join(render.Hint("Finish it:  %s", f.OutboxCommand("--flush")), render.Hint("Or drop it: %s", f.OutboxCommand("--drop", entry.ID)))
+	m = append(m, state)
+	if remedies := f.Remedies(entry, err); remedies != nil {
+		return append(m, remedies...)
 	}
-	return errors.Join(cause, render.Hint("%s", state), remedies)
+	return append(m, "Finish it:  "+f.OutboxCommand("--flush"), "Or drop it: "+f.OutboxCommand("--drop", entry.ID))
 }
 
 // Remedies lists the commands that mend, force or drop a send whose figures a node refuses, since another flush would
 // be refused too. For any other cause it returns nil.
-func (f *OutboxFlags) Remedies(entry client.Entry, cause error) error {
+func (f *OutboxFlags) Remedies(entry client.Entry, cause error) []string {
 	problem := render.Refusal(cause)
 	if problem == nil || entry.Undoes() {
 		return nil
@@ -262,18 +264,15 @@ func (f *OutboxFlags) Remedies(entry client.Entry, cause error) error {
 	drop := f.OutboxCommand("--drop", entry.ID)
 	switch problem.Status {
 	case http.StatusPreconditionFailed:
-		return errors.Join(render.Hint("To keep what is held: %s", drop), render.Hint("To replace it:        %s", force))
+		return []string{"To keep what is held: " + drop, "To replace it:        " + force}
 	case http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusUnsupportedMediaType, http.StatusUnprocessableEntity:
 	default:
 		return nil
 	}
 	again := f.Command(append([]string{"import", "-"}, render.Flags(entry.Options.Query())...)...)
-	remedies := errors.Join(
-		render.Hint("To mend it, change this: %s | %s", f.OutboxCommand("--show", entry.ID), again),
-		render.Hint("Then drop it: %s", drop),
-	)
+	remedies := []string{"To mend it, change this: " + f.OutboxCommand("--show", entry.ID) + " | " + again, "Then drop it: " + drop}
 	if slices.Contains(problem.Needs, "force") {
-		remedies = errors.Join(remedies, render.Hint("Or store it as it is: %s", force))
+		remedies = append(remedies, "Or store it as it is: "+force)
 	}
 	return remedies
 }
@@ -309,20 +308,20 @@ type WriteFlags struct {
 	render.JSONFlag
 }
 
-// Validate finds wrong usage.
-func (f *WriteFlags) Validate() error {
+// AfterApply finds wrong usage.
+func (f *WriteFlags) AfterApply() error {
 	if f.Deadline < 0 {
 		return errors.New("--deadline must be above 0")
 	}
-	return f.Check()
+	return nil
 }
 
-// Writer returns the client for these writes. That of a dry run has no outbox.
-func (f *WriteFlags) Writer() (*client.Client, error) {
+// ProvideClient returns the client for these writes. That of a dry run has no outbox.
+func (f *WriteFlags) ProvideClient() (*client.Client, error) {
 	if f.DryRun {
-		return f.Connect(client.Config{})
+		return f.NodeFlags.ProvideClient()
 	}
-	return f.Client()
+	return f.OutboxFlags.ProvideClient()
 }
 
 // Complete copies the flags into a write, except for the board, which the caller sets.

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
 	"context"
@@ -13,7 +12,6 @@ import (
 	"os"
 	"os/signal"
 	"strings"
-	"sync/atomic"
 	"syscall"
 
 	"golang.org/x/text/encoding/unicode"
@@ -34,36 +32,31 @@ type follower struct {
 	stored, refused, waiting int
 }
 
-// A readResult is what one wait for the input gave.
-type readResult struct {
-	lines []inputLine
-	err   error
-}
-
-// followLines sends each line of the input with the template's options, in order, until the input or ctx ends. It does
-// not read while it sends, so every whole line that it has read is in the outbox. It fails if any line was not stored.
-func followLines(ctx context.Context, input *os.File, writer *client.Client, with *WriteFlags, template client.Write) error {
-	f := follower{writer: writer, flags: with, template: template}
+// follow sends each line of an input, in order, until the input or ctx ends. It does not read while it sends, so every
+// whole line that it has read is in the outbox. It fails if any line was not stored.
+func (c *importCommand) follow(ctx context.Context, writer *client.Client, name string) error {
+	input, err := interruptible(ctx, func() (*os.File, error) { return openInput(name) }) // a named pipe waits for its writer
+	if err != nil {
+		return err
+	}
+	defer func() { _ = input.Close() }()
+	f := follower{writer: writer, flags: &c.WriteFlags, template: c.newWrite(name)}
 	if err := f.checkFlags(ctx); err != nil {
 		return err
 	}
 	signal.Ignore(syscall.SIGPIPE) // a closed output is then an error, which can name the first unsent line
-	r, reads := newLineReader(input), make(chan readResult, 1)
+	r := newLineReader(input)
 	for ctx.Err() == nil {
-		go func() { // since nothing can interrupt a read
-			lines, err := r.next()
-			reads <- readResult{lines, err}
-		}()
-		got := await(ctx, reads)
-		err := f.send(ctx, got.lines)
-		if errors.Is(got.err, io.EOF) {
+		text, readErr := interruptible(ctx, r.read)
+		err := f.send(ctx, r.split(text))
+		if errors.Is(readErr, io.EOF) {
 			return errors.Join(err, f.summary())
 		}
-		if err = cmp.Or(err, got.err); err != nil {
-			return f.stopped(err)
+		if err != nil || readErr != nil && ctx.Err() == nil {
+			return f.stopped(cmp.Or(err, readErr))
 		}
 	}
-	if r.arrived.begun.Load() > int64(f.last) || hasMore(input) {
+	if r.hasBegunLine() || hasMore(input) {
 		return f.stopped(ctx.Err())
 	}
 	return f.summary()
@@ -76,7 +69,7 @@ func (f *follower) checkFlags(ctx context.Context) error {
 	w.Body, w.SkipInvalid = []byte("{}"), false
 	_, err := f.writer.DryRun(ctx, w)
 	if problem := render.Refusal(err); problem != nil && len(problem.Errors) == 0 {
-		return render.Explain(err)
+		return err
 	}
 	return nil // if no node answers, the lines wait in the outbox
 }
@@ -93,20 +86,7 @@ func hasMore(input *os.File) bool {
 
 // stopped is the error of a run that ends before its input does.
 func (f *follower) stopped(cause error) error {
-	return errors.Join(cause, render.Hint("Nothing from line %d on was sent, or is in the outbox.", f.last+1), f.summary())
-}
-
-// await returns the result of a read, or an empty one if ctx ends first. If both are ready, the result wins.
-func await(ctx context.Context, reads <-chan readResult) readResult {
-	select {
-	case got := <-reads:
-		return got
-	case <-ctx.Done():
-	}
-	if len(reads) > 0 {
-		return <-reads
-	}
-	return readResult{}
+	return errors.Join(render.Explain(cause).Add("Nothing from line %d on was sent, or is in the outbox.", f.last+1), f.summary())
 }
 
 // A lineReceipt is what --json prints for a line that was stored.
@@ -162,7 +142,7 @@ func (f *follower) keepDenied(ctx context.Context, writes []client.Write, sent [
 		}
 		sent[first+i] = kept
 	}
-	return render.Explain(denial)
+	return denial
 }
 
 func isDenial(err error) bool {
@@ -216,27 +196,25 @@ func (f *follower) fail(number int, err error) {
 			problem.Errors[i].Line = number
 		}
 	}
+	m := render.ExplainOn(f.template.Board, err)
 	if unconfirmed, ok := errors.AsType[*client.UnconfirmedError](err); ok {
 		f.waiting++
-		err = render.ErrorAbout("it waits in the outbox as "+unconfirmed.Entry.ID, render.WhyInOutbox(unconfirmed.Entry, unconfirmed.Err))
+		m = m.About("it waits in the outbox as " + unconfirmed.Entry.ID)
 	} else {
 		f.refused++
-		err = render.ExplainOn(f.template.Board, err)
 	}
-	for _, text := range render.ErrorLines(render.ErrorAbout(fmt.Sprint("gdprank: line ", number), err)) {
-		render.Notice("%s", text)
-	}
+	m.About(fmt.Sprint("line ", number)).Print()
 }
 
 func (f *follower) summary() error {
 	if f.refused == 0 && f.waiting == 0 {
 		return nil
 	}
-	err := fmt.Errorf("%s stored, %s refused, %s left in the outbox", render.Count(f.stored, "line"), render.Number(f.refused), render.Number(f.waiting))
+	m := render.Message{}.Add("%s stored, %s refused, %s left in the outbox", render.Count(f.stored, "line"), render.Number(f.refused), render.Number(f.waiting))
 	if f.waiting > 0 {
-		err = errors.Join(err, render.Hint("Finish them: %s", f.flags.OutboxCommand("--flush")))
+		m = m.Add("Finish them: %s", f.flags.OutboxCommand("--flush"))
 	}
-	return err
+	return m
 }
 
 // bufferSize is twice the text decoder's buffer, so that no whole line is left waiting inside the decoder.
@@ -248,66 +226,46 @@ type inputLine struct {
 	text   []byte // cut off once it is longer than wire.MaxBody
 }
 
-// A lineReader gives the lines of an input as they arrive.
+// A lineReader gives the lines of an input as they arrive. Only read waits, and it shares no state with the other
+// methods, so it may be abandoned in another goroutine.
 type lineReader struct {
-	input   *bufio.Reader
-	count   int // of the lines that were read, blank ones too
-	arrived *lineCounter
+	input   io.Reader
+	count   int    // of the lines that have ended, blank ones too
+	partial []byte // the start of the next line
 }
-
-// A lineCounter counts the lines that have been taken from an input, so that Ctrl-C can tell whether one is unsent.
-type lineCounter struct {
-	input io.Reader
-	ended int          // how many line ends were read
-	begun atomic.Int64 // the number of the last line with any text, even if unfinished; any goroutine may read it
-}
-
-func (t *lineCounter) Read(p []byte) (int, error) {
-	n, err := t.input.Read(p)
-	if text := bytes.TrimRightFunc(p[:n], isSpace); len(text) > 0 {
-		t.begun.Store(int64(t.ended + bytes.Count(text, lineEnd) + 1))
-	}
-	t.ended += bytes.Count(p[:n], lineEnd)
-	return n, err
-}
-
-var lineEnd = []byte("\n")
-
-func isSpace(r rune) bool { return r == ' ' || r == '\t' || r == '\r' || r == '\n' }
 
 func newLineReader(input io.Reader) *lineReader {
-	arrived := &lineCounter{input: transform.NewReader(input, unicode.BOMOverride(transform.Nop))}
-	return &lineReader{input: bufio.NewReaderSize(arrived, bufferSize), arrived: arrived}
+	return &lineReader{input: transform.NewReader(input, unicode.BOMOverride(transform.Nop))}
 }
 
-// next waits for a line, and returns it with those that have arrived with it. It may return lines and an error too.
-func (r *lineReader) next() (lines []inputLine, err error) {
-	for err == nil && (len(lines) == 0 || r.hasLine()) {
-		var text []byte
-		text, err = r.readLine()
-		r.count++
-		whole := err == nil || errors.Is(err, io.EOF)
-		blank := len(bytes.TrimFunc(text, isSpace)) == 0 && len(text) <= wire.MaxBody // an overlong line may have text past the cut
-		if whole && !blank {
-			lines = append(lines, inputLine{r.count, text})
+// read waits for some text. At the end of the input it adds a line end, which the last line may lack.
+func (r *lineReader) read() ([]byte, error) {
+	text := make([]byte, bufferSize)
+	n, err := r.input.Read(text)
+	if errors.Is(err, io.EOF) {
+		return append(text[:n], '\n'), err
+	}
+	return text[:n], err
+}
+
+// split takes the next text, and returns the lines that end in it.
+func (r *lineReader) split(text []byte) (lines []inputLine) {
+	for part := range bytes.Lines(text) {
+		if len(r.partial) <= wire.MaxBody {
+			r.partial = append(r.partial, part...)
+		}
+		if part[len(part)-1] == '\n' {
+			r.count++
+			if r.hasBegunLine() {
+				lines = append(lines, inputLine{r.count, r.partial})
+			}
+			r.partial = nil
 		}
 	}
-	return lines, err
+	return lines
 }
 
-func (r *lineReader) hasLine() bool {
-	buffered, _ := r.input.Peek(r.input.Buffered())
-	return bytes.IndexByte(buffered, '\n') >= 0
-}
-
-func (r *lineReader) readLine() (text []byte, err error) {
-	for {
-		part, err := r.input.ReadSlice('\n')
-		if len(text) <= wire.MaxBody {
-			text = append(text, part...)
-		}
-		if !errors.Is(err, bufio.ErrBufferFull) {
-			return text, err
-		}
-	}
+// hasBegunLine reports whether the next line has any text yet. An overlong one may have some past the cut.
+func (r *lineReader) hasBegunLine() bool {
+	return len(bytes.Trim(r.partial, " \t\r\n")) > 0 || len(r.partial) > wire.MaxBody
 }

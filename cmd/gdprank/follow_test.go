@@ -92,18 +92,22 @@ func TestAnImportWhoseTokenIsRevokedStopsAndKeepsItsLines(t *testing.T) {
 	}
 }
 
+func allLines(input io.Reader) (lines []inputLine) {
+	for r := newLineReader(input); ; {
+		text, err := r.read()
+		if lines = append(lines, r.split(text)...); err != nil {
+			return lines
+		}
+	}
+}
+
 func TestLinesKeepTheirNumbersHoweverTheyArrive(t *testing.T) {
 	const text = "a\r\n\r\nb\nlast"
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
 	for _, input := range []string{text, "\ufeff" + text, utf16} {
-		r := newLineReader(iotest.OneByteReader(strings.NewReader(input)))
 		var got string
-		for err := error(nil); err == nil; {
-			var lines []inputLine
-			lines, err = r.next()
-			for _, l := range lines {
-				got += fmt.Sprintf("%d:%s ", l.number, strings.TrimSpace(string(l.text)))
-			}
+		for _, l := range allLines(iotest.OneByteReader(strings.NewReader(input))) {
+			got += fmt.Sprintf("%d:%s ", l.number, strings.TrimSpace(string(l.text)))
 		}
 		if got != "1:a 3:b 4:last " {
 			t.Errorf("%q gives %q", input, got)
@@ -112,20 +116,17 @@ func TestLinesKeepTheirNumbersHoweverTheyArrive(t *testing.T) {
 }
 
 func TestAnEndlessLineIsCutShortAndSpoilsNoOther(t *testing.T) {
-	lines, _ := newLineReader(strings.NewReader(strings.Repeat(" ", wire.MaxBody+100_000) + "x\nnext\n")).next()
+	lines := allLines(strings.NewReader(strings.Repeat(" ", wire.MaxBody+100_000) + "x\nnext\n"))
 	if size := len(lines[0].text); len(lines) != 2 || size <= wire.MaxBody || size > wire.MaxBody+10_000 || string(lines[1].text) != "next\n" {
 		t.Fatalf("%d lines, the first of %d bytes", len(lines), size)
 	}
 }
 
 func TestALineCountsAsBegunBeforeItEnds(t *testing.T) {
-	for input, want := range map[string]int64{"": 0, "a\n": 1, "a\n\r\n ": 1, "a\n\nb": 3} {
-		r := newLineReader(iotest.OneByteReader(strings.NewReader(input)))
-		for err := error(nil); err == nil; {
-			_, err = r.next()
-		}
-		if got := r.arrived.begun.Load(); got != want {
-			t.Errorf("%q has begun line %d, not %d", input, got, want)
+	for text, want := range map[string]bool{"": false, "a\n": false, "a\n\r\n ": false, "a\n\nb": true} {
+		var r lineReader
+		if r.split([]byte(text)); r.hasBegunLine() != want {
+			t.Errorf("after %q, a line has begun: %v", text, !want)
 		}
 	}
 }

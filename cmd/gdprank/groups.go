@@ -20,10 +20,10 @@ Examples:
   gdprank groups`
 }
 
-func (c *groupsCommand) Run(ctx context.Context) error {
-	groups, err := ask(ctx, &c.NodeFlags, (*client.Client).Groups)
+func (c *groupsCommand) Run(ctx context.Context, node *client.Client) error {
+	groups, err := node.Groups(ctx)
 	if err != nil {
 		return err
 	}
-	return c.AnswerTable(groups, func(p *render.Page) { render.Groups(p, groups) }, func(s *render.Sheet) { render.GroupsSheet(s, groups) })
+	return render.AnswerTable(c.FormatFlags, groups, render.Groups, render.GroupsSheet)
 }

@@ -56,12 +56,12 @@ func (c *importCommand) Validate() error {
 	case c.wantsAll() && (c.Unit != "" || c.Column != ""):
 		return errors.New("--unit and --column are about one series, so they cannot go with --board all")
 	}
-	return c.WriteFlags.Validate()
+	return nil
 }
 
 func (c *importCommand) wantsAll() bool { return strings.EqualFold(c.Board, allBoards) }
 
-func (c *importCommand) Run(ctx context.Context) error {
+func (c *importCommand) Run(ctx context.Context, writer *client.Client) error {
 	for i, name := range c.Files { // a mistyped name is found before any file is sent
 		if name == standardInput {
 			if slices.Contains(c.Files[:i], name) {
@@ -77,10 +77,6 @@ func (c *importCommand) Run(ctx context.Context) error {
 			return fmt.Errorf("%s is a directory: name the files in it", name)
 		}
 	}
-	writer, err := c.Writer()
-	if err != nil {
-		return err
-	}
 	if c.Follow {
 		return c.follow(ctx, writer, c.Files[0])
 	}
@@ -91,7 +87,7 @@ func (c *importCommand) Run(ctx context.Context) error {
 				rest = append(rest, c.newWrite(name).Label)
 			}
 			if len(rest) > 0 {
-				return errors.Join(err, render.Hint("Not sent, and not in the outbox: %s", strings.Join(rest, ", ")))
+				return render.Explain(err).Add("Not sent, and not in the outbox: %s", strings.Join(rest, ", "))
 			}
 			return err
 		}
@@ -111,54 +107,45 @@ func (c *importCommand) newWrite(name string) client.Write {
 	return w
 }
 
-func (c *importCommand) importFile(ctx context.Context, writer *client.Client, name string) error {
+func (c *importCommand) importFile(ctx context.Context, writer *client.Client, name string) (err error) {
 	w := c.newWrite(name)
-	var body []byte
-	if err := interruptible(ctx, func() (err error) { body, err = readInput(ctx, name); return err }); err != nil {
+	if w.Body, err = interruptible(ctx, func() ([]byte, error) { return readInput(ctx, name) }); err != nil {
 		return err
 	}
-	w.Body = body
 	if !c.wantsAll() {
 		return c.send(ctx, writer, w)
 	}
 	// A node has no board "all". Its refusal lists the boards whose series the file holds.
 	w.Board = allBoards
-	_, err := writer.DryRun(ctx, c.Complete(w))
+	_, err = writer.DryRun(ctx, c.Complete(w))
 	problem := render.Refusal(err)
 	if problem == nil || len(problem.Boards) == 0 {
-		return render.ErrorAbout(w.Label, cmp.Or(render.Explain(err), errors.New("the node does not say which series it holds")))
+		return render.Explain(cmp.Or(err, errors.New("the node does not say which series it holds"))).About(w.Label)
 	}
 	for i, board := range problem.Boards {
 		w.Board = board
 		if err := c.send(ctx, writer, w); err != nil {
-			return errors.Join(err, render.Hint("These boards are not done: %s", strings.Join(problem.Boards[i:], ", ")))
+			return render.Explain(err).Add("These boards are not done: %s", strings.Join(problem.Boards[i:], ", "))
 		}
 	}
 	return nil
 }
 
 func (c *importCommand) send(ctx context.Context, writer *client.Client, w client.Write) error {
-	receipt, err := sendWithProgress(ctx, w, func(ctx context.Context, w client.Write) (wire.Receipt, error) { return c.Send(ctx, writer, w) })
+	finish := showProgress(&w)
+	receipt, err := c.Send(ctx, writer, w)
+	finish()
 	if err != nil {
-		return render.ErrorAbout(w.Label, c.ExplainSend(w.Board, err))
+		return c.ExplainSend(w.Board, err).About(w.Label)
 	}
 	return c.Answer(receipt, func(p *render.Page) { render.Receipt(p, w.Label, receipt, c.Command) })
 }
 
-func sendWithProgress(ctx context.Context, w client.Write, send func(context.Context, client.Write) (wire.Receipt, error)) (wire.Receipt, error) {
-	progress := render.NewProgress(w.Label, int64(len(w.Body))+1) // one more, so that the bar stays until the node answers
-	defer func() { _ = progress.Finish() }()
+// showProgress gives a write a bar, which stays until finish is called.
+func showProgress(w *client.Write) (finish func()) {
+	progress := render.NewProgress(w.Label, int64(len(w.Body))+1) // one more, since a full bar goes by itself
 	w.Progress = func(sent int) { _ = progress.Set(sent) }
-	return send(ctx, w)
-}
-
-func (c *importCommand) follow(ctx context.Context, writer *client.Client, name string) error {
-	var input *os.File
-	if err := interruptible(ctx, func() (err error) { input, err = openInput(name); return err }); err != nil { // a named pipe waits for its writer
-		return err
-	}
-	defer func() { _ = input.Close() }()
-	return followLines(ctx, input, writer, &c.WriteFlags, c.newWrite(name))
+	return func() { _ = progress.Finish() }
 }
 
 func openInput(name string) (*os.File, error) {
@@ -171,9 +158,9 @@ func openInput(name string) (*os.File, error) {
 // readInput reads just enough of an oversized file for the client to refuse it.
 func readInput(ctx context.Context, name string) ([]byte, error) {
 	if u, err := fetch.ParseURL(name); err == nil {
-		body, err := download(fetch.Name(u), func(f *fetch.Client) ([]byte, error) { return f.File(ctx, u) })
+		body, err := download(ctx, fetch.Name(u), fetch.AnyServer, u.String())
 		if err != nil {
-			return nil, render.ErrorAbout(fetch.Name(u), err)
+			return nil, render.Explain(err).About(fetch.Name(u))
 		}
 		if len(body) > wire.MaxBody {
 			body = compress(body)
@@ -190,16 +177,18 @@ func readInput(ctx context.Context, name string) ([]byte, error) {
 
 func isURL(name string) bool { return strings.Contains(name, "://") }
 
-// download calls get with a client that shows its progress and says why it retries.
-func download(label string, get func(*fetch.Client) ([]byte, error)) ([]byte, error) {
+// download shows its progress, and says why it retries.
+func download(ctx context.Context, label string, from fetch.Publisher, address string) ([]byte, error) {
 	progress := render.NewProgress(label, -1)
 	defer func() { _ = progress.Finish() }()
-	return get(&fetch.Client{
-		UserAgent: "gdprank/" + version(), Timeout: 5 * time.Minute, Pause: 2 * time.Second, Progress: progress,
+	c := fetch.Client{
+		UserAgent: "gdprank/" + version(), IMFKey: strings.TrimSpace(os.Getenv("GDPRANK_IMF_KEY")),
+		Timeout: 5 * time.Minute, Pause: 2 * time.Second, Progress: progress,
 		OnRetry: func(cause error, wait time.Duration) {
 			render.Notice("Retrying %s in %s: %v", label, wait.Round(time.Second), cause)
 		},
-	})
+	}
+	return c.Download(ctx, from, address)
 }
 
 func compress(body []byte) []byte {

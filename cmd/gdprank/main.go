@@ -79,7 +79,7 @@ func run(args []string) int {
 		if wrong, ok := errors.AsType[*kong.ParseError](err); ok && wrong.Context != nil && wrong.Context.Selected() != nil {
 			help += " " + wrong.Context.Selected().Name
 		}
-		printError(errors.Join(err, render.Hint("Run %s --help for usage.", help)))
+		render.Explain(err).Add("Run %s --help for usage.", help).Print()
 		return 2
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -87,25 +87,31 @@ func run(args []string) int {
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 	command.BindTo(ctx, (*context.Context)(nil))
 	if err := command.Run(unknown); err != nil {
-		printError(err)
+		render.Explain(err).Print()
 		return 1
 	}
 	return 0
 }
 
-func printError(err error) {
-	fmt.Fprintf(os.Stderr, "gdprank: %s\n", strings.Join(render.ErrorLines(err), "\n"))
-}
-
-// interruptible gives up on work that takes no context when ctx ends. The process is about to exit, which ends the work.
-func interruptible(ctx context.Context, work func() error) error {
-	done := make(chan error, 1)
-	go func() { done <- work() }()
+// interruptible gives up on work that takes no context when ctx ends, unless that is done too. The process is then
+// about to exit, which ends the work.
+func interruptible[T any](ctx context.Context, work func() (T, error)) (none T, _ error) {
+	var result T
+	var err error
+	done := make(chan struct{})
+	go func() {
+		result, err = work()
+		close(done)
+	}()
 	select {
-	case err := <-done:
-		return err
+	case <-done:
 	case <-ctx.Done():
-		return ctx.Err()
+	}
+	select {
+	case <-done:
+		return result, err
+	default:
+		return none, ctx.Err()
 	}
 }
 

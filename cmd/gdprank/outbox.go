@@ -103,7 +103,7 @@ type flushed struct {
 }
 
 func (c *outboxCommand) flush(ctx context.Context) error {
-	sender, err := c.Client()
+	sender, err := c.ProvideClient()
 	if err != nil {
 		return err
 	}
@@ -126,7 +126,7 @@ func (c *outboxCommand) flush(ctx context.Context) error {
 		case len(f.Entry.Withdraw) > 0:
 			line.Outcome = "withdrawn"
 		}
-		line.Reason = strings.Join(reasons, "\n")
+		line.Reason = reasons.Error()
 		printErr = cmp.Or(printErr, c.Answer(line, func(p *render.Page) { c.draw(p, f, reasons) }))
 	})
 	if left > 0 {
@@ -137,21 +137,18 @@ func (c *outboxCommand) flush(ctx context.Context) error {
 	return errors.Join(err, printErr)
 }
 
-func (c *outboxCommand) reasons(f client.Flushed) []string {
-	if f.Err == nil {
-		return nil
-	}
-	err := render.WhyInOutbox(f.Entry, f.Err)
+func (c *outboxCommand) reasons(f client.Flushed) render.Message {
+	m := render.WhyInOutbox(f.Entry, f.Err)
 	if errors.Is(f.Err, client.ErrOtherNodes) {
-		err = errors.Join(err, render.Hint("To send it, flush with --node %s", render.Shell(strings.Join(f.Entry.Nodes, ","))))
+		m = m.Add("To send it, flush with --node %s", render.Shell(strings.Join(f.Entry.Nodes, ",")))
 	}
 	if f.Left && render.Refusal(f.Err) != nil {
 		if f.Unanswered {
-			err = errors.Join(err, render.Hint(render.EarlierTry))
+			m = m.Add(render.EarlierTry)
 		}
-		err = errors.Join(err, c.Remedies(f.Entry, f.Err))
+		m = append(m, c.Remedies(f.Entry, f.Err)...)
 	}
-	return render.ErrorLines(err)
+	return m
 }
 
 func (c *outboxCommand) draw(p *render.Page, f client.Flushed, reasons []string) {

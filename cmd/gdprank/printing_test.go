@@ -100,8 +100,9 @@ func TestStatusClaimsAgreementOnlyOfThoseWhoAnswered(t *testing.T) {
 			"While writes go on, a few records are always on their way.": {same, {Name: "c", State: "alive", Agrees: new(false), Behind: 3, Ahead: 1}},
 	} {
 		var p render.Page
-		render.Agreement(&p, wire.Status{Name: "a", Members: append(others, self)})
-		if got := strings.Join(p.Lines, " "); got != want {
+		render.Status(&p, wire.Status{Name: "a", Members: append(others, self)})
+		const linesAboveMembers = 4
+		if got := strings.Join(p.Lines[linesAboveMembers+len(others)+2:], " "); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -62,7 +61,7 @@ func (c *pullCommand) AfterApply() error {
 	if c.Every != nil && (*c.Every <= 0 || *c.Every < time.Hour && c.From == nil) {
 		return errors.New("--every must be 1h or more: the publishers release a few times a year")
 	}
-	return errors.Join(c.Check(), c.listSeries(origin))
+	return c.listSeries(origin)
 }
 
 func (c *pullCommand) listSeries(origin string) error {
@@ -106,7 +105,7 @@ func (c *pullCommand) Run(ctx context.Context) error {
 	}
 	for ticks := time.Tick(*c.Every); ctx.Err() == nil; {
 		if err := c.pullAll(ctx, writer); err != nil && ctx.Err() == nil {
-			printError(err)
+			render.Explain(err).Print()
 		}
 		select {
 		case <-ticks:
@@ -125,8 +124,9 @@ func (c *pullCommand) pullAll(ctx context.Context, writer *client.Client) error 
 		}
 		if err != nil {
 			failed++
-			pull.Outcome, pull.Error = "failed", err.Error()
-			printError(render.ErrorAbout(pull.Label()+": failed", err))
+			m := render.Explain(err)
+			pull.Outcome, pull.Error = "failed", m.Error()
+			m.About(pull.Label() + ": failed").Print()
 		}
 		if err == nil || c.JSON {
 			if err := c.Answer(pull, pull.Draw); err != nil {
@@ -142,16 +142,15 @@ func (c *pullCommand) pullAll(ctx context.Context, writer *client.Client) error 
 
 func (c *pullCommand) pull(ctx context.Context, writer *client.Client, s series) (render.Pull, error) {
 	pull := render.Pull{Publisher: s.publisher, Board: s.board}
-	body, err := download(pull.Label(), func(f *fetch.Client) ([]byte, error) {
-		f.IMFKey = strings.TrimSpace(os.Getenv("GDPRANK_IMF_KEY"))
-		return f.Series(ctx, fetch.Publishers[s.publisher], s.address)
-	})
+	body, err := download(ctx, pull.Label(), fetch.Publishers[s.publisher], s.address)
 	if err != nil {
 		return pull, err
 	}
 	w := client.Write{Label: pull.Label(), Body: compress(body), Options: c.Options()}
 	w.Board, w.Note = s.board, "pull "+s.publisher
-	receipt, err := sendWithProgress(ctx, w, writer.Send)
+	finish := showProgress(&w)
+	receipt, err := writer.Send(ctx, w)
+	finish()
 	problem := render.Refusal(err)
 	switch {
 	case err == nil && receipt.Unchanged:
@@ -160,22 +159,12 @@ func (c *pullCommand) pull(ctx context.Context, writer *client.Client, s series)
 		pull.Outcome, pull.Receipt = "new", &receipt
 	case problem != nil && problem.RetractedAs != "":
 		pull.Outcome, pull.RetractedAs = "retracted", problem.RetractedAs
-	default:
-		return pull, c.explain(s, err)
-	}
-	return pull, nil
-}
-
-// explain says why no node confirmed a series. A refusal may advise flags that only import has.
-func (c *pullCommand) explain(s series, err error) error {
-	if unconfirmed, ok := errors.AsType[*client.UnconfirmedError](err); ok {
-		return render.WhyInOutbox(unconfirmed.Entry, unconfirmed.Err)
-	}
-	explained := render.ExplainOn(s.board, err)
-	if problem := render.Refusal(err); problem != nil && len(problem.Needs) > 0 {
+	case problem != nil && len(problem.Needs) > 0: // the refusal advises flags that only import has
 		u, _ := fetch.ParseURL(s.address)
 		u.User = nil
-		return errors.Join(explained, render.Hint("To pass a flag, use: %s", c.Command("import", u.String(), "--board", s.board)))
+		return pull, render.ExplainOn(s.board, err).Add("To pass a flag, use: %s", c.Command("import", u.String(), "--board", s.board))
+	default:
+		return pull, render.ExplainOn(s.board, err)
 	}
-	return explained
+	return pull, nil
 }

@@ -33,7 +33,7 @@ Examples:
   gdprank put CHL 335 --unit billion --replicas 2 --deadline 30s`
 }
 
-func (c *putCommand) Run(ctx context.Context) error {
+func (c *putCommand) Run(ctx context.Context, writer *client.Client) error {
 	field := "gdp"
 	if c.Board != "" {
 		field = "value"
@@ -43,10 +43,6 @@ func (c *putCommand) Run(ctx context.Context) error {
 		figure["projected"] = *c.Projected
 	}
 	body, err := json.Marshal(figure)
-	if err != nil {
-		return err
-	}
-	writer, err := c.Writer()
 	if err != nil {
 		return err
 	}
@@ -62,8 +58,10 @@ func (c *putCommand) Run(ctx context.Context) error {
 		return c.ExplainSend(c.Board, err)
 	}
 	defer c.Remind()
-	if scales := likelyScales(c.Value); scales != "" && render.BoardID(c.Board) == gdp.DefaultBoard && c.Unit == "" && !c.Force {
-		defer render.Notice("%s was read as plain dollars. For another scale, send it again as %s.", c.Value, scales)
+	const leastGDP = 1e6
+	value, err := strconv.ParseFloat(c.Value, 64)
+	if err == nil && value < leastGDP && receipt.Board == gdp.DefaultBoard && c.Unit == "" && !c.Force {
+		defer render.Notice("%s was read as plain dollars. For another scale, send it again with --unit million, billion or trillion.", c.Value)
 	}
 	return c.Answer(receipt, func(p *render.Page) {
 		render.Receipt(p, label, receipt, c.Command)
@@ -71,25 +69,6 @@ func (c *putCommand) Run(ctx context.Context) error {
 			p.More("If yours is a correction of it, send yours again without --as-of.")
 		}
 	})
-}
-
-// likelyScales suggests scales for a bare number that is too small for a GDP: 4.5 gives "4.5 trillion" or
-// "4.5 billion" or "4.5 million". It returns "" for any other text.
-func likelyScales(text string) string {
-	const leastGDP, greatestGDP = 1e6, 5e13
-	value, err := strconv.ParseFloat(text, 64)
-	if err != nil || value >= leastGDP {
-		return ""
-	}
-	var spellings []string
-	factor := 1e12
-	for _, scale := range []string{"trillion", "billion", "million"} {
-		if dollars := value * factor; leastGDP <= dollars && dollars <= greatestGDP {
-			spellings = append(spellings, strconv.Quote(text+" "+scale))
-		}
-		factor /= 1000
-	}
-	return strings.Join(spellings, " or ")
 }
 
 var negativeNumber = regexp.MustCompile(`^-[.,]?\d`)

@@ -20,14 +20,13 @@ import (
 	"gdprank/node/wire"
 )
 
-// The flags that narrow a retraction are pointers, so that --country "$UNSET" is refused, and does not retract it all.
 type retractCommand struct {
-	ID        string  `arg:"" name:"id" help:"An ingestion's id, from its receipt or from gdprank log; or - for the ids on standard input, one to a line."`
-	Country   *string `xor:"figures" placeholder:"NAME" help:"With --year: withdraw only that figure."`
-	Year      *string `placeholder:"YEAR" help:"The year of that figure, or none; with --dropped-by, the only year to withdraw from."`
-	DroppedBy *string `xor:"figures" placeholder:"ID" help:"Withdraw only the figures that this later release lacks."`
-	Board     string  `placeholder:"BOARD" help:"Refuse an ingestion of any other series."`
-	Force     bool    `help:"Go ahead even if the node has not seen the id, or if --dropped-by seems to be no later release of it or has fewer years."`
+	ID        string   `arg:"" name:"id" help:"An ingestion's id, from its receipt or from gdprank log; or - for the ids on standard input, one to a line."`
+	Country   nonEmpty `xor:"figures" placeholder:"NAME" help:"With --year: withdraw only that figure."`
+	Year      nonEmpty `placeholder:"YEAR" help:"The year of that figure, or none; with --dropped-by, the only year to withdraw from."`
+	DroppedBy nonEmpty `xor:"figures" placeholder:"ID" help:"Withdraw only the figures that this later release lacks."`
+	Board     string   `placeholder:"BOARD" help:"Refuse an ingestion of any other series."`
+	Force     bool     `help:"Go ahead even if the node has not seen the id, or if --dropped-by seems to be no later release of it or has fewer years."`
 	ReplicaFlags
 	OutboxFlags
 	render.JSONFlag
@@ -47,18 +46,13 @@ Examples:
 
 // Validate finds wrong usage.
 func (c *retractCommand) Validate() error {
-	for _, given := range []*string{c.Country, c.Year, c.DroppedBy} {
-		if given != nil && *given == "" {
-			return errors.New("--country, --year and --dropped-by must not be empty")
-		}
-	}
-	if c.DroppedBy == nil && (c.Country == nil) != (c.Year == nil) {
+	if c.DroppedBy == "" && (c.Country == "") != (c.Year == "") {
 		return errors.New("one figure needs both --country and --year, which is none for a yearless one")
 	}
-	if c.ID == "-" && (c.Country != nil || c.DroppedBy != nil) {
+	if c.ID == "-" && (c.Country != "" || c.DroppedBy != "") {
 		return errors.New("the ids on standard input are retracted whole: to withdraw figures, name one id")
 	}
-	return cmp.Or(checkIDs(c.ID, render.Text(c.DroppedBy)), c.Check())
+	return checkIDs(c.ID, string(c.DroppedBy))
 }
 
 // checkIDs refuses a malformed id. An empty one is a flag that was not given.
@@ -71,29 +65,25 @@ func checkIDs(ids ...string) error {
 	return nil
 }
 
-func (c *retractCommand) Run(ctx context.Context) error {
-	sender, err := c.Client()
-	if err != nil {
-		return err
-	}
+func (c *retractCommand) Run(ctx context.Context, sender *client.Client) (err error) {
+	options := c.Options()
+	options.Board = c.Board
 	if c.ID == "-" {
-		return c.retractInput(ctx, sender)
+		return c.retractInput(ctx, sender, options)
 	}
 	var held wire.Ingestion
 	if !c.Force { // a node takes any id, so a mistyped one would seem to work and undo nothing
 		held, err = sender.Ingestion(ctx, c.ID)
-		if problem, ok := errors.AsType[*wire.Problem](err); ok && problem.Status == http.StatusNotFound {
+		if problem := render.Refusal(err); problem != nil && problem.Status == http.StatusNotFound {
 			return fmt.Errorf("the node has not seen the id %q: check it with gdprank log, or pass --force if it is still on its way", c.ID)
 		} else if err != nil {
-			return errors.Join(render.Explain(err), render.Hint("Nothing was retracted. With --force, the id is not checked first, and the retraction can wait in the outbox."))
+			return render.Explain(err).Add("Nothing was retracted. With --force, the id is not checked first, and the retraction can wait in the outbox.")
 		}
 	}
-	options := c.Options()
-	options.Board = c.Board
 	switch {
-	case c.DroppedBy != nil:
+	case c.DroppedBy != "":
 		return c.withdrawDropped(ctx, sender, options)
-	case c.Country != nil:
+	case c.Country != "":
 		return c.withdrawOne(ctx, sender, cmp.Or(held.Board, c.Board), options)
 	}
 	retraction, err := sender.Retract(ctx, c.ID, options)
@@ -134,16 +124,14 @@ func readIDs(input io.Reader) (ids []string, err error) {
 	return slices.Compact(ids), lines.Err()
 }
 
-func (c *retractCommand) retractInput(ctx context.Context, sender *client.Client) error {
+func (c *retractCommand) retractInput(ctx context.Context, sender *client.Client, options client.Options) error {
 	ids, err := readIDs(os.Stdin)
 	if err != nil {
 		return fmt.Errorf("nothing was retracted: %w", err)
 	}
-	options := c.Options()
-	options.Board = c.Board
 	replies, err := sender.RetractAll(ctx, ids, options)
 	if err != nil {
-		return errors.Join(c.ExplainSend(c.Board, err), render.Hint("Confirmed so far: %d of %d. It is safe to repeat them all.", len(replies), len(ids)))
+		return c.ExplainSend(c.Board, err).Add("Confirmed so far: %d of %d. It is safe to repeat them all.", len(replies), len(ids))
 	}
 	err = c.Answer(map[string]any{"retractions": replies}, func(p *render.Page) {
 		p.Say(render.Green, "Retracted %s.", render.Count(len(replies), "ingestion"))
@@ -157,7 +145,7 @@ func (c *retractCommand) retractInput(ctx context.Context, sender *client.Client
 
 // withdrawOne prints the figure that now stands in the unit of board, or as a bare number if --force left that unknown.
 func (c *retractCommand) withdrawOne(ctx context.Context, sender *client.Client, board string, options client.Options) error {
-	withdrawn, err := sender.Withdraw(ctx, c.ID, []client.Register{{Country: *c.Country, Year: *c.Year}}, options)
+	withdrawn, err := sender.Withdraw(ctx, c.ID, []client.Register{{Country: string(c.Country), Year: string(c.Year)}}, options)
 	if err != nil {
 		return c.ExplainSend(c.Board, err)
 	}
@@ -177,9 +165,9 @@ func (c *retractCommand) withdrawOne(ctx context.Context, sender *client.Client,
 }
 
 func (c *retractCommand) withdrawDropped(ctx context.Context, sender *client.Client, options client.Options) error {
-	diff, err := sender.Diff(ctx, client.Comparison{ID: *c.DroppedBy, Against: c.ID, Year: render.Text(c.Year), Board: c.Board})
+	diff, err := sender.Diff(ctx, client.Comparison{ID: string(c.DroppedBy), Against: c.ID, Year: string(c.Year), Board: c.Board})
 	if err != nil {
-		return render.Explain(err)
+		return err
 	}
 	dropped, uncovered := render.OfKind(render.Dropped, diff.Changes), ""
 	if !c.Force {

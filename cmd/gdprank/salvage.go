@@ -30,18 +30,18 @@ Examples:
 func (c *salvageCommand) Run(ctx context.Context) error {
 	found, err := node.Salvage(ctx, c.Data, c.Into)
 	if errors.Is(err, store.ErrNothingToSalvage) {
-		return errors.Join(err, render.Hint("Start a new directory with --seed to refill it from the cluster, or use gdprank restore."))
+		return render.Explain(err).Add("Start a new directory with --seed to refill it from the cluster, or use gdprank restore.")
 	} else if err != nil {
 		return err
 	}
 	s := salvageSummary{
 		Data: c.Data, Into: c.Into, Name: found.Name, Cluster: found.Cluster, Peers: append([]string{}, found.Peers...),
-		Digest: fmt.Sprintf("%x", found.Held.Digest()), Recovered: int(found.Recovered), Renumbered: int(found.Renumbered),
-		Unconfirmed: int(found.Unconfirmed), Uncommitted: int(found.Uncommitted),
-		Lost: int(found.Lost), Exact: found.Exact, Gaps: []salvageGap{}, Unreadable: int(found.Unreadable),
+		Digest: fmt.Sprintf("%x", found.Held.Digest()), Recovered: found.Recovered, Renumbered: found.Renumbered,
+		Unconfirmed: found.Unconfirmed, Uncommitted: found.Uncommitted,
+		Lost: found.Lost, Exact: found.Exact, Gaps: []salvageGap{}, Unreadable: found.Unreadable,
 	}
 	for _, gap := range found.Gaps {
-		s.Gaps = append(s.Gaps, salvageGap{Origin: gap.Origin.String(), First: int(gap.First), Last: int(gap.Last), After: gap.After, Before: gap.Before})
+		s.Gaps = append(s.Gaps, salvageGap{gap.Origin.String(), gap.First, gap.Last, gap.After, gap.Before})
 	}
 	return c.Answer(s, s.draw)
 }
@@ -54,21 +54,21 @@ type salvageSummary struct {
 	Cluster     string       `json:"cluster"`
 	Peers       []string     `json:"peers"`
 	Digest      string       `json:"digest"`
-	Recovered   int          `json:"recovered"`
-	Renumbered  int          `json:"renumbered"`
-	Unconfirmed int          `json:"unconfirmed"`
-	Uncommitted int          `json:"uncommitted"`
-	Lost        int          `json:"lost"`
+	Recovered   uint64       `json:"recovered"`
+	Renumbered  uint64       `json:"renumbered"`
+	Unconfirmed uint64       `json:"unconfirmed"`
+	Uncommitted uint64       `json:"uncommitted"`
+	Lost        uint64       `json:"lost"`
 	Exact       bool         `json:"exact"`
 	Gaps        []salvageGap `json:"gaps"`
-	Unreadable  int          `json:"unreadable_bytes"`
+	Unreadable  int64        `json:"unreadable_bytes"`
 }
 
 // A salvageGap is a run of one origin's records that is lost.
 type salvageGap struct {
 	Origin string    `json:"origin"`
-	First  int       `json:"first"`
-	Last   int       `json:"last"`
+	First  uint64    `json:"first"`
+	Last   uint64    `json:"last"`
 	After  time.Time `json:"after,omitzero"`
 	Before time.Time `json:"before,omitzero"`
 }
@@ -123,16 +123,16 @@ func (s salvageSummary) sayLoss(p *render.Page) {
 }
 
 func (s salvageSummary) sayHowToStart(p *render.Page) {
-	command := "gdprank serve --data " + render.Shell(s.Into)
+	args := []string{"--data", s.Into}
 	if s.Cluster == "" {
 		p.Say(render.Yellow, "The node's name and cluster could not be read: give --name and --cluster again.")
 	} else {
-		command += " --name " + render.Shell(s.Name) + " --cluster " + render.Shell(s.Cluster)
+		args = append(args, "--name", s.Name, "--cluster", s.Cluster)
 	}
 	for _, peer := range s.Peers[:min(len(s.Peers), 3)] {
-		command += " --seed " + render.Shell(peer)
+		args = append(args, "--seed", peer)
 	}
-	p.Say("", "Start it with: %s", command)
+	p.Say("", "Start it with: gdprank serve %s", render.Shell(args...))
 	if len(s.Peers) > 0 {
 		p.Say("", "It then gets back every lost record that a peer holds.")
 	}

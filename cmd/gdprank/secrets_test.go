@@ -47,7 +47,7 @@ func TestATokenFileHasATokenToALine(t *testing.T) {
 			t.Errorf("%q: %s, want %s", text, got, want)
 		}
 	}
-	if token, err := serve.ClientToken(writeSecret(t, path, tokenB+"\n"+tokenA)); token != tokenB {
+	if token, err := serve.FirstToken("token", writeSecret(t, path, tokenB+"\n"+tokenA)); token != tokenB {
 		t.Errorf("a client sends %q, %v", token, err)
 	}
 }

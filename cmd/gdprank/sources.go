@@ -5,7 +5,6 @@ import (
 
 	"gdprank/cmd/gdprank/internal/render"
 	"gdprank/node/client"
-	"gdprank/node/wire"
 )
 
 type sourcesCommand struct {
@@ -23,15 +22,13 @@ Examples:
   gdprank sources --board population`
 }
 
-func (c *sourcesCommand) Run(ctx context.Context) error {
-	sources, err := ask(ctx, &c.NodeFlags, func(node *client.Client, ctx context.Context) (wire.Sources, error) {
-		return node.Sources(ctx, c.Board)
-	})
+func (c *sourcesCommand) Run(ctx context.Context, node *client.Client) error {
+	sources, err := node.Sources(ctx, c.Board)
 	if err != nil {
 		return err
 	}
 	if sources.More {
 		defer render.Notice("There are more sources than a node lists.")
 	}
-	return c.AnswerTable(sources, func(p *render.Page) { render.Sources(p, sources) }, func(s *render.Sheet) { render.SourcesSheet(s, sources) })
+	return render.AnswerTable(c.FormatFlags, sources, render.Sources, render.SourcesSheet)
 }

@@ -23,14 +23,11 @@ Examples:
   gdprank status --json | jq '.members[] | select(.agrees != true)'`
 }
 
-func (c *statusCommand) Run(ctx context.Context) error {
-	status, err := ask(ctx, &c.NodeFlags, func(node *client.Client, ctx context.Context) (wire.Status, error) {
-		status, err := node.Status(ctx)
-		if err == nil && slices.ContainsFunc(status.Members, differs) { // it may be a write in flight
-			return node.Status(ctx)
-		}
-		return status, err
-	})
+func (c *statusCommand) Run(ctx context.Context, node *client.Client) error {
+	status, err := node.Status(ctx)
+	if err == nil && slices.ContainsFunc(status.Members, differs) { // it may be a write in flight
+		status, err = node.Status(ctx)
+	}
 	if err != nil {
 		return err
 	}

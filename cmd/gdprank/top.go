@@ -1,11 +1,13 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -15,12 +17,12 @@ import (
 )
 
 type topCommand struct {
-	Year          string `placeholder:"YEAR" help:"Rank that year alone; or with latest, each country by its last known figure, however old."`
-	Top           string `short:"n" default:"10" placeholder:"N" help:"How many rows, or all (${default})."`
-	Since         string `placeholder:"YEAR" help:"Show how each country has moved since that year."`
-	Sort          string `enum:"rank,rise,fall,change" default:"rank" placeholder:"ORDER" help:"rank (the default); or with --since, rise or fall, by places, or change, by value."`
-	Reverse       bool   `help:"Start from the other end, with the ranks unchanged."`
-	MinPopulation int    `placeholder:"N" help:"Rank only the countries with so many people, by the board population."`
+	Year          string    `placeholder:"YEAR" help:"Rank that year alone; or with latest, each country by its last known figure, however old."`
+	Top           string    `short:"n" default:"10" placeholder:"N" help:"How many rows, or all (${default})."`
+	Since         string    `placeholder:"YEAR" help:"Show how each country has moved since that year."`
+	Sort          string    `enum:"rank,rise,fall,change" default:"rank" placeholder:"ORDER" help:"rank (the default); or with --since, rise or fall, by places, or change, by value."`
+	Reverse       bool      `help:"Start from the other end, with the ranks unchanged."`
+	MinPopulation headcount `placeholder:"N" help:"Rank only the countries with so many people, by the board population."`
 	FilterFlags
 	After     string        `placeholder:"ID" help:"First wait until the node holds this ingestion, to read your own write."`
 	AfterUndo string        `placeholder:"ID" help:"First wait until the node holds this ingestion's retraction, to read your own undo."`
@@ -28,6 +30,19 @@ type topCommand struct {
 	Watch     bool          `short:"w" help:"Redraw whenever the rows change until Ctrl-C, and reconnect if the node goes away."`
 	NodeFlags
 	render.FormatFlags `set:"files=csv,svg"`
+}
+
+// A headcount is a number of people, with or without commas between its thousands.
+type headcount int
+
+// UnmarshalText reads the flag.
+func (h *headcount) UnmarshalText(text []byte) error {
+	n, err := strconv.Atoi(strings.ReplaceAll(string(text), ",", ""))
+	if err != nil || bytes.ContainsRune(text, ',') && string(text) != render.Number(n) {
+		return fmt.Errorf("%q is not a number of people, such as 1,000,000", text)
+	}
+	*h = headcount(n)
+	return nil
 }
 
 func (*topCommand) Help() string {
@@ -62,7 +77,7 @@ func (c *topCommand) Validate() error {
 // view leaves out the options that have their default, so that a citation does not spell them.
 func (c *topCommand) view() client.View {
 	view := client.View{Year: c.Year, Since: c.Since, Filter: c.Filter(), After: c.After, AfterUndo: c.AfterUndo, Wait: c.Wait}
-	view.Reverse, view.MinPopulation = c.Reverse, c.MinPopulation
+	view.Reverse, view.MinPopulation = c.Reverse, int(c.MinPopulation)
 	if c.Top != "10" {
 		view.Top = c.Top
 	}
@@ -72,17 +87,13 @@ func (c *topCommand) view() client.View {
 	return view
 }
 
-func (c *topCommand) Run(ctx context.Context) error {
+func (c *topCommand) Run(ctx context.Context, node *client.Client) error {
 	if c.Watch {
 		return c.watch(ctx)
 	}
-	node, err := c.Connect(client.Config{})
-	if err != nil {
-		return err
-	}
 	cited, err := node.Cite(ctx, c.view())
 	if err != nil {
-		return render.Explain(err)
+		return err
 	}
 	pinned := c.view()
 	pinned.Filter.KnownAt = cmp.Or(cited.KnownAt, c.KnownAt)
@@ -93,7 +104,7 @@ func (c *topCommand) Run(ctx context.Context) error {
 		}
 		file, err := fetch(ctx, pinned) // so that the remarks are of the same rows
 		if err != nil {
-			return render.Explain(err)
+			return err
 		}
 		if err := render.PrintFile(file); err != nil {
 			return err
@@ -194,7 +205,7 @@ func (c *topCommand) watch(ctx context.Context) error {
 	if errors.Is(err, context.Canceled) { // Ctrl-C is the way to stop
 		return nil
 	}
-	return render.Explain(err)
+	return err
 }
 
 // redraw shows as many rows as fit above the remarks and the state.
@@ -219,25 +230,11 @@ const choicesShown = 6
 
 // noFigures is the line printed in place of an empty ranking.
 func noFigures(view client.View) string {
-	f := view.Filter
-	if view.Year == "latest" {
-		view.Year = ""
+	narrowing := client.View{Year: strings.TrimPrefix(view.Year, "latest"), Filter: view.Filter, MinPopulation: view.MinPopulation}
+	if flags := render.Flags(narrowing.Query()); flags != nil {
+		return "No figures match " + render.Shell(flags...) + "."
 	}
-	if f == (client.Filter{}) && view.Year == "" && view.MinPopulation == 0 {
-		return "No figures yet: send some with gdprank put or gdprank import."
-	}
-	part := func(preposition, value string) string {
-		if value == "" {
-			return ""
-		}
-		return " " + preposition + " " + value
-	}
-	var people string
-	if view.MinPopulation > 0 {
-		people = "countries of at least " + render.Number(view.MinPopulation) + " people"
-	}
-	return "No figures" + part("of", f.Board) + part("from", f.Source) + part("in", f.Ingestion) + part("for", f.Group) +
-		part("for", f.Countries) + part("for", people) + part("for", view.Year) + part("as of", f.AsOf) + part("known at", f.KnownAt) + "."
+	return "No figures yet: send some with gdprank put or gdprank import."
 }
 
 // whyEmpty asks a node which of a view's options leave it with no figures. It skips any question that fails.
@@ -246,11 +243,17 @@ func whyEmpty(ctx context.Context, p *render.Page, node *client.Client, view cli
 	if boards, err := node.Boards(ctx); err == nil && f.Ingestion == "" && emptyBoard(p, boards, render.BoardID(f.Board)) {
 		return
 	}
-	if view.MinPopulation > 0 {
-		if all, err := node.Ranking(ctx, client.View{Top: "1", Year: view.Year, Filter: f}); err == nil && all.Countries > 0 {
-			p.Fact("Why", fmt.Sprintf("Without --min-population, there are figures for %s.", render.Countries(all.Countries)))
-			return
+	// helps says so if there are figures with f as it now stands, and with no least population.
+	helps := func(without string) bool {
+		wider, err := node.Ranking(ctx, client.View{Top: "1", Year: view.Year, Filter: f})
+		if err != nil || wider.Countries == 0 {
+			return false
 		}
+		p.Fact("Why", fmt.Sprintf("Without %s, there are figures for %s.", without, render.Countries(wider.Countries)))
+		return true
+	}
+	if view.MinPopulation > 0 && helps("--min-population") {
+		return
 	}
 	if years, err := node.Years(ctx, f); err == nil && view.Year != "" && len(years.Years) > 0 {
 		span := render.Years(&years.Years[0], &years.Years[len(years.Years)-1])
@@ -263,16 +266,11 @@ func whyEmpty(ctx context.Context, p *render.Page, node *client.Client, view cli
 		{"--source", &f.Source}, {"--ingestion", &f.Ingestion}, {"--as-of", &f.AsOf}, {"--known-at", &f.KnownAt},
 		{"--group", &f.Group}, {"--countries", &f.Countries},
 	} {
-		given := *option.value
-		if given == "" {
-			continue
+		if *option.value != "" {
+			*option.value = ""
+			helps(option.flag)
+			f = view.Filter
 		}
-		*option.value = ""
-		wider, err := node.Ranking(ctx, client.View{Top: "1", Year: view.Year, Filter: f})
-		if err == nil && wider.Countries > 0 {
-			p.Fact("Why", fmt.Sprintf("Without %s, there are figures for %s.", option.flag, render.Countries(wider.Countries)))
-		}
-		*option.value = given
 	}
 	if f.Source == "" {
 		return

@@ -33,12 +33,11 @@ type dataSummary struct {
 }
 
 func (c *verifyCommand) Run(ctx context.Context) error {
-	var s dataSummary
-	if err := interruptible(ctx, func() error {
+	s, err := interruptible(ctx, func() (dataSummary, error) {
 		counts, digest, err := node.Verify(c.Data)
-		s = dataSummary{c.Data, fmt.Sprintf("%x", digest), counts.Ingestions, counts.Observations, counts.Retractions, counts.Unapplied}
-		return err
-	}); err != nil {
+		return dataSummary{c.Data, fmt.Sprintf("%x", digest), counts.Ingestions, counts.Observations, counts.Retractions, counts.Unapplied}, err
+	})
+	if err != nil {
 		return err
 	}
 	return c.Answer(s, func(p *render.Page) {

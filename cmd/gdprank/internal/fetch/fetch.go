@@ -52,23 +52,13 @@ func Name(u *url.URL) string {
 	return strings.ToValidUTF8(fmt.Sprintf("%.60s from %.60s", file, u.Host), "?")
 }
 
-// File downloads one file.
-func (c *Client) File(ctx context.Context, u *url.URL) ([]byte, error) {
-	return c.retry(ctx, func(ctx context.Context) ([]byte, error) {
-		body, err := c.get(ctx, u.String(), http.Header{"Accept": {"text/csv, */*;q=0.9"}})
-		if refusal, ok := errors.AsType[*statusError](err); ok {
-			refusal.words = "" // a page of error often repeats the URL
-		}
-		return body, err
-	})
-}
-
-// retry repeats a download from its start, unless it fails with a [backoff.Permanent] error.
-func (c *Client) retry(ctx context.Context, download func(context.Context) ([]byte, error)) ([]byte, error) {
+// Download gets all of a file, or all of one release of a series, or fails. It starts again after any error that is
+// not [backoff.Permanent].
+func (c *Client) Download(ctx context.Context, from Publisher, address string) ([]byte, error) {
 	try := func() ([]byte, error) {
 		timed, cancel := context.WithTimeoutCause(ctx, c.Timeout, fmt.Errorf("the download was not complete after %s", c.Timeout))
 		defer cancel()
-		return download(timed)
+		return from.download(c, timed, address)
 	}
 	pauses := &backoff.ExponentialBackOff{InitialInterval: c.Pause, RandomizationFactor: 0.25, Multiplier: 2, MaxInterval: maxWait}
 	body, err := backoff.Retry(ctx, try,
@@ -88,8 +78,8 @@ func (c *Client) get(ctx context.Context, address string, header http.Header) ([
 	request.Header = header
 	request.Header.Set("User-Agent", c.UserAgent)
 	response, err := (&http.Client{CheckRedirect: checkRedirect}).Do(request)
-	if errors.As(err, new(*tls.CertificateVerificationError)) {
-		return nil, backoff.Permanent(errors.Unwrap(err))
+	if untrusted, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		return nil, backoff.Permanent(errors.New(untrusted.Error())) // as text, so that it is not taken for a node's
 	} else if err != nil {
 		return nil, errors.Unwrap(err) // the wrapper quotes the URL
 	}

@@ -87,7 +87,7 @@ func TestASeriesArrivesWholeOrNotAtAll(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			url, requests := standIn(t, c.replies...)
 			p := Publishers[c.publisher]
-			body, err := newClient().Series(t.Context(), p, p.Address(url, "CODE"))
+			body, err := newClient().Download(t.Context(), p, p.Address(url, "CODE"))
 			got := string(body)
 			if err != nil {
 				got += err.Error()
@@ -103,7 +103,7 @@ func TestRetryAfterIsHeeded(t *testing.T) {
 	url, _ := standIn(t, reply(429, "", "Retry-After", "1"), reply(200, "a,b"))
 	c, waited := newClient(), time.Duration(0)
 	c.OnRetry = func(_ error, wait time.Duration) { waited += wait }
-	if _, err := c.Series(t.Context(), Publishers["imf"], url); err != nil || waited != time.Second {
+	if _, err := c.Download(t.Context(), Publishers["imf"], url); err != nil || waited != time.Second {
 		t.Errorf("waited %s: %v", waited, err)
 	}
 	if wait := retryAfter(time.Now().Add(time.Hour).UTC().Format(http.TimeFormat)); wait.Round(time.Minute) != time.Hour {
@@ -118,7 +118,7 @@ func TestASlowReplyIsGivenUp(t *testing.T) {
 		url, _ := standIn(t, slow)
 		c := newClient()
 		c.Timeout = 20 * time.Millisecond
-		if _, err := c.Series(t.Context(), Publishers["imf"], url); !strings.Contains(fmt.Sprint(err), "not complete after 20ms") {
+		if _, err := c.Download(t.Context(), Publishers["imf"], url); !strings.Contains(fmt.Sprint(err), "not complete after 20ms") {
 			t.Error(err)
 		}
 	}
@@ -131,7 +131,7 @@ func TestCredentialsReachOnlyTheHostThatWasNamed(t *testing.T) {
 	other, _ := standIn(t, echo)
 	for to, want := range map[string]string{"/here": "secret-keyBasic dTpw", other: ""} {
 		url, _ := standIn(t, reply(302, "", "Location", to), echo)
-		body, err := newClient().Series(t.Context(), Publishers["imf"], strings.Replace(url, "//", "//u:p@", 1)+"?key=1")
+		body, err := newClient().Download(t.Context(), Publishers["imf"], strings.Replace(url, "//", "//u:p@", 1)+"?key=1")
 		if err != nil || string(body) != want {
 			t.Errorf("%s was sent %q: %v", to, body, err)
 		}
@@ -145,7 +145,7 @@ func TestHTTPSIsNotGivenUp(t *testing.T) {
 	defer server.Close()
 	c := newClient()
 	c.OnRetry = func(cause error, _ time.Duration) { t.Error("retried after", cause) }
-	if _, err := c.Series(t.Context(), Publishers["imf"], server.URL); !strings.Contains(fmt.Sprint(err), "certificate") {
+	if _, err := c.Download(t.Context(), Publishers["imf"], server.URL); !strings.Contains(fmt.Sprint(err), "certificate") {
 		t.Error(err)
 	}
 	secure, plain := httptest.NewRequest("GET", "https://localhost", nil), httptest.NewRequest("GET", "http://localhost", nil)

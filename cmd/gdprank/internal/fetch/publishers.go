@@ -53,9 +53,15 @@ func (p Publisher) Address(origin, code string) string {
 	return strings.TrimRight(cmp.Or(origin, p.origin), "/") + fmt.Sprintf(p.path, url.PathEscape(code))
 }
 
-// Series downloads all of one release of a series, or fails.
-func (c *Client) Series(ctx context.Context, p Publisher, address string) ([]byte, error) {
-	return c.retry(ctx, func(ctx context.Context) ([]byte, error) { return p.download(c, ctx, address) })
+// AnyServer is the publisher of a plain file.
+var AnyServer = Publisher{download: (*Client).file}
+
+func (c *Client) file(ctx context.Context, address string) ([]byte, error) {
+	body, err := c.get(ctx, address, http.Header{"Accept": {"text/csv, */*;q=0.9"}})
+	if refusal, ok := errors.AsType[*statusError](err); ok {
+		refusal.words = "" // a page of error often repeats the URL
+	}
+	return body, err
 }
 
 var errNoFigures = errors.New("the publisher has no figures of this series")

@@ -23,20 +23,20 @@ func Country(p *Page, c wire.Country, detailed bool) {
 	marked := slices.ContainsFunc(c.Years, func(row wire.Row) bool { return row.Spliced })
 	t := NewTable("YEAR", "RANK ", "OF ", unit.Header+" ", "CHANGE ", "SHARE ", "MEMBERS ", "SOURCE", "AS OF", "NOTE")
 	for i, row := range c.Years {
-		var of, change, share, publisher string
+		var of, change, share, from string
 		if detailed {
-			of, publisher = textIf(row.Of > 0, strconv.Itoa(row.Of)), textIf(row.Source != nil, publisherOf(row))
+			of, from = textIf(row.Of > 0, strconv.Itoa(row.Of)), publisher(row.Figure)
 			share = textIf(row.Share != 0, fmt.Sprintf("%.2f%%", 100*row.Share))
 		}
 		if row.Mixed {
-			publisher = "several"
+			from = "several"
 		}
 		if detailed && i > 0 && follows(row, c.Years[i-1]) {
 			change = unit.Change(c.Years[i-1].Value, row.Value) + mark(row.Spliced, splice, marked)
 		}
 		t.Add(textIf(row.Hidden, Faint), row.Value, Year(row.Figure), textIf(row.Rank > 0, strconv.Itoa(row.Rank)), of,
 			valueIn(unit, row.Value, row.Unit), change, share, textIf(c.Members > 0, fmt.Sprintf("%d of %d", row.Members, c.Members)),
-			publisher, Date(row.AsOf), textIf(row.Hidden, "not in the ranking"))
+			from, Date(row.AsOf), textIf(row.Hidden, "not in the ranking"))
 	}
 	p.Table(t)
 	if detailed && slices.ContainsFunc(c.Years, func(row wire.Row) bool { return row.Share != 0 }) {
@@ -51,7 +51,7 @@ func follows(row, before wire.Row) bool {
 }
 
 func countryTitle(c wire.Country) string {
-	return fmt.Sprintf("%s%s%s", c.Name, textIf(c.Members == 0, " ("+c.Country+")"), textIf(c.Board != gdp.DefaultBoard, ": "+title(c.Title, c.Unit)))
+	return c.Name + textIf(c.Members == 0, " ("+c.Country+")") + textIf(c.Board != gdp.DefaultBoard, ": "+title(c.Title, c.Unit))
 }
 
 // Standings says where each country stands in the default ranking, or why it is not in it.
@@ -87,11 +87,9 @@ func Splices(p *Page, countries []wire.Country) {
 		var changes []string
 		for _, row := range c.Years {
 			if row.Spliced {
-				to := "an unnamed one"
+				to := cmp.Or(publisher(row.Figure), "an unnamed one")
 				if row.Mixed {
 					to = "several"
-				} else if row.Source != nil {
-					to = publisherOf(row)
 				}
 				changes = append(changes, fmt.Sprintf("to %s in %s", to, cmp.Or(YearIfAny(row.Year), "the yearless figure")))
 			}
@@ -163,28 +161,23 @@ type Pass struct {
 	Country   string `json:"country"`
 	Passes    string `json:"passes"`
 	Projected bool   `json:"projected"` // either figure of that year is a forecast
+
+	words string // such as "India passes Japan"
 }
 
-// Compare finds the years in which the countries pass each other.
-func Compare(countries []wire.Country) Comparison {
-	c := Comparison{Countries: countries, Passes: []Pass{}}
+// Compare finds the years in which the countries pass each other, and then leaves out the years before one.
+func Compare(countries []wire.Country, since int) Comparison {
+	c := Comparison{Passes: []Pass{}}
 	for _, a := range countries {
 		for _, b := range countries {
 			c.Passes = append(c.Passes, passes(a, b)...)
 		}
+		a.Years = slices.DeleteFunc(slices.Clone(a.Years), func(row wire.Row) bool { return row.Year != nil && *row.Year < since })
+		c.Countries = append(c.Countries, a)
 	}
-	slices.SortStableFunc(c.Passes, func(a, b Pass) int { return cmp.Compare(a.Year, b.Year) })
+	c.Passes = slices.DeleteFunc(c.Passes, func(pass Pass) bool { return pass.Year < since })
+	slices.SortStableFunc(c.Passes, func(a, b Pass) int { return a.Year - b.Year })
 	return c
-}
-
-// Since leaves out the years before one.
-func (c Comparison) Since(year int) Comparison {
-	since := Comparison{Passes: slices.DeleteFunc(slices.Clone(c.Passes), func(pass Pass) bool { return pass.Year < year })}
-	for _, country := range c.Countries {
-		country.Years = slices.DeleteFunc(slices.Clone(country.Years), func(row wire.Row) bool { return row.Year != nil && *row.Year < year })
-		since.Countries = append(since.Countries, country)
-	}
-	return since
 }
 
 // passes returns the years in which a passes b. Years in which the two are level, or one has no figure, do not count.
@@ -203,7 +196,7 @@ func passes(a, b wire.Country) (found []Pass) {
 		case own.Value > other.Value && behind != nil:
 			sameMembers := own.Members == behind[0].Members && other.Members == behind[1].Members
 			if sameMembers && onePublisher(own, other, behind[0], behind[1]) {
-				found = append(found, Pass{*own.Year, a.Country, b.Country, own.Projected || other.Projected})
+				found = append(found, Pass{*own.Year, a.Country, b.Country, own.Projected || other.Projected, a.Name + " passes " + b.Name})
 			}
 			behind = nil
 		}
@@ -241,8 +234,8 @@ func byYear(c wire.Country) map[int]wire.Row {
 	return rows
 }
 
-// Draw adds a row for each year, and a column for each country.
-func (c Comparison) Draw(p *Page) {
+// SideBySide adds a row for each year, and a column for each country.
+func SideBySide(p *Page, c Comparison) {
 	first := c.Countries[0]
 	p.Say(Bold, "%s", title(first.Title, first.Unit))
 	header, unit := []string{"YEAR"}, UnitOf(first.Board)
@@ -287,14 +280,10 @@ func (c Comparison) passesIn(year int) string {
 	var texts []string
 	for _, pass := range c.Passes {
 		if pass.Year == year {
-			texts = append(texts, c.name(pass.Country)+" passes "+c.name(pass.Passes)+textIf(pass.Projected, " (forecast)"))
+			texts = append(texts, pass.words+textIf(pass.Projected, " (forecast)"))
 		}
 	}
 	return strings.Join(texts, "; ")
-}
-
-func (c Comparison) name(code string) string {
-	return c.Countries[slices.IndexFunc(c.Countries, func(country wire.Country) bool { return country.Country == code })].Name
 }
 
 // orNil leaves the cell of a zero empty.
@@ -305,8 +294,8 @@ func orNil[T int | float64](number T) *T {
 	return &number
 }
 
-// Fill adds a row for each country and year.
-func (c Comparison) Fill(s *Sheet) {
+// ComparisonSheet adds a row for each country and year.
+func ComparisonSheet(s *Sheet, c Comparison) {
 	s.Add("country", "name", "year", "value", "rank", "of", "projected", "source", "publisher", "as_of", "ingestion", "spliced", "hidden", "passes", "board",
 		"share_of_ranked", "members", "unit")
 	for _, country := range c.Countries {

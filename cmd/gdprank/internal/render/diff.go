@@ -33,11 +33,11 @@ func OfKind(kind string, changes []wire.Difference) []wire.Difference {
 
 // Release names an ingestion: its id, and then its note, publisher and date.
 func Release(in wire.Ingestion) string {
-	var publisher string
-	if in.First != nil && in.Source != nil {
-		publisher = Publisher(in.First.Publisher, in.Source)
+	var from string
+	if in.First != nil {
+		from = publisher(*in.First)
 	}
-	return withFacts(in.ID, Shorten(in.Note), publisher, Date(in.AsOf), textIf(in.Retracted, "retracted"))
+	return withFacts(in.ID, Shorten(in.Note), from, Date(in.AsOf), textIf(in.Retracted, "retracted"))
 }
 
 // withFacts gives an id, and in brackets the facts that are not empty.
@@ -79,17 +79,17 @@ func Diff(p *Page, d wire.Diff, oldName, newName string) {
 		p.Fact("Superseded", Number(d.Superseded)+" of the revised lost to what the node held, such as a later release")
 	}
 	moves(p, d.Moves)
-	differences(p, "Revised", d.Board, OfKind(revised, d.Changes), d.Revised)
-	differences(p, "Added", d.Board, OfKind(added, d.Changes), d.Added)
-	differences(p, "Dropped", d.Board, OfKind(Dropped, d.Changes), d.Dropped)
+	unit := UnitOf(d.Board)
+	differences(p, "Revised", unit, OfKind(revised, d.Changes), d.Revised)
+	differences(p, "Added", unit, OfKind(added, d.Changes), d.Added)
+	differences(p, "Dropped", unit, OfKind(Dropped, d.Changes), d.Dropped)
 }
 
 // differences adds a table of changes, which are the largest of total.
-func differences(p *Page, heading, board string, changes []wire.Difference, total int) {
+func differences(p *Page, heading string, unit Unit, changes []wire.Difference, total int) {
 	if len(changes) == 0 {
 		return
 	}
-	unit := UnitOf(board)
 	t := NewTable("COUNTRY", "YEAR", "FROM ", "TO ", "CHANGE ", "SINCE THEN")
 	for _, d := range changes {
 		var from, to, change, undone string

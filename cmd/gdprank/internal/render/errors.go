@@ -16,76 +16,96 @@ import (
 	"gdprank/node/wire"
 )
 
-// Hint returns a further line of an error, to be joined to it with errors.Join.
-func Hint(format string, args ...any) error { return fmt.Errorf(format, args...) }
+// A Message is an error in the command line's terms: its cause, and then any lines of detail or advice.
+// A line end inside a line is a user's text, and is escaped when it is printed.
+type Message []string
 
-// ErrorLines returns a line for each of the errors that err joins. A line end inside one is a user's text, and is escaped.
-func ErrorLines(err error) []string {
-	if joined, ok := err.(interface{ Unwrap() []error }); ok {
-		var lines, texts []string
-		for _, part := range joined.Unwrap() {
-			lines, texts = append(lines, ErrorLines(part)...), append(texts, part.Error())
-		}
-		if strings.Join(texts, "\n") == err.Error() {
-			return lines
-		}
-	}
-	if errors.Is(err, context.Canceled) {
-		return []string{Escape(strings.Replace(err.Error(), context.Canceled.Error(), "interrupted", 1))}
-	}
-	return []string{Escape(err.Error())}
+func (m Message) Error() string { return strings.Join(m, "\n") }
+
+// Add returns the message with one more line.
+func (m Message) Add(format string, args ...any) Message {
+	return append(m, fmt.Sprintf(format, args...))
 }
 
-// ErrorAbout puts "subject: " before the first line of an error.
-func ErrorAbout(subject string, err error) error {
-	lines := ErrorLines(err)
-	joined := fmt.Errorf("%s: %s", subject, lines[0])
-	for _, line := range lines[1:] {
-		joined = errors.Join(joined, errors.New(line))
-	}
-	return joined
+// About returns the message with "subject: " before its first line.
+func (m Message) About(subject string) Message {
+	return append(Message{subject + ": " + m[0]}, m[1:]...)
 }
 
-// Explain puts an error of the client in the command line's terms.
-func Explain(err error) error { return ExplainOn("", err) }
+// Print writes the message to standard error.
+func (m Message) Print() {
+	for _, line := range m.About("gdprank") {
+		Notice("%s", line)
+	}
+}
+
+// Explain puts an error in the command line's terms. For nil it returns no lines.
+func Explain(err error) Message { return ExplainOn("", err) }
 
 // ExplainOn is [Explain] for a write to a board, in whose unit it shows figures.
-func ExplainOn(board string, err error) error {
-	if errors.As(err, new(*tls.CertificateVerificationError)) {
-		return errors.Join(err, Hint("If the node's certificate is from a private authority, pass --ca-file."))
-	}
-	if unavailable, ok := errors.AsType[*client.UnavailableError](err); ok {
-		if errors.As(err, new(*wire.Problem)) {
-			return errors.Join(unavailable.Causes...)
-		}
-		return errors.Join(fmt.Errorf("no node answers (%w)", unavailable), Hint("Start one with gdprank serve, or name another with --node."))
-	}
-	problem, ok := errors.AsType[*wire.Problem](err)
-	if !ok {
+func ExplainOn(board string, err error) (m Message) {
+	switch err := err.(type) { //nolint:errorlint // only the outermost error says how to split it into lines
+	case nil:
+		return nil
+	case Message:
 		return err
+	case *client.UnconfirmedError:
+		return WhyInOutbox(err.Entry, err.Err)
+	case *client.UnavailableError:
+		if !errors.As(err, new(*wire.Problem)) {
+			return m.Add("no node answers (%v)", err).Add("Start one with gdprank serve, or name another with --node.")
+		}
+		for _, cause := range err.Causes {
+			m = append(m, cause.Error())
+		}
+		return m
 	}
+	for _, part := range joinedIn(err) {
+		m = append(m, ExplainOn(board, part)...)
+	}
+	switch problem := Refusal(err); {
+	case m != nil:
+		return m
+	case problem != nil:
+		return explainRefusal(board, problem)
+	case errors.As(err, new(*tls.CertificateVerificationError)):
+		return Message{err.Error(), "If the node's certificate is from a private authority, pass --ca-file."}
+	case errors.Is(err, context.Canceled):
+		return Message{strings.Replace(err.Error(), context.Canceled.Error(), "interrupted", 1)}
+	}
+	return Message{err.Error()}
+}
+
+// joinedIn returns the parts of an error that [errors.Join] made. One that has words of its own has no parts.
+func joinedIn(err error) []error {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok && errors.Join(joined.Unwrap()...).Error() == err.Error() {
+		return joined.Unwrap()
+	}
+	return nil
+}
+
+func explainRefusal(board string, problem *wire.Problem) Message {
 	if problem.Status == http.StatusUnauthorized {
-		return errors.New("the node's token is missing or wrong: pass --token-file, or set GDPRANK_TOKEN")
+		return Message{"the node's token is missing or wrong: pass --token-file, or set GDPRANK_TOKEN"}
 	}
 	if len(problem.Compared) > 0 {
 		return comparison(UnitOf(board), problem)
 	}
-	detail := AsFlags(problem.Detail)
-	lines := []error{errors.New(detail)}
+	m := Message{AsFlags(problem.Detail)}
 	for _, option := range problem.Needs {
-		if !strings.Contains(detail, Flag(option)) {
-			lines = append(lines, Hint("It needs %s.", Flag(option)))
+		if !strings.Contains(m[0], Flag(option)) {
+			m = m.Add("It needs %s.", Flag(option))
 		}
 	}
 	if len(problem.Boards) > 1 {
-		lines = append(lines, Hint("With --board all, gdprank import loads each built-in series that a file holds."))
+		m = m.Add("With --board all, gdprank import loads each built-in series that a file holds.")
 	}
 	if len(problem.Errors) > 1 || len(problem.Errors) == 1 && !strings.Contains(problem.Detail, problem.Errors[0].Message) {
-		for _, row := range slices.Compact(slices.Clone(problem.Errors)) { // a JSON file may be all on one line
-			lines = append(lines, errors.New(BadRow(row)))
+		for _, row := range problem.Errors {
+			m = append(m, BadRow(row))
 		}
 	}
-	return errors.Join(lines...)
+	return slices.Compact(m) // a JSON file may be all on one line
 }
 
 // comparedInText matches a node's list of figures side by side, such as ": Peru is 1, against 2 (ingestion x); …".
@@ -93,7 +113,7 @@ var comparedInText = regexp.MustCompile(`(?:[:;] [^:;]+ is [^:;]+, against [^:;]
 
 // comparison gives the cause of a refusal, the figures at fault as a table, and then each sentence of advice.
 // The node's advice is complete: an option in Needs that it does not name would not help.
-func comparison(unit Unit, problem *wire.Problem) error {
+func comparison(unit Unit, problem *wire.Problem) Message {
 	sentences := strings.Split(AsFlags(comparedInText.ReplaceAllString(problem.Detail, "")), ". ")
 	t := NewTable("COUNTRY", "YEAR", "SENT ", "HELD ", "HELD FOR", "HELD IN")
 	for _, c := range problem.Compared {
@@ -110,22 +130,23 @@ func comparison(unit Unit, problem *wire.Problem) error {
 	var p Page
 	p.Table(t)
 
-	lines := []error{Hint("%s:", sentences[0])}
+	m := Message{sentences[0] + ":"}
 	for _, row := range p.Lines {
-		lines = append(lines, Hint("  %s", row))
+		m = m.Add("  %s", row)
 	}
 	for _, sentence := range sentences[1:] {
-		lines = append(lines, Hint("%s.", sentence))
+		m = m.Add("%s.", sentence)
 	}
-	return errors.Join(lines...)
+	return m
 }
 
 // BadRow gives a row that cannot be stored a line.
 func BadRow(row wire.BadRow) string {
-	if row.Value == "" || strings.Contains(row.Message, row.Value) {
-		return fmt.Sprintf("  line %d: %s", row.Line, AsFlags(row.Message))
+	text := fmt.Sprintf("  line %d: %s", row.Line, AsFlags(row.Message))
+	if !strings.Contains(row.Message, row.Value) {
+		text += fmt.Sprintf(" (%q)", row.Value)
 	}
-	return fmt.Sprintf("  line %d: %s (%q)", row.Line, AsFlags(row.Message), row.Value)
+	return text
 }
 
 // optionInText matches an option with its value, an option that starts a complaint, and quoted text, which is the user's.
@@ -137,16 +158,11 @@ var optionInText = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\b(?:skip_invalid|dry_r
 func AsFlags(message string) string {
 	message = strings.Replace(message, "/v1/boards lists", "gdprank boards lists", 1)
 	return optionInText.ReplaceAllStringFunc(message, func(match string) string {
-		if option, ok := strings.CutSuffix(match, "=true"); ok {
-			return Flag(option)
-		} else if option, ok := strings.CutSuffix(match, "="); ok {
-			return Flag(option) + " "
-		} else if option, ok := strings.CutPrefix(match, "; "); ok {
-			return "; " + Flag(option)
-		} else if !strings.HasPrefix(match, `"`) {
-			return Flag(match)
+		if match[0] == '"' {
+			return match
 		}
-		return match
+		option := strings.TrimPrefix(match, "; ")
+		return textIf(option != match, "; ") + Flag(strings.NewReplacer("=true", "", "=", " ").Replace(option))
 	})
 }
 
@@ -181,20 +197,18 @@ func Flags(query url.Values) (flags []string) {
 }
 
 // WhyInOutbox explains why a send is still in the outbox.
-func WhyInOutbox(entry client.Entry, cause error) error {
+func WhyInOutbox(entry client.Entry, cause error) (m Message) {
 	if replicas := client.Replicas(cause); replicas > 0 {
-		return fmt.Errorf("%s stands and keeps spreading, but is on only %d of the %d disks asked for",
+		return m.Add("%s stands and keeps spreading, but is on only %d of the %d disks asked for",
 			shortOfDisks(entry, cause), replicas, entry.Options.Replicas)
 	}
 	if unavailable, ok := errors.AsType[*client.UnavailableError](cause); ok {
-		return fmt.Errorf("no node confirmed it (%w)", unavailable)
+		return m.Add("no node confirmed it (%v)", unavailable)
 	}
 	if problem := Refusal(cause); problem != nil { // the caller gives the outbox's own command to force it
-		shorter := *problem
-		shorter.Detail = strings.TrimSuffix(problem.Detail, ". To store it as it is, pass force=true")
-		return ExplainOn(entry.Options.Board, &shorter)
+		problem.Detail = strings.TrimSuffix(problem.Detail, ". To store it as it is, pass force=true")
 	}
-	return Explain(cause)
+	return ExplainOn(entry.Options.Board, cause)
 }
 
 // shortOfDisks names what a node holds on too few disks.

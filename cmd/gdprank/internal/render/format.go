@@ -62,12 +62,12 @@ func (f *FormatFlags) IsFile() bool { return f.IsCSV() || f.Format == "svg" }
 func (f *FormatFlags) IsText() bool { return !f.JSON && !f.IsFile() }
 
 // AnswerTable is [JSONFlag.Answer] for a result that may also be wanted as the sheet that fill makes.
-func (f *FormatFlags) AnswerTable(result any, draw func(*Page), fill func(*Sheet)) error {
+func AnswerTable[T any](f FormatFlags, result T, draw func(*Page, T), fill func(*Sheet, T)) error {
 	if !f.IsCSV() {
-		return f.Answer(result, draw)
+		return f.Answer(result, func(p *Page) { draw(p, result) })
 	}
 	var sheet Sheet
-	fill(&sheet)
+	fill(&sheet, result)
 	var file bytes.Buffer
 	if err := csv.NewWriter(&file).WriteAll(sheet.rows); err != nil {
 		return err

@@ -28,16 +28,8 @@ func Log(p *Page, log wire.Ingestions) {
 }
 
 func stateOfIngestion(in wire.Ingestion) string {
-	var states []string
-	if in.Retracted {
-		states = append(states, "retracted")
-	} else if in.Withdrawn > 0 {
-		states = append(states, Number(in.Withdrawn)+" withdrawn")
-	}
-	if in.Variants > 1 {
-		states = append(states, Count(in.Variants, "variant"))
-	}
-	return strings.Join(states, " ")
+	return joinNonEmpty(textIf(in.Retracted, "retracted"), textIf(!in.Retracted && in.Withdrawn > 0, Number(in.Withdrawn)+" withdrawn"),
+		textIf(in.Variants > 1, Count(in.Variants, "variant")))
 }
 
 // LogSheet is [Log] as CSV.
@@ -130,7 +122,7 @@ func Outbox(p *Page, outbox client.Outbox, entries []client.Entry) {
 		} else if e.Tried() {
 			state = "unconfirmed"
 		}
-		t.Add("", 0, e.ID, LocalTime(e.Created), Shorten(SendLabel(e)), optionsOf(e), state,
+		t.Add("", 0, e.ID, LocalTime(e.Created), Shorten(SendLabel(e)), Shell(Flags(e.Options.Query())...), state,
 			textIf(!e.Deadline.IsZero(), LocalTime(e.Deadline)), e.Cluster, strings.Join(e.Nodes, ","))
 	}
 	p.Table(t)
@@ -153,14 +145,6 @@ func SendLabel(e client.Entry) string {
 	return "withdrawal of " + Count(len(e.Withdraw), "figure")
 }
 
-func optionsOf(e client.Entry) string {
-	args := Flags(e.Options.Query())
-	for i, word := range args {
-		args[i] = Shell(word)
-	}
-	return strings.Join(args, " ")
-}
-
 // Status lists the members, and says whether they agree.
 func Status(p *Page, s wire.Status) {
 	p.Say(Bold, "Node %s of the cluster %s, version %s", s.Name, s.Cluster, s.Version)
@@ -178,11 +162,38 @@ func Status(p *Page, s wire.Status) {
 	}
 }
 
+// members compares each member's records with those of the node that answered. Only those that answered can agree.
 func members(p *Page, s wire.Status) {
 	t := NewTable("NAME", "ADDRESS", "STATE", "RECORDS", "CLOCK ", "VERSION")
+	var lags, unknown []string
+	lacks := func(who string, records uint64, other string) {
+		if records > 0 {
+			lags = append(lags, fmt.Sprintf("%s lacks %s that %s has", who, Count(records, "record"), other))
+		}
+	}
+	agreeing := 0
 	for _, m := range s.Members {
-		records, colour := recordsOf(m)
-		var clock string
+		var records, clock, colour string
+		switch {
+		case m.Self:
+			records = "this node"
+			agreeing++
+		case m.State == "left":
+			colour = Faint
+		case m.State != "alive":
+			colour = Red
+			unknown = append(unknown, m.Name+" has failed")
+		case m.Agrees == nil:
+			records, colour = "no answer", Yellow
+			unknown = append(unknown, m.Name+" did not answer")
+		case *m.Agrees:
+			records = "the same"
+			agreeing++
+		default:
+			records, colour = joinNonEmpty(textIf(m.Behind > 0, fmt.Sprint(m.Behind, " behind")), textIf(m.Ahead > 0, fmt.Sprint(m.Ahead, " ahead"))), Yellow
+			lacks(m.Name, m.Behind, s.Name)
+			lacks(s.Name, m.Ahead, m.Name)
+		}
 		if m.ClockOffset != nil && math.Abs(*m.ClockOffset) >= 1 {
 			clock = fmt.Sprintf("%+.0f s", *m.ClockOffset)
 		}
@@ -190,48 +201,6 @@ func members(p *Page, s wire.Status) {
 	}
 	p.Table(t)
 	p.Say("", "")
-	Agreement(p, s)
-}
-
-// recordsOf compares a member's records with those of the node that answered.
-func recordsOf(m wire.Member) (text, colour string) {
-	switch {
-	case m.Self:
-		return "this node", ""
-	case m.State == "left":
-		return "", Faint
-	case m.State != "alive":
-		return "", Red
-	case m.Agrees == nil:
-		return "no answer", Yellow
-	case *m.Agrees:
-		return "the same", ""
-	}
-	return joinNonEmpty(textIf(m.Behind > 0, fmt.Sprint(m.Behind, " behind")), textIf(m.Ahead > 0, fmt.Sprint(m.Ahead, " ahead"))), Yellow
-}
-
-// Agreement says whether the members hold the same records. It counts only those that answered.
-func Agreement(p *Page, s wire.Status) {
-	var lags, unknown []string
-	agreeing := 0
-	for _, m := range s.Members {
-		switch {
-		case m.State == "left":
-		case m.State != "alive":
-			unknown = append(unknown, m.Name+" has failed")
-		case m.Agrees == nil:
-			unknown = append(unknown, m.Name+" did not answer")
-		case *m.Agrees:
-			agreeing++
-		default:
-			if m.Behind > 0 {
-				lags = append(lags, fmt.Sprintf("%s lacks %s that %s has", m.Name, Count(int(m.Behind), "record"), s.Name))
-			}
-			if m.Ahead > 0 {
-				lags = append(lags, fmt.Sprintf("%s lacks %s that %s has", s.Name, Count(int(m.Ahead), "record"), m.Name))
-			}
-		}
-	}
 	switch {
 	case len(lags) > 0:
 		p.Say(Yellow, "The members differ: %s.", strings.Join(lags, "; "))

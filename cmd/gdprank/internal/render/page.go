@@ -40,7 +40,7 @@ type Terminal struct {
 }
 
 func terminalOf(file *os.File) (t Terminal) {
-	if !isTerminal(file) {
+	if !term.IsTerminal(int(file.Fd())) {
 		return t
 	}
 	t.Attached = true
@@ -50,8 +50,6 @@ func terminalOf(file *os.File) (t Terminal) {
 	t.Colour = t.Escapes && os.Getenv("NO_COLOR") == ""
 	return t
 }
-
-func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
 func (t Terminal) paint(colour, text string) string {
 	if !t.Colour || colour == "" || text == "" {
@@ -104,11 +102,11 @@ func (p *Page) Overwrite() error {
 
 // PrintFile writes a file's bytes as they are, or escaped if the output is a terminal.
 func PrintFile(content []byte) error {
-	if !isTerminal(os.Stdout) {
+	p := NewPage()
+	if !p.Attached {
 		_, err := os.Stdout.Write(content)
 		return err
 	}
-	p := NewPage()
 	for line := range strings.Lines(string(content)) {
 		p.Say("", "%s", strings.TrimRight(line, "\r\n"))
 	}

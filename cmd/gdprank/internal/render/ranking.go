@@ -3,6 +3,7 @@ package render
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -79,7 +80,7 @@ func Age(p *Page, r wire.Ranking, now time.Time) {
 	}
 }
 
-func publisherOf(row wire.Row) string { return Publisher(row.Publisher, row.Source) }
+func publisherOf(row wire.Row) string { return cmp.Or(publisher(row.Figure), "no source") }
 
 func isSpliced(row wire.Row) bool { return row.Previous != nil && row.Previous.Spliced }
 
@@ -163,15 +164,13 @@ func Stale(p *Page, r wire.Ranking) {
 
 // overlaps names the rows whose figure is also counted in that of a larger state.
 func overlaps(p *Page, r wire.Ranking) {
-	var wholes []string
 	parts := map[string][]string{}
 	for _, row := range r.Ranking {
 		if row.PartOf != "" {
-			wholes, parts[row.PartOfName] = append(wholes, row.PartOfName), append(parts[row.PartOfName], row.Name)
+			parts[row.PartOfName] = append(parts[row.PartOfName], row.Name)
 		}
 	}
-	slices.Sort(wholes)
-	for _, name := range slices.Compact(wholes) {
+	for _, name := range slices.Sorted(maps.Keys(parts)) {
 		p.Warning("Overlap", fmt.Sprintf("The figure for %s also covers %s.", name, List(parts[name], listed)))
 	}
 }

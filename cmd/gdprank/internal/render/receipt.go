@@ -14,7 +14,6 @@ const movesInALine = 3
 
 // Receipt says what was stored, skipped, replaced and superseded, and how to undo it.
 func Receipt(p *Page, label string, r wire.Receipt, command func(args ...string) string) {
-	unit := UnitOf(r.Board)
 	figures := Count(r.Accepted, "figure") + textIf(r.Projected > 0, fmt.Sprintf(" (%s projected)", Number(r.Projected)))
 	figures += textIf(r.Board != gdp.DefaultBoard, " of "+r.Board)
 	disks := textIf(r.Replicas > 1, " on "+Count(r.Replicas, "disk"))
@@ -41,7 +40,7 @@ func Receipt(p *Page, label string, r wire.Receipt, command func(args ...string)
 	for _, row := range r.Errors {
 		p.Say(Yellow, "  %s", BadRow(row))
 	}
-	changes(p, unit, r)
+	changes(p, r)
 	Corrections(p, r)
 	moves(p, r.Moves)
 	superseded(p, r, command)
@@ -73,7 +72,7 @@ func columns(p *Page, columns []wire.Column) {
 	p.Inset(t)
 }
 
-func changes(p *Page, unit Unit, r wire.Receipt) {
+func changes(p *Page, r wire.Receipt) {
 	if r.Replaced == 0 {
 		return
 	}
@@ -84,7 +83,7 @@ func changes(p *Page, unit Unit, r wire.Receipt) {
 	p.Fact(title, Count(r.Replaced, "figure")+textIf(r.Replaced > len(r.Changes), "; these change the most")+":")
 	t := NewTable("COUNTRY", "YEAR", "FROM ", "TO ")
 	for _, change := range r.Changes {
-		from, to := unit.Apart(change.From, change.To)
+		from, to := UnitOf(r.Board).Apart(change.From, change.To)
 		t.Add("", 0, change.Name, YearIfAny(change.Year), from, to)
 	}
 	p.Inset(t)

@@ -15,10 +15,10 @@ import (
 )
 
 // Number spells a count with commas.
-func Number(n int) string { return board.Grouped(strconv.Itoa(n)) }
+func Number[N int | int64 | uint64](n N) string { return board.Grouped(fmt.Sprint(n)) }
 
 // Count gives "1 figure" or "2,000 figures", for a noun whose plural ends in s.
-func Count(n int, noun string) string {
+func Count[N int | int64 | uint64](n N, noun string) string {
 	if n != 1 {
 		noun += "s"
 	}
@@ -27,13 +27,10 @@ func Count(n int, noun string) string {
 
 // Year gives a figure's year, and says if it is a projection.
 func Year(f wire.Figure) string {
-	switch {
-	case f.Year == nil:
+	if f.Year == nil {
 		return "none"
-	case f.Projected:
-		return fmt.Sprint(*f.Year, " projected")
 	}
-	return strconv.Itoa(*f.Year)
+	return YearIfAny(f.Year) + textIf(f.Projected, " projected")
 }
 
 // YearIfAny gives "" for nil.
@@ -45,12 +42,7 @@ func YearIfAny(year *int) string {
 }
 
 // Source gives a figure's source, shortened for a table.
-func Source(f wire.Figure) string {
-	if f.Source == nil {
-		return ""
-	}
-	return Shorten(*f.Source)
-}
+func Source(f wire.Figure) string { return Shorten(Text(f.Source)) }
 
 // Date gives a date of publication, with its time of day if it has one.
 func Date(t *time.Time) string {
@@ -78,12 +70,15 @@ func textIf(condition bool, text string) string {
 
 var shellSafe = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
 
-// Shell quotes a word of a command that the user may paste.
-func Shell(word string) string {
-	if shellSafe.MatchString(word) {
-		return word
+// Shell joins the words of a command, quoted so that the user may paste them.
+func Shell(words ...string) string {
+	quoted := slices.Clone(words)
+	for i, word := range words {
+		if !shellSafe.MatchString(word) {
+			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
 	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	return strings.Join(quoted, " ")
 }
 
 // Countries gives "1 country" or "12 countries".
@@ -110,10 +105,8 @@ func Text(text *string) string {
 	return *text
 }
 
-// Publisher names where figures come from as briefly as it can.
-func Publisher(publisher, source *string) string {
-	return cmp.Or(Text(publisher), Shorten(Text(source)), "no source")
-}
+// publisher names where a figure comes from as briefly as it can, or gives "" if that is not stated.
+func publisher(f wire.Figure) string { return cmp.Or(Text(f.Publisher), Source(f)) }
 
 // List joins the first few items with commas, and counts the rest.
 func List(items []string, most int) string {

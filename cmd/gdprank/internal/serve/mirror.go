@@ -42,11 +42,10 @@ func (f *Flags) mirrorSettings() (mirror.Settings, error) {
 	return mirror.Settings{URLs: set(f.Mirror), Boards: set(f.MirrorBoard), Ask: upstream.Ask}, f.loadMirrorToken()
 }
 
-// loadMirrorToken takes the first of several, as a client does.
 func (f *Flags) loadMirrorToken() error {
-	tokens, err := Tokens("mirror-token", f.MirrorTokenFile)
+	token, err := FirstToken("mirror-token", f.MirrorTokenFile)
 	if err == nil {
-		f.mirrorToken.Store(&append(tokens, "")[0])
+		f.mirrorToken.Store(&token)
 	}
 	return err
 }

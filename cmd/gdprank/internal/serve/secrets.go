@@ -82,13 +82,10 @@ func Tokens(kind, file string) (tokens []string, err error) {
 	return tokens, checkLengths(kind, origin, tokens)
 }
 
-// ClientToken returns the token that a client sends, which is the first, or "" if there is none.
-func ClientToken(file string) (string, error) {
-	tokens, err := Tokens("token", file)
-	if err != nil || len(tokens) == 0 {
-		return "", err
-	}
-	return tokens[0], nil
+// FirstToken returns the token that a client or a mirror sends, which is the first, or "" if there is none.
+func FirstToken(kind, file string) (string, error) {
+	tokens, err := Tokens(kind, file)
+	return append(tokens, "")[0], err
 }
 
 func howToMake(kind string) string {

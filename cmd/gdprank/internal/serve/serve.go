@@ -98,7 +98,7 @@ func (f *Flags) Serve(ctx context.Context, version string, warnings []string) er
 		logger.Warn(warning)
 	}
 	if f.HealthCheck {
-		return f.checkHealth(ctx)
+		return f.checkHealth()
 	}
 	hangups := make(chan os.Signal, 1)
 	signal.Notify(hangups, syscall.SIGHUP) // this early, so that a SIGHUP during start-up does not kill the process
@@ -234,10 +234,8 @@ type Server struct {
 // StartNode opens the HTTP port first, so that a port in use is found before the node joins anyone.
 func StartNode(address netip.AddrPort, nodeConfig node.Config, apiConfig api.Config) (*Server, error) {
 	listener, err := net.Listen("tcp", address.String())
-	if failed, ok := errors.AsType[*net.OpError](err); ok {
-		return nil, fmt.Errorf("cannot listen for HTTP on %s: %w; choose another address with --http", address, failed.Err)
-	} else if err != nil {
-		return nil, err
+	if err != nil {
+		return nil, fmt.Errorf("cannot listen for HTTP on %s: %w; choose another address with --http", address, errors.Unwrap(err))
 	}
 	nodeConfig.Version = apiConfig.Version
 	n, err := node.Start(nodeConfig)
@@ -276,7 +274,7 @@ func (s *Server) Serve(ctx context.Context) error {
 const healthTimeout = 3 * time.Second
 
 // checkHealth asks the node that these flags describe whether it is ready. It is for an image with no shell or curl.
-func (f *Flags) checkHealth(ctx context.Context) error {
+func (f *Flags) checkHealth() error {
 	address, err := resolve("--http", f.HTTP)
 	if err != nil {
 		return err
@@ -288,17 +286,11 @@ func (f *Flags) checkHealth(ctx context.Context) error {
 	if f.TLSCert != "" {
 		scheme = "https://"
 	}
-	ctx, cancel := context.WithTimeout(ctx, healthTimeout)
-	defer cancel()
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, scheme+address.String()+"/readyz", nil)
-	if err != nil {
-		return err
-	}
 	// The certificate is for the name that clients use, not for this address, and the request holds no secret.
-	direct := http.Transport{TLSClientConfig: &tls.Config{InsecureSkipVerify: true}}
-	reply, err := direct.RoundTrip(request)
+	direct := http.Client{Timeout: healthTimeout, Transport: &http.Transport{TLSClientConfig: &tls.Config{InsecureSkipVerify: true}}}
+	reply, err := direct.Get(scheme + address.String() + "/readyz")
 	if err != nil {
-		return fmt.Errorf("no answer from %s: %w", address, err)
+		return fmt.Errorf("no answer from %s: %w", address, errors.Unwrap(err))
 	}
 	defer func() { _ = reply.Body.Close() }()
 	if reply.StatusCode != http.StatusOK {
