@@ -118,9 +118,9 @@ func (t *groupTable) add(names string, members []Country, byIncome bool) {
 // Groups returns every group.
 func Groups() []Group { return groups().groups }
 
-// FindGroup returns the group with a name. Case, spaces and punctuation do not count.
+// FindGroup returns the group with a name. Case, spaces, punctuation and a last word "countries" do not count.
 func FindGroup(name string) (Group, bool) {
-	group, found := groups().byName[nameKey(name)]
+	group, found := groups().byName[strings.TrimSuffix(nameKey(name), "countries")]
 	return group, found
 }
 

@@ -3,7 +3,7 @@ package gdp
 import "testing"
 
 func TestGroupsHaveTheirMembersAndNoCountryIsOnTwoContinents(t *testing.T) {
-	for name, size := range map[string]int{"g7": 7, "G-20": 19, "European Union": 27, "euro-area": 21, "oecd": 38, "BRICS": 10, "asean": 11, "low-income": 26, "south_america": 14} {
+	for name, size := range map[string]int{"g7": 7, "G-20": 19, "European Union": 27, "euro-area": 21, "oecd": 38, "BRICS": 10, "asean": 11, "low-income": 26, "Low-income countries": 26, "countries": 0, "south_america": 14} {
 		if group, _ := FindGroup(name); len(group.Members.Countries()) != size {
 			t.Errorf("%s has %d members, want %d", name, len(group.Members.Countries()), size)
 		}
