@@ -135,7 +135,12 @@ func TestTheGuideToACluster(t *testing.T) {
 		o.addresses = append(o.addresses, fmt.Sprint("127.0.0.1:", 7480+len(members)), p.URL, fmt.Sprint("127.0.0.1:", 7946+len(members)), p.Gossip)
 		members = append(members, p)
 	}
-	o.run(o.block("gdprank status"), "stored 1 figure", "agree")
+	put, status, _ := strings.Cut(o.block("gdprank status"), "\n")
+	o.run(put, "stored 1 figure")
+	members[0].until("the write has reached the third member too", func() bool {
+		printed, _ := o.command(status).CombinedOutput()
+		return strings.Contains(string(printed), "All 3 live members agree")
+	})
 	mirror := o.serve("env -u GDPRANK_GOSSIP " + ownPorts.ReplaceAllString(o.block("--mirror"), ""))
 	o.addresses = append(o.addresses, "127.0.0.1:7483", mirror.URL)
 

@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -149,9 +150,16 @@ func converged(nodes ...*process) {
 	}
 }
 
-// unusedAddress is for a node whose address must be known before it starts.
+// lastHost numbers the loopback hosts that unusedAddress has given out.
+var lastHost atomic.Int32
+
+// unusedAddress is for a node whose address must be known before it starts, or must stay free after it has gone. Where
+// loopback has many addresses, as on Linux, each call has one to itself, so that no other socket can take the port.
 func unusedAddress(t *testing.T) string {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	listener, err := net.Listen("tcp", fmt.Sprintf("127.77.%d.%d:0", os.Getpid()%256, 1+lastHost.Add(1)%250))
+	if err != nil {
+		listener, err = net.Listen("tcp", "127.0.0.1:0")
+	}
 	if err != nil {
 		t.Fatal(err)
 	}

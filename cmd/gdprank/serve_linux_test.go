@@ -98,9 +98,9 @@ func TestDamageUnderARunningNodeStopsItWithOneLine(t *testing.T) {
 func TestAMemberHealsFromDamageThatItMeetsWhileItRuns(t *testing.T) {
 	t.Parallel()
 	peer := newProcess(t).start()
-	p := newProcess(t, "--seed", peer.Gossip).start()
+	p := newProcess(t, "--seed", peer.Gossip, "--http", unusedAddress(t)).start() // it closes the port to heal, and opens it again
 	p.awaitReady()
-	p.expect(201, "POST /v1/ingestions?replicas=2", wideTable())
+	p.expect(201, "POST /v1/ingestions?replicas=2&wait=1m", wideTable())
 	p.check(os.Truncate(filepath.Join(p.data, store.FileName), 0))
 	p.request(p.URL+"/v1/backup", "GET", "")
 	p.logged("to end this warning")
@@ -115,7 +115,7 @@ func TestAMemberWithNoRoomToHealStopsAndKeepsItsStore(t *testing.T) {
 	peer := newProcess(t).start()
 	p := newProcess(t, "--seed", peer.Gossip).start()
 	p.awaitReady()
-	p.expect(201, "POST /v1/ingestions?replicas=2", wideTable())
+	p.expect(201, "POST /v1/ingestions?replicas=2&wait=1m", wideTable())
 	p.kill()
 	path := filepath.Join(p.data, store.FileName)
 	damaged, err := os.ReadFile(path)

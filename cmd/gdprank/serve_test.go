@@ -156,8 +156,7 @@ func TestTheHealthCheckNeedsNoTokenAndSaysWhyItFails(t *testing.T) {
 	if said, code := p.run("serve", "--health-check", "--http", everywhere); code != 0 || said != "ready\n" {
 		t.Errorf("exit %d: %s", code, said)
 	}
-	p.kill()
-	p.refuses("no answer", "--health-check", "--http", everywhere)
+	p.refuses("no answer", "--health-check", "--http", unusedAddress(t))
 }
 
 func TestAMalformedOriginIsWrongUsage(t *testing.T) {
