@@ -193,5 +193,5 @@ func (s *Server) streamChanges(c *call) error {
 		}
 		page, err = s.awaitPage(c, reader, heartbeat) // after an error the reader connects again, and then hears why
 	}
-	return nil
+	return nil //nolint:nilerr // the reply has begun, so it can only end
 }

@@ -53,7 +53,8 @@ func (q *query) fault(format string, args ...any) {
 func (q *query) Err() error {
 	for name, values := range q.values {
 		if !slices.Contains(q.known, name) {
-			q.fault("%q is not an option here (the options are: %s)", clip(name), cmp.Or(strings.Join(q.known, ", "), "none"))
+			known := slices.Compact(slices.Sorted(slices.Values(q.known)))
+			q.fault("%q is not an option here (the options are: %s)", clip(name), cmp.Or(strings.Join(known, ", "), "none"))
 		} else if len(values) > 1 {
 			q.fault("%s is given more than once", name)
 		}
@@ -67,7 +68,7 @@ func (q *query) Err() error {
 
 // Has reports whether an option is given.
 func (q *query) Has(name string) bool {
-	if q.values != nil && !slices.Contains(q.known, name) {
+	if q.values != nil {
 		q.known = append(q.known, name)
 	}
 	return q.values.Has(name)

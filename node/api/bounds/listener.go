@@ -31,7 +31,7 @@ type watchedConn struct{ net.Conn }
 // Write goes on for as long as the client takes anything, however much there is to write.
 func (c watchedConn) Write(b []byte) (written int, err error) {
 	for progress := time.Now(); ; {
-		_ = c.Conn.SetWriteDeadline(time.Now().Add(retryTime))
+		_ = c.SetWriteDeadline(time.Now().Add(retryTime))
 		n, err := c.Conn.Write(b[written:])
 		written += n
 		if !errors.Is(err, os.ErrDeadlineExceeded) {
