@@ -1,6 +1,7 @@
 package workbook
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"strconv"
@@ -36,169 +37,109 @@ var ErrNotExcel97 = errors.New("not a BIFF8 workbook")
 
 var errCutShort = errors.New("a record is incomplete")
 
-// An xls is a binary workbook that has been read.
-type xls struct {
-	from1904 bool
-	store    store
-	shared   []span
-	sheets   []xlsSheet
-
-	listed  map[int]xlsSheet // the sheets that the workbook names, by where they start
-	formula position         // of the last formula, whose text may follow in a record of its own
-}
-
-type xlsSheet struct {
-	name   string
-	hidden bool
-	cells  *Grid
-}
-
-// parse reads the stream once from start to end, and trusts no count in it further than the bytes that are there.
+// parseBIFF reads a stream once from start to end, and trusts no count in it further than the bytes that are there.
 // The stream is a section for the whole workbook and then one for each sheet.
-func (x *xls) parse(stream []byte) error {
-	r := &biffRecords{rest: stream}
-	if r.next() != recordBOF {
-		return errCutShort
-	}
-	if r.uint(2) != versionBIFF8 {
-		return ErrNotExcel97
-	}
-	if err := x.parseGlobals(r); err != nil {
-		return err
-	}
-	for range len(x.listed) {
-		s := x.listed[len(stream)-len(r.rest)]
-		s.cells = &Grid{store: &x.store}
-		if r.next() != recordBOF {
-			return errCutShort
-		}
-		if err := x.parseSection(r, func(id int) { x.readCell(id, r, s.cells) }); err != nil {
-			return err
-		}
-		x.sheets = append(x.sheets, s)
-	}
-	return nil
-}
-
-// parseSection calls read for each record up to the section's end. It passes over inner sections, which are charts.
-func (x *xls) parseSection(r *biffRecords, read func(id int)) error {
-	for depth := 1; depth > 0; {
-		switch id := r.next(); {
-		case id == recordFilePass:
-			return ErrNotExcel97
-		case id == recordBOF:
-			depth++
-		case id == recordEOF:
-			depth--
-		case depth == 1:
-			read(id)
-		}
-		if err := x.store.check(); err != nil {
-			return err
-		}
-		if len(x.listed) > maxSheets {
-			return tooManySheets()
-		}
-		if r.failed {
-			return errCutShort
-		}
-	}
-	return nil
-}
-
-func (x *xls) parseGlobals(r *biffRecords) error {
-	x.listed = map[int]xlsSheet{}
-	codes := map[int]string{}
-	var styles []int
-	err := x.parseSection(r, func(id int) {
+func parseBIFF(stream []byte) ([]Sheet, error) {
+	r := &biffRecords{book: newBook(), rest: stream}
+	grids := map[int]*Grid{} // by where their sheets start
+	for id := range r.section {
 		switch id {
+		case recordBOF:
+			if r.uint(2) != versionBIFF8 {
+				r.fail(ErrNotExcel97)
+			}
+		case recordFilePass:
+			r.fail(ErrNotExcel97)
 		case recordDate1904:
-			x.from1904 = r.uint(2) == 1
+			r.from1904 = r.uint(2) == 1
 		case recordBoundSheet:
-			start := int(r.uint(4))
-			hidden := r.uint(1)&3 != 0
-			r.skip(1) // the kind of sheet
-			x.listed[start] = xlsSheet{name: r.text(r.uint(1)), hidden: hidden}
+			grid := r.newGrid()
+			grids[int(r.uint(4))] = grid
+			hidden := r.uint(2)&3 != 0 // the other byte is the kind of sheet
+			r.addSheet(Sheet{r.text(r.uint(1)), hidden, func() (*Grid, error) { return grid, nil }})
 		case recordFormat:
 			number := int(r.uint(2))
-			codes[number] = r.text(r.uint(2))
+			r.codes[number] = r.text(r.uint(2))
 		case recordXF:
 			r.skip(2) // the font
-			if len(styles) <= math.MaxUint16 {
-				styles = append(styles, int(r.uint(2)))
-			}
+			r.styles = append(r.styles, int(r.uint(2)))
 		case recordSST:
 			r.skip(4) // how often the strings are used
-			for count := r.uint(4); count > 0 && !r.failed && x.store.check() == nil; count-- {
-				x.shared = append(x.shared, x.store.keep(r.text(r.uint(2))))
-				x.store.items++
+			for count := r.uint(4); count > 0 && r.err == nil; count-- {
+				r.share(r.text(r.uint(2)))
 			}
 		}
-	})
-	x.store.formats = formatsOf(styles, codes)
-	return err
+	}
+	for range r.sheets {
+		grid, ok := grids[len(stream)-len(r.rest)]
+		if !ok {
+			return nil, cmp.Or(r.err, errors.New("a sheet is not where the workbook says"))
+		}
+		r.readCells(grid)
+	}
+	return r.sheets, r.err
 }
 
-func (x *xls) readCell(id int, r *biffRecords, cells *Grid) {
-	epoch := epochOf(x.from1904)
-	switch id {
-	case recordNumber:
-		at, style := r.cellHeader()
-		cells.putNumber(at, math.Float64frombits(r.uint(8)), style, epoch)
-	case recordRK, recordMulRK:
-		const cellSize = 6 // a style and a number
-		at, style := r.cellHeader()
-		cells.putNumber(at, unpackNumber(r.uint(4)), style, epoch)
-		for len(r.data) >= cellSize {
-			at.column++
-			style = int(r.uint(2))
-			cells.putNumber(at, unpackNumber(r.uint(4)), style, epoch)
+// section yields the type of each record of the next section. It passes over inner sections, which are charts.
+func (r *biffRecords) section(yield func(id int) bool) {
+	id := r.next()
+	if id != recordBOF {
+		r.fail(errCutShort)
+	}
+	for depth := 0; r.err == nil; id = r.next() {
+		if id == recordBOF {
+			depth++
 		}
-	case recordLabelSST:
-		at, _ := r.cellHeader()
-		if i := r.uint(4); i < uint64(len(x.shared)) {
-			cells.put(at, x.shared[i], noStyle)
-		} else {
-			r.failed = true
+		if depth == 1 && (id == recordEOF || !yield(id)) {
+			return
 		}
-	case recordLabel, recordRString:
-		at, _ := r.cellHeader()
-		cells.putText(at, r.text(r.uint(2)))
-	case recordBoolErr:
-		at, _ := r.cellHeader()
-		value := byte(r.uint(1))
-		cells.putText(at, truthOrError(value, r.uint(1) == 1))
-	case recordFormula:
-		x.readFormula(r, cells)
-	case recordString:
-		cells.putText(x.formula, r.text(r.uint(2)))
-	case recordMergeCells:
-		for count := r.uint(2); count > 0 && !r.failed; count-- {
-			firstRow, lastRow := int32(r.uint(2)), int32(r.uint(2))
-			cells.merge(position{firstRow, uint16(r.uint(2))}, lastRow)
-			r.skip(2) // the last column
+		if id == recordEOF {
+			depth--
 		}
 	}
 }
 
-// cellHeader reads the fields with which the record of every cell begins.
-func (r *biffRecords) cellHeader() (at position, style int) {
-	at.row = int32(r.uint(2))
-	at.column = uint16(r.uint(2))
-	return at, int(r.uint(2))
-}
-
-// readFormula takes a formula's saved result. That is a float, unless its top two bytes are all ones.
-// Then its first byte gives its kind, and its third the value of a truth or an error.
-func (x *xls) readFormula(r *biffRecords, cells *Grid) {
-	const truthResult, errorResult = 1, 2
-	at, style := r.cellHeader()
-	x.formula = at
-	result := r.uint(8)
-	if result>>48 != 0xffff {
-		cells.putNumber(at, math.Float64frombits(result), style, epochOf(x.from1904))
-	} else if kind := byte(result); kind == truthResult || kind == errorResult {
-		cells.putText(at, truthOrError(byte(result>>16), kind == errorResult))
+func (r *biffRecords) readCells(grid *Grid) {
+	var at position // it outlasts a formula, whose text follows in a record of its own
+	var style int
+	for id := range r.section {
+		switch id {
+		case recordNumber, recordRK, recordMulRK, recordLabelSST, recordLabel, recordRString, recordBoolErr, recordFormula:
+			at, style = position{int32(r.uint(2)), int32(r.uint(2))}, int(r.uint(2))
+		}
+		switch id {
+		case recordNumber:
+			grid.putNumber(at, math.Float64frombits(r.uint(8)), style)
+		case recordRK, recordMulRK:
+			const cellSize = 6 // a style and a number
+			grid.putNumber(at, unpackNumber(r.uint(4)), style)
+			for len(r.data) >= cellSize {
+				at.column++
+				style = int(r.uint(2))
+				grid.putNumber(at, unpackNumber(r.uint(4)), style)
+			}
+		case recordLabelSST:
+			grid.putShared(at, int(r.uint(4)))
+		case recordLabel, recordRString, recordString:
+			grid.put(at, r.text(r.uint(2)), nil)
+		case recordBoolErr:
+			grid.put(at, truthOrError(byte(r.uint(1)), r.uint(1) == 1), nil)
+		case recordFormula:
+			// Its saved result is a float, unless the top two bytes are all ones. Then the first byte gives its kind,
+			// and the third the value of a truth or an error.
+			const truthResult, errorResult = 1, 2
+			if result := r.uint(8); result>>48 != 0xffff {
+				grid.putNumber(at, math.Float64frombits(result), style)
+			} else if kind := byte(result); kind == truthResult || kind == errorResult {
+				grid.put(at, truthOrError(byte(result>>16), kind == errorResult), nil)
+			}
+		case recordMergeCells:
+			for count := r.uint(2); count > 0 && r.err == nil; count-- {
+				firstRow, lastRow := int32(r.uint(2)), int32(r.uint(2))
+				grid.merge(position{firstRow, int32(r.uint(2))}, lastRow)
+				r.skip(2) // the last column
+			}
+		}
 	}
 }
 

@@ -29,6 +29,7 @@ func TestWorkbookRecords(t *testing.T) {
 	add(recordSST, []uint32{2, 2}, uint16(3), byte(8), uint16(1), []byte("ab"))
 	add(recordContinue, byte(1), uint16('ā'), uint32(0), uint16(1), []byte{0, 'z'})
 	add(recordEOF)
+	stream[10] = byte(len(stream)) // where the sheet starts
 	add(recordBOF, uint16(0x600))
 	add(recordLabelSST, []uint16{0, 0, 0}, uint32(0))
 	add(recordLabelSST, []uint16{0, 1, 0}, uint32(1))
@@ -38,13 +39,12 @@ func TestWorkbookRecords(t *testing.T) {
 	add(recordMulRK, []uint16{0, 4, 0}, int32(-7<<2|2), uint16(0), int32(1234<<2|3), uint16(5))
 	add(recordBoolErr, []uint16{0, 6, 0}, []byte{7, 1})
 	add(recordEOF)
-	var book xls
-	check(book.parse(stream))
-	if got, want := scanned(book.sheets[0].cells.Scan), "abā|z|2.5|ok|-7|12.34|#ERROR"; got != want {
+	sheets := must(parseBIFF(stream))
+	if got, want := scanned(must(sheets[0].Read()).Scan), "abā|z|2.5|ok|-7|12.34|#ERROR"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 	for end := range stream {
-		if new(xls).parse(stream[:end]) == nil {
+		if _, err := parseBIFF(stream[:end]); err == nil {
 			t.Errorf("the first %d bytes of %d pass for a workbook", end, len(stream))
 		}
 	}
@@ -76,12 +76,11 @@ func TestXLSMergesFormatsAndHiddenSheets(t *testing.T) {
 		s.add(recordEOF)
 		return s
 	}
-	var book xls
-	check(book.parse(slices.Concat(globals(len(globals(0))), shown, hidden)))
-	if got, want := scanned(book.sheets[0].cells.Scan), "|2023-12-31\nEUR|5000000<m/2>\nEUR|6000000"; got != want {
+	sheets := must(parseBIFF(slices.Concat(globals(len(globals(0))), shown, hidden)))
+	if got, want := scanned(must(sheets[0].Read()).Scan), "|2023-12-31\nEUR|5000000<m/2>\nEUR|6000000"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
-	if first, second := book.sheets[0], book.sheets[1]; first.hidden || !second.hidden || second.name != "H" {
+	if first, second := sheets[0], sheets[1]; first.Hidden || !second.Hidden || second.Name != "H" {
 		t.Errorf("the sheets are %+v and %+v", first, second)
 	}
 }

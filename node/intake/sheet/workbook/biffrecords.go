@@ -5,25 +5,24 @@ import (
 	"unicode/utf16"
 )
 
-// biffRecords is a cursor over the records of an xls. Past the end of a record it reads zeros and sets failed,
-// so a caller need not check each field.
+// biffRecords is a cursor over the records of an xls. Past the end of a record it reads zeros and fails the
+// book, so a caller need not check each field.
 type biffRecords struct {
-	data   []byte // what is left of the current record
-	rest   []byte // the records after it
-	failed bool
+	*book
+	data []byte // what is left of the current record
+	rest []byte // the records after it
 }
 
 // next moves to the next record, and returns its type.
 func (r *biffRecords) next() (id int) {
 	const headerSize = 4
-	if len(r.rest) < headerSize {
-		r.failed = true
-		return 0
+	end := headerSize
+	if len(r.rest) >= end {
+		id = int(binary.LittleEndian.Uint16(r.rest))
+		end += int(binary.LittleEndian.Uint16(r.rest[2:]))
 	}
-	id = int(binary.LittleEndian.Uint16(r.rest))
-	end := headerSize + int(binary.LittleEndian.Uint16(r.rest[2:]))
 	if end > len(r.rest) {
-		r.failed = true
+		r.fail(errCutShort)
 		return 0
 	}
 	r.data, r.rest = r.rest[headerSize:end], r.rest[end:]
@@ -31,10 +30,10 @@ func (r *biffRecords) next() (id int) {
 }
 
 // uint reads a little-endian number of so many bytes, going on into a Continue record if it must.
-func (r *biffRecords) uint(size int) (value uint64) {
+func (r *biffRecords) uint(size uint64) (value uint64) {
 	for i := range size {
-		if len(r.data) == 0 && !r.continues() {
-			r.failed = true
+		if len(r.data) == 0 && (r.next() != recordContinue || len(r.data) == 0) {
+			r.fail(errCutShort)
 			return 0
 		}
 		value |= uint64(r.data[0]) << (8 * i)
@@ -43,18 +42,15 @@ func (r *biffRecords) uint(size int) (value uint64) {
 	return value
 }
 
-// continues moves to the next record, and reports whether it has more of the current one.
-func (r *biffRecords) continues() bool { return r.next() == recordContinue && len(r.data) > 0 }
-
 func (r *biffRecords) skip(bytes uint64) {
-	for ; bytes > 0 && !r.failed; bytes-- {
+	for ; bytes > 0 && r.err == nil; bytes-- {
 		r.uint(1)
 	}
 }
 
 // The flags of a string.
 const (
-	stringIsWide       = 1 // it has two bytes for each unit
+	stringIsWide       = 1 // it has a second byte for each unit
 	stringHasPhonetics = 4
 	stringHasFormats   = 8
 )
@@ -70,15 +66,11 @@ func (r *biffRecords) text(length uint64) string {
 		trailer += r.uint(4)
 	}
 	var units []uint16
-	for ; length > 0 && !r.failed; length-- {
+	for ; length > 0 && r.err == nil; length-- {
 		if len(r.data) == 0 { // a Continue record says anew how wide the units are
 			flags = r.uint(1)
 		}
-		width := 1
-		if flags&stringIsWide != 0 {
-			width = 2
-		}
-		units = append(units, uint16(r.uint(width)))
+		units = append(units, uint16(r.uint(1+flags&stringIsWide)))
 	}
 	r.skip(trailer)
 	return string(utf16.Decode(units))

@@ -1,11 +1,8 @@
 package workbook
 
 import (
-	"cmp"
 	"regexp"
-	"strconv"
 	"strings"
-	"time"
 	"unicode"
 
 	"github.com/xuri/nfp"
@@ -26,25 +23,10 @@ var builtInFormats = map[int]string{
 	27: "yyyy m", 30: "m-d-yy", 31: "yyyy m d", 55: "yyyy m", 57: "yyyy m", // as in China, Japan and Korea
 }
 
-// formatsOf returns the format of each style, given the number of each style's format and the workbook's own codes.
-func formatsOf(styles []int, codes map[int]string) []*NumberFormat {
-	parsed := map[int]*NumberFormat{}
-	formats := make([]*NumberFormat, len(styles))
-	for style, number := range styles {
-		format, ok := parsed[number]
-		if !ok {
-			format = parseFormat(cmp.Or(codes[number], builtInFormats[number]))
-			parsed[number] = format
-		}
-		formats[style] = format
-	}
-	return formats
-}
-
 // parseFormat reads the part of a code that is for positive numbers. It returns nil if that shows only the number.
 func parseFormat(code string) *NumberFormat {
 	const longest = 255 // Excel's own limit
-	if code == "" || len(code) > 4*longest {
+	if len(code) > 4*longest {
 		return nil
 	}
 	parser := nfp.NumberFormatParser()
@@ -110,28 +92,3 @@ func currencyOf(token nfp.Token) string {
 var usLocale = regexp.MustCompile(`(?i)^(?:0*(?:409|540A|45C|475|300A|440A|500A)|.*\b(?:US|EC|SV|PR))$`)
 
 func isMeaningful(r rune) bool { return unicode.IsLetter(r) || unicode.Is(unicode.Sc, r) || r == '%' }
-
-// epochOf returns the day from which a workbook counts its dates.
-func epochOf(from1904 bool) time.Time {
-	if from1904 {
-		return time.Date(1904, 1, 1, 0, 0, 0, 0, time.UTC)
-	}
-	return time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC)
-}
-
-// putNumber puts a workbook's number in a grid: as a day if its format shows one, and otherwise as the shortest
-// digits that give it. So 20.292999999999999 is 20.293 again, and a scale applies to it exactly.
-func (g *Grid) putNumber(at position, number float64, style int, epoch time.Time) {
-	// A smaller count is a year in a cell that has a date's format by mistake. A larger one is past the year 9999.
-	const firstDay, lastDay = 3000, 2_958_465
-	if format := g.store.format(style); format != nil && format.isDate {
-		if firstDay <= number && number <= lastDay {
-			g.putText(at, epoch.AddDate(0, 0, int(number)).Format(time.DateOnly))
-			return
-		}
-		style = noStyle
-	}
-	g.put(at, g.store.keep(formatNumber(number)), style)
-}
-
-func formatNumber(number float64) string { return strconv.FormatFloat(number, 'f', -1, 64) }

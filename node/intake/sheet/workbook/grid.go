@@ -2,133 +2,121 @@ package workbook
 
 import (
 	"cmp"
-	"math"
+	"errors"
 	"slices"
-	"strings"
+	"strconv"
+	"time"
 
 	"gdprank/node/intake/refusal"
 )
 
-// The bounds of what one workbook holds in memory. It cannot be streamed: its merged cells are listed last.
-const (
-	maxGridCells = 1_500_000 // with its shared strings and merged ranges
-	maxGridText  = 24 << 20
-)
-
-// A store holds the text of all the grids of one workbook, and keeps them within the bounds.
-type store struct {
-	texts   strings.Builder
-	items   int
-	formats []*NumberFormat // by style; nil where the format shows nothing but the number
-}
-
-// A span is one text in a store. The zero span is the empty text.
-type span struct{ start, end uint32 }
-
-// keep adds a text.
-func (s *store) keep(text string) span {
-	start := s.texts.Len()
-	s.texts.WriteString(text)
-	return span{uint32(start), uint32(s.texts.Len())}
-}
-
-func (s *store) text(at span) string { return s.texts.String()[at.start:at.end] }
-
-// check returns an error once the store is past its bounds.
-func (s *store) check() error {
-	if s.items > maxGridCells || s.texts.Len() > maxGridText {
-		return refusal.OverLimit("the file has more than %d filled cells, or over %d MiB of text in them", maxGridCells, maxGridText>>20)
-	}
-	return nil
-}
-
-// format returns the number format of a style, if it has one that matters.
-func (s *store) format(style int) *NumberFormat {
-	if style < 0 || style >= min(len(s.formats), noStyle) {
-		return nil
-	}
-	return s.formats[style]
-}
+// excelColumns is the width of a sheet in Excel.
+const excelColumns = 1 << 14
 
 // A position is where a cell is, counted from 0.
-type position struct {
-	row    int32
-	column uint16
-}
+type position struct{ row, column int32 }
 
-// A gridCell takes 16 bytes. With a position for its first two fields, it would take 20.
 type gridCell struct {
-	row    int32
-	column uint16
-	style  uint16 // of a number; noStyle for any other cell
-	text   span
-}
-
-// noStyle is past the last style that a workbook can have.
-const noStyle = math.MaxUint16
-
-// A merge is a range of cells that shows the value of its first.
-type merge struct {
-	first   position
-	lastRow int32
+	position
+	text   string
+	format *NumberFormat
 }
 
 // A Grid is the filled cells of one sheet, which may be put in any order.
 type Grid struct {
-	store  *store
-	cells  []gridCell
-	merges []merge
+	*book
+	cells    []gridCell
+	lastRows map[position]int32 // of the merged ranges, by their first cell
 }
 
+func (b *book) newGrid() *Grid { return &Grid{book: b, lastRows: map[position]int32{}} }
+
 // NewGrid returns an empty grid with bounds of its own, for a table whose cells do not come in rows.
-func NewGrid() *Grid { return &Grid{store: &store{}} }
+func NewGrid() *Grid { return newBook().newGrid() }
 
 // Put fills a cell, whose row and column count from 0. It fails once the grid is past its bounds.
 func (g *Grid) Put(row, column int, text string) error {
-	g.putText(position{int32(row), uint16(column)}, text)
-	return g.store.check()
+	g.put(position{int32(row), int32(column)}, text, nil)
+	return g.err
 }
 
-func (g *Grid) put(at position, text span, style int) {
-	if text.start < text.end {
-		g.cells = append(g.cells, gridCell{at.row, at.column, uint16(min(uint(style), noStyle)), text})
-		g.store.items++
+func (g *Grid) put(at position, text string, format *NumberFormat) {
+	switch {
+	case at.row < 0 || at.column < 0:
+		g.fail(errors.New("a cell has no place in its sheet"))
+	case at.column >= excelColumns:
+		g.fail(refusal.OverLimit("line %d has more than %d columns", at.row+1, excelColumns))
+	case text != "":
+		g.cells = append(g.cells, gridCell{at, text, format})
+		g.charge(len(text))
 	}
 }
 
-func (g *Grid) putText(at position, text string) { g.put(at, g.store.keep(text), noStyle) }
+func (g *Grid) putShared(at position, i int) {
+	if i < 0 || i >= len(g.shared) {
+		g.fail(errors.New("a cell names a text that is not there"))
+		return
+	}
+	g.textBytes -= len(g.shared[i]) // it is held only once
+	g.put(at, g.shared[i], nil)
+}
+
+// putNumber puts a number as a day if its format shows one, and otherwise as the shortest digits that give it.
+// So 20.292999999999999 is 20.293 again, and a scale applies to it exactly.
+func (g *Grid) putNumber(at position, number float64, style int) {
+	// A smaller count is a year in a cell that has a date's format by mistake. A larger one is past the year 9999.
+	const firstDay, lastDay, daysBefore1904 = 3000, 2_958_465, 1462
+	switch format := g.format(style); {
+	case format == nil || !format.isDate:
+		g.put(at, formatNumber(number), format)
+	case firstDay <= number && number <= lastDay:
+		if g.from1904 {
+			number += daysBefore1904
+		}
+		g.put(at, time.Date(1899, 12, 30+int(number), 0, 0, 0, 0, time.UTC).Format(time.DateOnly), nil)
+	default:
+		g.put(at, formatNumber(number), nil)
+	}
+}
+
+func formatNumber(number float64) string { return strconv.FormatFloat(number, 'f', -1, 64) }
 
 // merge records a merged range. Its value will be repeated in each of its rows, but not in each of its columns:
 // that would turn a title into a header, and one figure into several.
 func (g *Grid) merge(first position, lastRow int32) {
 	if lastRow > first.row {
-		g.merges = append(g.merges, merge{first, lastRow})
-		g.store.items++
+		g.lastRows[first] = lastRow
+		g.charge(0)
 	}
+}
+
+// A Row is one row of a grid. Its slices are reused for the next.
+type Row struct {
+	Line    int // counted from 1
+	Cells   []string
+	Formats []*NumberFormat // by column; nil where the cell is no number, or shows only the number
+}
+
+func (r *Row) place(cell gridCell) {
+	for len(r.Cells) <= int(cell.column) {
+		r.Cells, r.Formats = append(r.Cells, ""), append(r.Formats, nil)
+	}
+	r.Cells[cell.column], r.Formats[cell.column] = cell.text, cell.format
 }
 
 // Scan visits the rows from top to bottom.
 func (g *Grid) Scan(visit func(Row) error) error {
 	slices.SortFunc(g.cells, func(a, b gridCell) int { return cmp.Compare(a.row, b.row) })
-	lastRows := make(map[position]int32, len(g.merges))
-	for _, m := range g.merges {
-		lastRows[m.first] = m.lastRow
-	}
-	type repeated struct {
-		gridCell
-		lastRow int32
-	}
-	repeating := map[uint16]repeated{} // by column
-
+	repeating := map[int32]gridCell{} // the first cells of the merged ranges that are open, by column
 	var row Row
 	for rest := g.cells; len(rest) > 0; {
 		number := rest[0].row
-		row = Row{Line: int(number) + 1, Cells: row.Cells[:0], Formats: row.Formats[:0]}
+		row = Row{int(number) + 1, row.Cells[:0], row.Formats[:0]}
 		for column, above := range repeating {
-			if above.lastRow < number {
+			if g.lastRows[above.position] < number {
 				delete(repeating, column)
 			} else {
-				g.place(&row, above.gridCell)
+				row.place(above)
 			}
 		}
 		for ; len(rest) > 0 && rest[0].row == number; rest = rest[1:] {
@@ -136,9 +124,9 @@ func (g *Grid) Scan(visit func(Row) error) error {
 			if _, isCovered := repeating[cell.column]; isCovered {
 				continue // a value that was left behind in a merged range is not shown
 			}
-			g.place(&row, cell)
-			if lastRow, ok := lastRows[position{cell.row, cell.column}]; ok {
-				repeating[cell.column] = repeated{cell, lastRow}
+			row.place(cell)
+			if g.lastRows[cell.position] > number {
+				repeating[cell.column] = cell
 			}
 		}
 		if err := visit(row); err != nil {
@@ -146,13 +134,4 @@ func (g *Grid) Scan(visit func(Row) error) error {
 		}
 	}
 	return nil
-}
-
-func (g *Grid) place(row *Row, cell gridCell) {
-	for len(row.Cells) <= int(cell.column) {
-		row.Cells = append(row.Cells, "")
-		row.Formats = append(row.Formats, nil)
-	}
-	row.Cells[cell.column] = g.store.text(cell.text)
-	row.Formats[cell.column] = g.store.format(int(cell.style))
 }

@@ -6,7 +6,16 @@
 package workbook
 
 import (
+	"cmp"
+
 	"gdprank/node/intake/refusal"
+)
+
+// The bounds of what one workbook holds in memory. It cannot be streamed: its merged cells are listed last.
+const (
+	maxSheets = 200
+	maxItems  = 1_500_000 // filled cells, shared strings and merged ranges
+	maxText   = 24 << 20
 )
 
 // A Sheet is one sheet of a workbook.
@@ -16,15 +25,54 @@ type Sheet struct {
 	Read   func() (*Grid, error)
 }
 
-// A Row is one row of a grid. Its slices are reused for the next.
-type Row struct {
-	Line    int // counted from 1
-	Cells   []string
-	Formats []*NumberFormat // by column; nil where the cell is no number, or shows only the number
+// A book is what the sheets of one workbook share, in either format. Reading stops at its first error, so the steps
+// of that need not check each other.
+type book struct {
+	sheets   []Sheet
+	shared   []string // the texts that cells name by their number
+	from1904 bool     // its dates are counted from that year
+
+	styles  []int                 // the number of each style's format
+	codes   map[int]string        // of the workbook's own formats, by number
+	formats map[int]*NumberFormat // those that have been parsed
+
+	items, textBytes int
+	err              error
 }
 
-const maxSheets = 200
+func newBook() *book { return &book{codes: map[int]string{}, formats: map[int]*NumberFormat{}} }
 
-func tooManySheets() error {
-	return refusal.OverLimit("the workbook has more than %d sheets", maxSheets)
+// fail ends the reading, unless the error is nil.
+func (b *book) fail(err error) { b.err = cmp.Or(b.err, err) }
+
+// charge accounts for one more item in memory, with so many bytes of text.
+func (b *book) charge(bytes int) {
+	b.items++
+	b.textBytes += bytes
+	if b.items > maxItems || b.textBytes > maxText {
+		b.fail(refusal.OverLimit("the file has more than %d filled cells, or over %d MiB of text in them", maxItems, maxText>>20))
+	}
+}
+
+func (b *book) addSheet(s Sheet) {
+	if b.sheets = append(b.sheets, s); len(b.sheets) > maxSheets {
+		b.fail(refusal.OverLimit("the workbook has more than %d sheets", maxSheets))
+	}
+}
+
+func (b *book) share(text string) {
+	b.shared = append(b.shared, text)
+	b.charge(len(text))
+}
+
+// format returns the number format of a style, or nil if that shows nothing but the number.
+func (b *book) format(style int) *NumberFormat {
+	if style < 0 || style >= len(b.styles) {
+		return nil
+	}
+	number := b.styles[style]
+	if _, ok := b.formats[number]; !ok {
+		b.formats[number] = parseFormat(cmp.Or(b.codes[number], builtInFormats[number]))
+	}
+	return b.formats[number]
 }

@@ -25,15 +25,7 @@ func OpenXLS(data []byte) ([]Sheet, error) {
 	if err != nil {
 		return nil, err
 	}
-	var x xls
-	if err := x.parse(stream); err != nil {
-		return nil, err
-	}
-	var sheets []Sheet
-	for _, s := range x.sheets {
-		sheets = append(sheets, Sheet{s.name, s.hidden, func() (*Grid, error) { return s.cells, nil }})
-	}
-	return sheets, nil
+	return parseBIFF(stream)
 }
 
 // workbookStream takes the workbook's records out of their compound file.

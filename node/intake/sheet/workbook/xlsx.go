@@ -4,9 +4,9 @@ import (
 	"archive/zip"
 	"cmp"
 	"context"
-	"encoding/xml"
 	"fmt"
 	"path"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -15,157 +15,177 @@ import (
 
 // An xlsx is a zip of XML parts. They are streamed here, because the libraries for it build each row, and every part
 // but the sheets, as a tree of any size: a body of 254 KiB took 3 GB.
-
-const (
-	maxXML         = 100 << 20 // bytes that are read of one workbook
-	maxSettingsXML = 16 << 20  // of one part that holds no cells
-)
-
-// An xlsx is a workbook whose sheets have not been read yet.
 type xlsx struct {
+	*book
 	ctx   context.Context
 	parts map[string]*zip.File // by name, in small letters
+	links map[string]string    // the names of parts, by the id and by the kind of the workbook's link to them
 	left  uint64               // of maxXML
-
-	links    map[string]string // the names of parts, by the id and by the kind of the workbook's link to them
-	sheets   []xlsxSheet
-	from1904 bool
-	store    store
-	shared   []span
-}
-
-type xlsxSheet struct {
-	name, link string
-	hidden     bool
 }
 
 // OpenXLSX reads all of a workbook but its sheets. Reading stops when the context ends.
 func OpenXLSX(ctx context.Context, archive *zip.Reader) ([]Sheet, error) {
 	x := &xlsx{
-		ctx: ctx, parts: map[string]*zip.File{}, left: maxXML,
+		book: newBook(), ctx: ctx, parts: map[string]*zip.File{}, left: maxXML,
 		links: map[string]string{"officeDocument": "xl/workbook.xml", "styles": "xl/styles.xml", "sharedStrings": "xl/sharedstrings.xml"},
 	}
 	for _, part := range archive.File {
 		x.parts[partName(part.Name)] = part
 	}
-	if err := x.readLinks(""); err != nil {
-		return nil, err
+	x.readLinks("")
+	x.readSheetList(x.links["officeDocument"])
+	x.readStyles()
+	for e := range x.elements(x.links["sharedStrings"], maxXML) {
+		if e.name == "si" {
+			x.share(asTyped(e.richText()))
+		}
 	}
-	main := x.links["officeDocument"]
-	if err := cmp.Or(x.readLinks(main), x.readSheetList(main), x.readStyles(), x.readSharedStrings()); err != nil {
-		return nil, err
-	}
-	var sheets []Sheet
-	for _, s := range x.sheets {
-		sheets = append(sheets, Sheet{s.name, s.hidden, func() (*Grid, error) { return x.readSheet(s) }})
-	}
-	return sheets, nil
+	return x.sheets, x.err
 }
 
 func partName(name string) string { return strings.ToLower(strings.ReplaceAll(name, `\`, "/")) }
 
-// scan streams the part with a name, if there is one and it is within a limit.
-func (x *xlsx) scan(name string, limit uint64, handler xmlHandler) error {
-	part, ok := x.parts[name]
-	switch {
-	case !ok:
-		return nil
-	case part.UncompressedSize64 > x.left:
-		return refusal.OverLimit("the workbook has over %d MiB of XML", maxXML>>20)
-	case part.UncompressedSize64 > limit:
-		return refusal.OverLimit("the workbook's part %s is over %d MiB", refusal.Quote(part.Name), limit>>20)
-	}
-	x.left -= part.UncompressedSize64
-	return scanXML(x.ctx, part, handler)
-}
-
 // readLinks reads the links of a part, or for the empty name those of the whole file.
-func (x *xlsx) readLinks(part string) error {
+func (x *xlsx) readLinks(part string) {
 	folder, name := path.Split(part)
-	return x.scan(folder+"_rels/"+name+".rels", maxSettingsXML, xmlHandler{start: func(e xml.StartElement) error {
-		if e.Name.Local != "Relationship" {
-			return nil
-		}
-		target, isAbsolute := strings.CutPrefix(partName(attribute(e, "Target")), "/")
+	for e := range x.elements(folder+"_rels/"+name+".rels", maxSettingsXML) {
+		target, isAbsolute := strings.CutPrefix(partName(e.attribute("Target")), "/")
 		if !isAbsolute {
 			target = path.Join(folder, target)
 		}
-		x.links[attribute(e, "Id")] = target
-		x.links[path.Base(attribute(e, "Type"))] = target
-		return nil
-	}})
+		x.links[e.attribute("Id")], x.links[path.Base(e.attribute("Type"))] = target, target
+	}
 }
 
-func (x *xlsx) readSheetList(main string) error {
-	return x.scan(main, maxSettingsXML, xmlHandler{start: func(e xml.StartElement) error {
-		switch e.Name.Local {
-		case "workbookPr":
-			if value := attribute(e, "date1904"); value == "1" || value == "true" {
-				x.from1904 = true
+func (x *xlsx) readSheetList(main string) {
+	x.readLinks(main)
+	for e := range x.elements(main, maxSettingsXML) {
+		if is1904, _ := strconv.ParseBool(e.attribute("date1904")); is1904 {
+			x.from1904 = true
+		}
+		if e.name == "sheet" {
+			name, part := e.attribute("name"), x.links[e.attribute("id")]
+			x.addSheet(Sheet{name, cmp.Or(e.attribute("state"), "visible") != "visible", func() (*Grid, error) { return x.readSheet(name, part) }})
+		}
+	}
+}
+
+func (x *xlsx) readStyles() {
+	var list string // that an element is in: others than these two have elements of the same names
+	for e := range x.elements(x.links["styles"], maxSettingsXML) {
+		switch {
+		case e.depth == 2:
+			list = e.name
+		case e.name == "numFmt" && list == "numFmts":
+			x.codes[e.number("numFmtId")] = e.attribute("formatCode")
+		case e.name == "xf" && list == "cellXfs":
+			x.styles = append(x.styles, e.number("numFmtId"))
+		}
+	}
+}
+
+func (x *xlsx) readSheet(name, part string) (*Grid, error) {
+	if x.parts[part] == nil {
+		return nil, fmt.Errorf("the sheet %s is missing", refusal.Quote(name))
+	}
+	grid, at := x.newGrid(), position{row: -1}
+	for e := range x.elements(part, maxXML) {
+		switch e.name { // a row or a cell that does not say where it is follows the one before it
+		case "row":
+			at = position{row: at.row + 1}
+			if number := e.attribute("r"); number != "" {
+				at.row = positionOf(number).row
 			}
-		case "sheet":
-			state := attribute(e, "state")
-			x.sheets = append(x.sheets, xlsxSheet{attribute(e, "name"), attribute(e, "id"), state != "" && state != "visible"})
+		case "c":
+			if reference := e.attribute("r"); reference != "" {
+				at.column = positionOf(reference).column
+			}
+			readCell(e, at, grid)
+			at.column++
+		case "mergeCell":
+			first, last, _ := strings.Cut(e.attribute("ref"), ":")
+			grid.merge(positionOf(first), positionOf(last).row)
 		}
-		if len(x.sheets) > maxSheets {
-			return tooManySheets()
-		}
-		return nil
-	}})
+	}
+	return grid, x.err
 }
 
-func (x *xlsx) readStyles() error {
-	const maxStyles = 1 << 16 // Excel's own limit is a little lower
-	var (
-		codes  = map[int]string{}
-		styles []int
-		list   string // the list that the elements are in; others than these two have elements of the same names
-	)
-	start := func(e xml.StartElement) error {
-		number, _ := strconv.Atoi(attribute(e, "numFmtId")) // without one, it is the general format, 0
-		switch name := e.Name.Local; {
-		case name == "numFmts" || name == "cellXfs":
-			list = name
-		case name == "numFmt" && list == "numFmts":
-			codes[number] = attribute(e, "formatCode")
-		case name == "xf" && list == "cellXfs" && len(styles) < maxStyles:
-			styles = append(styles, number)
-		}
-		return nil
+// positionOf reads a reference such as B7. A part that is missing or unreadable is -1.
+func positionOf(reference string) position {
+	var column int32
+	for ; reference != "" && 'A' <= reference[0] && reference[0] <= 'Z' && column <= excelColumns; reference = reference[1:] {
+		column = column*26 + int32(reference[0]-'A') + 1
 	}
-	end := func(name string) error {
-		if name == list {
-			list = ""
-		}
-		return nil
-	}
-	err := x.scan(x.links["styles"], maxSettingsXML, xmlHandler{start: start, end: end})
-	x.store.formats = formatsOf(styles, codes)
-	return err
+	row, _ := strconv.ParseUint(reference, 10, 31)
+	return position{int32(row) - 1, column - 1}
 }
 
-func (x *xlsx) readSharedStrings() error {
-	var value xmlValue
-	start := func(e xml.StartElement) error {
-		value.start(e.Name.Local)
-		return nil
-	}
-	end := func(name string) error {
-		value.end(name)
-		if name == "si" {
-			x.shared = append(x.shared, x.store.keep(asTyped(value.take())))
-			x.store.items++
+// unsavedFormula stands in a cell whose formula was never calculated, so that it is not taken for a blank.
+const unsavedFormula = "(a formula with no saved value: open the workbook and save it again)"
+
+func readCell(cell element, at position, grid *Grid) {
+	var value, inline string
+	var hasFormula bool
+	for e := range cell.inside {
+		switch e.name {
+		case "f":
+			hasFormula = true
+		case "v":
+			value = unescape(e.text())
+		case "is":
+			inline = e.richText()
 		}
-		return x.store.check()
 	}
-	return x.scan(x.links["sharedStrings"], maxXML, xmlHandler{start, value.add, end})
+	text, kind := cmp.Or(inline, value), cmp.Or(cell.attribute("t"), "n") // some programs write a text in both
+	switch number, err := strconv.ParseFloat(strings.TrimSpace(text), 64); {
+	case text == "" && hasFormula && kind != "str": // a formula may give the empty text
+		grid.put(at, unsavedFormula, nil)
+	case kind == "s" && err == nil:
+		grid.putShared(at, int(number))
+	case kind == "s" && text != "":
+		grid.fail(err)
+	case kind == "b" && err == nil:
+		grid.put(at, strconv.FormatBool(number == 1), nil)
+	case kind == "n" && err == nil:
+		grid.putNumber(at, number, cell.number("s"))
+	default:
+		grid.put(at, asTyped(text), nil)
+	}
 }
 
-func (x *xlsx) readSheet(s xlsxSheet) (*Grid, error) {
-	name := x.links[s.link]
-	if x.parts[name] == nil {
-		return nil, fmt.Errorf("the sheet %s is missing", refusal.Quote(s.name))
+// richText joins the runs of the current element, less any guide to their pronunciation.
+func (r *xmlReader) richText() string {
+	var runs []string
+	for e := range r.inside {
+		switch e.name {
+		case "t":
+			runs = append(runs, e.text())
+		case "rPh":
+			e.text()
+		}
 	}
-	r := &cellReader{grid: Grid{store: &x.store}, shared: x.shared, epoch: epochOf(x.from1904), row: -1}
-	return &r.grid, x.scan(name, maxXML, xmlHandler{r.start, r.value.add, r.end})
+	return unescape(strings.Join(runs, ""))
+}
+
+// escapedUnit is how a workbook writes a character that XML cannot hold: _x000D_ is a carriage return.
+var escapedUnit = regexp.MustCompile(`_x[[:xdigit:]]{4}_`)
+
+func unescape(text string) string {
+	if !strings.Contains(text, "_x") {
+		return text
+	}
+	return escapedUnit.ReplaceAllStringFunc(text, func(escaped string) string {
+		unit, _ := strconv.ParseUint(escaped[2:6], 16, 16)
+		return string(rune(unit))
+	})
+}
+
+// asTyped shortens a number that was stored as text with all the digits of a float, such as 20.292999999999999.
+func asTyped(text string) string {
+	if 16 < len(text) && len(text) < 30 && '0' <= text[0] && text[0] <= '9' && strings.Contains(text, ".") {
+		if number, err := strconv.ParseFloat(text, 64); err == nil {
+			return formatNumber(number)
+		}
+	}
+	return text
 }
