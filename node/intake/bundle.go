@@ -32,7 +32,7 @@ func (r *request) readMembers(ctx context.Context, bundle *sheet.Bundle) (Result
 	case 0:
 		return Result{}, refusal.New(refusal.Wrong, "there is no %s inside, and so no %s figure", noun, name)
 	case 1:
-		return r.readMember(ctx, bundle.Members[0])
+		return r.read(ctx, bundle.Members[0].Open)
 	}
 	var (
 		best    Result
@@ -41,7 +41,7 @@ func (r *request) readMembers(ctx context.Context, bundle *sheet.Bundle) (Result
 		boards  []string // that would take some member
 	)
 	for _, member := range bundle.Members {
-		result, err := r.readMember(ctx, member)
+		result, err := r.read(ctx, member.Open)
 		if err == nil && result.unclear {
 			err = refusal.New(refusal.Wrong, "%s", result.Suspicion.Reason).Having(refusal.FoundOtherSeries)
 		}
@@ -81,14 +81,6 @@ func (r *request) readMembers(ctx context.Context, bundle *sheet.Bundle) (Result
 		best.Reading.Notes = append(best.Reading.Notes, fmt.Sprintf("read the %s %s; no other holds %s", noun, refusal.Quote(holders[0]), name))
 	}
 	return best, nil
-}
-
-func (r *request) readMember(ctx context.Context, member sheet.Member) (Result, error) {
-	content, err := member.Open()
-	if err != nil {
-		return Result{}, err
-	}
-	return r.read(ctx, content)
 }
 
 // withNew appends the values that a list lacks.

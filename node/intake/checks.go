@@ -8,9 +8,7 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"time"
 
-	"gdprank/node/check"
 	"gdprank/node/gdp"
 	"gdprank/node/intake/meaning"
 	"gdprank/node/intake/refusal"
@@ -19,10 +17,17 @@ import (
 
 // This file has the checks that hold for a table and for JSON records alike.
 
-// A verdict collects all that is to be said about a body: causes to refuse it, and remarks for its receipt.
+// A verdict collects what a body has given, and all that is to be said about it: causes to refuse it, and remarks for
+// its receipt.
 type verdict struct {
+	*request
+	figures []gdp.Observation
+	sizes   sizes
+	bad     badRows
+
 	causes  Refusal
 	remarks []string
+	result  Result
 }
 
 // refuse adds a cause. The option is the one that mends it, or empty if none does.
@@ -32,23 +37,24 @@ func (v *verdict) remark(format string, args ...any) {
 	v.remarks = append(v.remarks, fmt.Sprintf(format, args...))
 }
 
-// err returns the refusal, or nil if there is no cause for one. A suspicion is no cause, but is named with any other.
-func (v *verdict) err(found refusal.Finding, suspicion *check.Suspicion) error {
+// conclude returns the result, unless there is a cause to refuse. A suspicion is no cause, but is named with any other.
+func (v *verdict) conclude(found refusal.Finding) (Result, error) {
 	if v.causes.Detail == "" {
-		return nil
+		v.result.Observations, v.result.BadRows, v.result.Skipped.Invalid = v.figures, v.bad.First, v.bad.Count
+		return v.result, nil
 	}
 	refused := v.causes
-	if suspicion != nil {
-		refused.Add("", "%s", suspicion.Reason)
-		refused.Needs, refused.Boards = withNew(refused.Needs, suspicion.Needs...), suspicion.Boards
+	if s := v.result.Suspicion; s != nil {
+		refused.Add("", "%s", s.Reason)
+		refused.Needs, refused.Boards = withNew(refused.Needs, s.Needs...), s.Boards
 	}
 	refused.Kind = refusal.Wrong
-	return refused.Having(found)
+	return Result{}, refused.Having(found)
 }
 
-// findingOf returns how near a body with so many good figures has come to being read.
-func findingOf(figures int) refusal.Finding {
-	if figures > 0 {
+// found returns how near the body has come to being read.
+func (v *verdict) found() refusal.Finding {
+	if len(v.figures) > 0 {
 		return refusal.FoundFigures
 	}
 	return refusal.FoundNothing
@@ -58,31 +64,31 @@ func tooManyFigures() error {
 	return refusal.New(refusal.TooLarge, "the body holds more than %d figures: send it in parts", gdp.MaxFigures)
 }
 
-// countCountries counts the different countries of some figures, up to a limit.
-func countCountries(figures []gdp.Observation, limit int) (count int) {
-	var seen countrySet
-	for i := 0; i < len(figures) && count < limit; i++ {
-		if !seen.has(figures[i].Country) {
-			seen.add(figures[i].Country)
+// countCountries counts the different countries of the figures, up to a limit.
+func (v *verdict) countCountries(limit int) (count int) {
+	var seen [gdp.CountryCodes]bool
+	for i := 0; i < len(v.figures) && count < limit; i++ {
+		if country := v.figures[i].Country; !seen[country] {
+			seen[country] = true
 			count++
 		}
 	}
 	return count
 }
 
-func isTable(figures []gdp.Observation) bool {
-	return len(figures) >= ranking.TableSize && countCountries(figures, ranking.TableSize) == ranking.TableSize
+func (v *verdict) isTable() bool {
+	return len(v.figures) >= ranking.TableSize && v.countCountries(ranking.TableSize) == ranking.TableSize
 }
 
 // checkForecasts refuses undated figures for a year that has not ended, since nothing tells where forecasts start.
 // A few countries may be given for the current year, as a correction is.
-func (v *verdict) checkForecasts(figures []gdp.Observation, now time.Time) {
-	firstOpen := gdp.Year(now.UTC().Year())
-	if !isTable(figures) {
+func (v *verdict) checkForecasts() {
+	firstOpen := gdp.Year(v.Now.UTC().Year())
+	if !v.isTable() {
 		firstOpen++
 	}
-	for i := range figures {
-		if o := &figures[i]; o.Year >= firstOpen && o.AsOf == gdp.Undated && o.Claim == gdp.Unstated && !v.causes.Asks("as_of") {
+	for _, o := range v.figures {
+		if o.Year >= firstOpen && o.AsOf == gdp.Undated && o.Claim == gdp.Unstated && !v.causes.Asks("as_of") {
 			v.refuse("as_of", "the table has figures for %d, which has not ended, but no release date, so nothing tells where its forecasts start: "+
 				"pass the date of publication, not of download, as as_of=YYYY-MM", o.Year)
 		}
@@ -98,7 +104,6 @@ type sizes struct {
 
 	// Of those whose scale the unit option sets. Rows with scales of their own must not hide one that lacks it.
 	count, nonzero, tiny int
-	countries            []gdp.Country // the first few
 	largest              gdp.Observation
 	largestText          string    // as it was written
 	largestScale         gdp.Scale // in which it was read
@@ -118,9 +123,6 @@ func (s *sizes) add(o *gdp.Observation, text string, scale gdp.Scale, byDefault 
 			s.tiny++
 		}
 	}
-	if s.count > 1 && len(s.countries) < ranking.TableSize { // a single figure is spared the list
-		s.countries = withNew(s.countries, s.largest.Country, o.Country)
-	}
 	if o.Value > s.largest.Value {
 		s.largest, s.largestText, s.largestScale = *o, text, scale
 	}
@@ -135,14 +137,14 @@ func (s *sizes) adjustable(scale gdp.Scale, figures int) gdp.Scale {
 }
 
 // checkSize refuses figures that are too small to be in whole units, unless the request vouches for their scale.
-func (v *verdict) checkSize(s *sizes, r *request) {
-	series := r.Series
+func (v *verdict) checkSize() {
+	s, series := &v.sizes, v.Series
 	least := series.LargestOfFew
-	if len(s.countries) >= ranking.TableSize || s.besideScaledRows {
+	if s.count >= ranking.TableSize && v.isTable() || s.besideScaledRows {
 		least = series.LargestOfMany
 	}
 	switch {
-	case r.scale != gdp.Unscaled || v.causes.Asks("unit"):
+	case v.scale != gdp.Unscaled || v.causes.Asks("unit"):
 	case series.Unit == meaning.Percent && s.nonzero >= 10 && 4*s.tiny >= 3*s.nonzero:
 		v.refuse("unit", "%d of %d figures are within %g of zero, so they seem to be fractions and not %s: "+
 			"if 0.025 means 2.5%%, multiply them by 100 (unit=ones takes the figures as they stand)", s.tiny, s.nonzero, tinyRate, series.UnitName)
@@ -176,34 +178,36 @@ type badRows struct {
 	largestBare, largestScaled float64
 }
 
-// add takes one bad row. The place is the zero one if the row names none that is known.
-func (b *badRows) add(line int, f refusal.Fault, place gdp.Place, series *meaning.Series) {
-	b.Add(line, f.Value, f.Err)
-	b.scaleIsWrong = b.scaleIsWrong || errors.Is(f.Err, meaning.ErrOverLimit) || errors.Is(f.Err, errUnclearScale)
-	b.hasLeader = b.hasLeader || place.Kind == gdp.IsCountry && slices.Contains(series.Leaders, place.Country.String())
+// reject takes one bad row. The place is the zero one if the row names none that is known.
+func (v *verdict) reject(line int, err error, place gdp.Place) {
+	b := &v.bad
+	b.Add(line, err)
+	b.scaleIsWrong = b.scaleIsWrong || errors.Is(err, meaning.ErrOverLimit) || errors.Is(err, errUnclearScale)
+	b.hasLeader = b.hasLeader || place.Kind == gdp.IsCountry && slices.Contains(v.Series.Leaders, place.Country.String())
 }
 
-var errNotACountry = errors.New("not a country")
+// A notACountry is the error for a text that is none. Its message looks for a suggestion, which is slow, so it is made
+// only for the rows that are listed.
+type notACountry string
 
-// notACountry says why a text is none. If nobody will see the message, it spares the search for a suggestion.
-func (b *badRows) notACountry(text string, unseen bool) refusal.Fault {
-	f := refusal.Fault{Value: text, Err: errNotACountry}
+func (text notACountry) Error() string {
 	if text == "NA" {
-		f.Err = errMissingCode
-	} else if !unseen && !b.Full() {
-		_, f.Err = gdp.FindCountry(text)
+		return `"NA" stands among longer codes or names, so it may say that the country is missing: for Namibia, write NAM`
 	}
-	return f
+	_, err := gdp.FindCountry(string(text))
+	return fmt.Sprint(err)
 }
 
-// noteUnknown remembers a place that has a figure, and is not known. It stops at more than there are countries.
-func (b *badRows) noteUnknown(place string) {
+// notACountry returns the error for a place that has a figure. It remembers those that are not known, up to more than
+// there are countries.
+func (b *badRows) notACountry(text string, place gdp.Place) error {
 	if b.unknownPlaces == nil {
 		b.unknownPlaces = map[string]bool{}
 	}
-	if len(b.unknownPlaces) < 1000 {
-		b.unknownPlaces[refusal.Clip(place, 80)] = true
+	if place.Kind == gdp.IsUnknown && len(b.unknownPlaces) < 1000 {
+		b.unknownPlaces[refusal.Clip(text, 80)] = true
 	}
+	return refusal.About(text, notACountry(text))
 }
 
 // areOtherPlaces reports whether so many places are unknown that the countries beside them may be none either.
@@ -227,16 +231,10 @@ func (b *badRows) lose(text string, scale gdp.Scale) {
 	}
 }
 
-// merge takes in the bad rows that a later step found among the same lines.
-func (b *badRows) merge(other *badRows) {
-	b.Merge(other.BadRows)
-	b.scaleIsWrong, b.hasLeader = b.scaleIsWrong || other.scaleIsWrong, b.hasLeader || other.hasLeader
-	b.largestBare, b.largestScaled = max(b.largestBare, other.largestBare), max(b.largestScaled, other.largestScaled)
-}
-
 // checkBadRows refuses a body for its bad rows, unless the request skips them and they may be skipped.
 // It advises skipping only if the good figures would still give a true ranking. The scale is the default one.
-func (v *verdict) checkBadRows(bad *badRows, good []gdp.Observation, scale gdp.Scale, r *request) {
+func (v *verdict) checkBadRows(scale gdp.Scale) {
+	bad, good := &v.bad, v.figures
 	if bad.Count == 0 {
 		return
 	}
@@ -253,9 +251,9 @@ func (v *verdict) checkBadRows(bad *badRows, good []gdp.Observation, scale gdp.S
 			text, option = text+": if the figures are not in "+scale.String()+"s, pass their scale as unit=", "unit"
 		}
 	case len(good) == 0:
-	case bad.areOtherPlaces(countCountries(good, gdp.CountryCodes)):
+	case bad.areOtherPlaces(v.countCountries(gdp.CountryCodes)):
 		text += " (too many of the places are not countries, so the others may only have a country's code or name, and no row can be skipped)"
-	case r.SkipInvalid:
+	case v.SkipInvalid:
 		return
 	case bad.hasLeader || max(bad.largestScaled, bad.largestBare*math.Pow10(scale.Power())) > lastOfTop(good):
 		text += " (mend the rows: without them, the ranking would lack some of its largest figures)"
@@ -308,31 +306,20 @@ func keepLast(figures []gdp.Observation, replaced func(earlier, later int)) []gd
 	return slices.Clip(kept)
 }
 
-// inRuns reports whether each country comes in one run, whose years only rise or only fall.
+// inRuns reports whether each country comes in one run, with no year twice.
 // Published tables do, which shows them free of repeats at a fraction of a map's cost.
 func inRuns(figures []gdp.Observation) bool {
-	var seen countrySet
-	runStart := 0
-	for i := range figures {
-		country, year := figures[i].Country, figures[i].Year
-		if i == 0 || country != figures[i-1].Country {
-			if seen.has(country) {
-				return false
-			}
-			seen.add(country)
-			runStart = i
-			continue
-		}
-		rising := figures[runStart].Year < figures[runStart+1].Year
-		if last := figures[i-1].Year; year == last || (year > last) != rising {
+	var seen [gdp.CountryCodes]bool
+	var runWith [gdp.LastYear + 1]int32 // the last that had each year
+	var run int32
+	for i, o := range figures {
+		if !seen[o.Country] {
+			seen[o.Country] = true
+			run++
+		} else if o.Country != figures[i-1].Country || runWith[o.Year] == run {
 			return false
 		}
+		runWith[o.Year] = run
 	}
 	return true
 }
-
-// A countrySet has a bit for every three-letter code.
-type countrySet [1 << 15 / 64]uint64
-
-func (s *countrySet) add(c gdp.Country)      { s[c/64] |= 1 << (c % 64) }
-func (s *countrySet) has(c gdp.Country) bool { return s[c/64]&(1<<(c%64)) != 0 }

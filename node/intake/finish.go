@@ -22,7 +22,8 @@ func (t *table) finish() (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	f := finisher{table: t, description: words, numbers: string(t.texts), verdict: verdict{remarks: t.info.Remarks}}
+	f := finisher{table: t, description: words, numbers: string(t.texts)}
+	f.remarks, f.result.words = t.info.Remarks, words.words
 	found := t.found()
 	f.checkRivals()
 	if err := t.negatives.Err(); err != nil {
@@ -33,42 +34,40 @@ func (t *table) finish() (Result, error) {
 	f.noteLeftOut()
 
 	compared := append(t.figures, f.overLimit...) //nolint:gocritic // the figures themselves stay as they are
-	result := Result{words: words.words, Scale: f.sizes.adjustable(f.unitScale, len(compared))}
-	result.unclear = words.words.Unknown && fitOf(t.Series, words.words) != named
+	f.result.Scale = f.sizes.adjustable(f.unitScale, len(compared))
+	f.result.unclear = words.words.Unknown && fitOf(t.Series, words.words) != named
 	if !t.layout.isExport {
-		result.Suspicion = f.checkFigures(&t.request, compared, &f.sizes, &result, f.checkWords())
+		doubt := f.checkWords()
+		f.result.Suspicion = cmp.Or(f.checkFigures(compared), doubt)
 	}
 	if f.causes.Asks("unit") && !f.causes.Asks("year") && len(t.figures) > 0 && t.figures[0].Year == gdp.NoYear && !t.pending[0].hasYear {
 		f.causes.Detail += "; it names no year either, and year=YYYY would give it one"
 	}
 	if t.projected == none {
-		f.checkForecasts(t.figures, t.Now)
+		f.checkForecasts()
 	}
 	// Until the column is chosen, its bad rows and repeats may be those of the wrong one.
 	if t.rivals == nil {
-		f.checkBadRows(&t.bad, t.figures, f.unitScale, &t.request)
+		f.checkBadRows(f.unitScale)
 		f.dropRepeats()
 	}
 	if len(t.figures) == 0 && f.causes.Detail == "" {
 		return Result{}, refusal.New(refusal.Wrong, "the table holds no %s figure for any country: it has %d for aggregates, %d of other series and %d blanks",
 			t.Series.Name, t.skipped.Aggregates, t.skipped.OtherSeries, t.skipped.Blank)
 	}
-	if err := f.err(found, result.Suspicion); err != nil {
-		return Result{}, err
+	if f.causes.Detail == "" {
+		f.result.Skipped, f.result.Reading = t.skipped, f.reading()
+		if t.Series.ByCode {
+			f.result.Title, f.result.Unit = t.kept[0].title, t.kept[0].unit
+		}
 	}
-	t.skipped.Invalid = t.bad.Count
-	result.Observations, result.Skipped, result.BadRows, result.Reading = t.figures, t.skipped, t.bad.First, f.reading()
-	if t.Series.ByCode {
-		result.Title, result.Unit = t.kept[0].title, t.kept[0].unit
-	}
-	return result, nil
+	return f.conclude(found)
 }
 
 // A finisher gives a table's figures their defaults and values.
 type finisher struct {
 	*table
 	description
-	verdict
 	numbers string // the table's texts
 
 	// The defaults: what the request, the header and the notes say for figures that do not say it themselves.
@@ -77,7 +76,6 @@ type finisher struct {
 	unitScale    gdp.Scale
 	replacesRows bool // that scale also holds for rows that have one, unless theirs is fixed
 
-	sizes     sizes
 	foreign   []gdp.Observation // those beside another currency, which may be only their country's
 	overLimit []gdp.Observation // bad rows, which still show the scale of the table
 }
@@ -223,7 +221,6 @@ func (f *finisher) completeAll() {
 			starred = append(starred, c.year)
 		}
 	}
-	var rejected badRows
 	dropsForeign, kept := f.currenciesTellSeriesApart(), 0
 	for i := range f.figures {
 		o, d := &f.figures[i], &f.pending[i]
@@ -233,7 +230,7 @@ func (f *finisher) completeAll() {
 		case d.foreign && dropsForeign:
 			f.skipped.OtherSeries++
 			f.passedOver[o.Country] = "another currency"
-		case f.complete(i, starred, &rejected):
+		case f.complete(i, starred):
 			if d.foreign {
 				f.foreign = append(f.foreign, *o)
 			}
@@ -244,7 +241,6 @@ func (f *finisher) completeAll() {
 		}
 	}
 	f.figures, f.pending = f.figures[:kept], f.pending[:kept]
-	f.bad.merge(&rejected)
 }
 
 // currenciesTellSeriesApart reports whether some country has figures in dollars and in another currency for one year.
@@ -270,7 +266,7 @@ var (
 )
 
 // complete gives a figure its value, and what its row did not say. It reports whether the figure is good.
-func (f *finisher) complete(i int, starred []gdp.Year, rejected *badRows) bool {
+func (f *finisher) complete(i int, starred []gdp.Year) bool {
 	o, d := &f.figures[i], &f.pending[i]
 	if !d.hasYear {
 		o.Year = f.defaults.Year
@@ -309,8 +305,8 @@ func (f *finisher) complete(i int, starred []gdp.Year, rejected *badRows) bool {
 		f.overLimit = append(f.overLimit, *o)
 	}
 	if err != nil {
-		rejected.add(int(d.line), refusal.Fault{Value: f.text(i), Err: err}, gdp.Place{Kind: gdp.IsCountry, Country: o.Country}, f.Series)
-		rejected.lose(f.text(i), scale)
+		f.reject(int(d.line), refusal.About(f.text(i), err), gdp.Place{Kind: gdp.IsCountry, Country: o.Country})
+		f.bad.lose(f.text(i), scale)
 	}
 	if (err == nil || isOverLimit) && amount.Scale == gdp.Unscaled {
 		f.sizes.add(o, f.text(i), scale, byDefault)
@@ -341,19 +337,17 @@ func (f *finisher) noteLeftOut() {
 // dropRepeats keeps one of two equal figures. Two values for one country and year usually mean two series, so they
 // refuse the table even with skip_invalid.
 func (f *finisher) dropRepeats() {
-	var conflicts refusal.BadRows
+	listed := refusal.BadRows{First: f.causes.BadRows}
 	f.figures = keepLast(f.figures, func(earlier, later int) {
 		if o := f.figures[later]; o.Value != f.figures[earlier].Value {
 			err := fmt.Errorf("%s has two values, %s on line %d and %s on line %d: keep one", nameAndYear(o),
 				refusal.Quote(f.text(earlier)), f.pending[earlier].line, refusal.Quote(f.text(later)), f.pending[later].line)
-			conflicts.Add(int(f.pending[later].line), f.text(later), err)
+			if listed.Add(int(f.pending[later].line), refusal.About(f.text(later), err)); listed.Count == 1 {
+				f.refuse("", "%v", err)
+			}
 		}
 	})
-	if conflicts.Count > 0 {
-		f.refuse("", "%s", conflicts.First[0].Message)
-		conflicts.Merge(refusal.BadRows{First: f.causes.BadRows})
-		f.causes.BadRows = conflicts.First
-	}
+	f.causes.BadRows = listed.First
 }
 
 func nameAndYear(o gdp.Observation) string {

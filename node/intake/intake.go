@@ -118,14 +118,16 @@ func (r *request) readBody(ctx context.Context, body []byte) (result Result, err
 	if err := r.check(); err != nil {
 		return result, refusal.New(refusal.Malformed, "%v", err)
 	}
-	if len(body) > smallJSON || !sheet.IsJSON(body) {
+	isJSON := sheet.IsJSON(body) // the commonest body, which needs no opening
+	if len(body) > smallJSON || !isJSON {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeoutCause(ctx, timeLimit, errTooSlow)
 		defer cancel()
 	}
-	content, err := sheet.Open(ctx, body, r.ContentType, sheetConfig)
-	if err == nil {
-		result, err = r.read(ctx, content)
+	if isJSON {
+		result, err = r.readJSON(ctx, sheet.JSON{Data: body})
+	} else {
+		result, err = r.read(ctx, func() (sheet.Content, error) { return sheet.Open(ctx, body, r.ContentType, sheetConfig) })
 	}
 	if errors.Is(err, context.DeadlineExceeded) && errors.Is(context.Cause(ctx), errTooSlow) {
 		err = refusal.OverLimit("the body took over %v to read", timeLimit)
@@ -133,53 +135,16 @@ func (r *request) readBody(ctx context.Context, body []byte) (result Result, err
 	return result, err
 }
 
-func (r *request) read(ctx context.Context, content sheet.Content) (result Result, err error) {
-	if content.Bundle != nil {
-		return r.readBundle(ctx, content.Bundle)
+// read opens a body or a member of one, and reads what is in it.
+func (r *request) read(ctx context.Context, open func() (sheet.Content, error)) (Result, error) {
+	switch content, err := open(); content := content.(type) {
+	case *sheet.Bundle:
+		return r.readBundle(ctx, content)
+	case *sheet.Sheet:
+		return r.readSheet(content)
+	case sheet.JSON:
+		return r.readJSON(ctx, content)
+	default:
+		return Result{}, err
 	}
-	if content.Sheet == nil {
-		if result, err := r.readRecords(ctx, content.JSON); !errors.Is(err, errIsTable) {
-			return result, err
-		}
-		if content.Sheet, err = sheet.FromJSON(ctx, content); err != nil {
-			return result, err
-		}
-	}
-	result, err = r.readSheet(content.Sheet)
-	if refused, ok := errors.AsType[*Refusal](err); ok && refused.Found == refusal.FoundNothing {
-		err = cmp.Or(content.Sheet.NotATable, err)
-	}
-	return result, err
-}
-
-// readSheet holds back the first rows, makes a plan from them, and then streams all rows through a table.
-func (r *request) readSheet(s *sheet.Sheet) (Result, error) {
-	var (
-		first   head
-		t       *table
-		planErr error
-	)
-	rowsErr := s.Each(func(row sheet.Row) error {
-		if t != nil {
-			return t.take(row)
-		}
-		if first.add(row); first.isFull() {
-			t, planErr = newTable(*r, &s.Info, first.rows)
-		}
-		return planErr
-	})
-	broken, isRefusal := errors.AsType[*Refusal](rowsErr)
-	if rowsErr != nil && (!isRefusal || broken.Kind != refusal.Malformed) {
-		return Result{}, rowsErr
-	}
-	if t == nil && planErr == nil { // the sheet ended, or broke, before the head was full
-		t, planErr = newTable(*r, &s.Info, first.rows)
-	}
-	switch {
-	case broken != nil && t != nil: // a file of figures that breaks off must not be passed over for another in its archive
-		return Result{}, broken.Having(max(broken.Found, t.found()))
-	case broken != nil || planErr != nil:
-		return Result{}, cmp.Or(rowsErr, planErr)
-	}
-	return t.finish()
 }

@@ -164,20 +164,14 @@ func (t *table) nameOfSeries(d *description) string {
 	return refusal.Clip(d.naming, 200)
 }
 
-// An unconfirmed is a suspicion about the words of a table, which its figures may end.
-type unconfirmed struct {
-	check.Suspicion
-	figures []gdp.Observation // which end it if they match the series; nil if none can
-	unknown []string          // the texts with words that are not understood
-}
-
 // fewestToConfirm is how many countries must match to confirm what the words suggest.
 const fewestToConfirm = 3
 
-// checkWords says what is not understood, or not said, of the figures. It is nil if all is clear.
-func (f *finisher) checkWords() *unconfirmed {
+// checkWords says what is not understood, or not said, of the figures. It is nil if all is clear, or if the figures
+// confirm what the words suggest.
+func (f *finisher) checkWords() *check.Suspicion {
 	wanted, fit := f.Series, fitOf(f.Series, f.words)
-	d := &unconfirmed{check.Suspicion{ClearedBy: fewestToConfirm}, f.figures, f.unknown}
+	d, witnesses := &check.Suspicion{ClearedBy: fewestToConfirm}, f.figures
 	switch {
 	case f.foreign != nil:
 		var currencies []string
@@ -191,13 +185,13 @@ func (f *finisher) checkWords() *unconfirmed {
 				"if they are in %s, say so in their header", refusal.QuoteAll(currencies), f.foreign[0].Country.Name(), wanted.UnitName)
 			return nil
 		}
-		d.ClearedBy, d.figures = 0, f.foreign
+		d.ClearedBy, witnesses = 0, f.foreign
 		d.Reason = fmt.Sprintf("the currency column says %s, and the figures do not show that it only names each country's money. "+
 			"If they are all in %s, say so in their header", refusal.QuoteAll(currencies), wanted.UnitName)
 	case f.guessed || wanted.ByCode || f.kept == nil:
 		return nil
 	case f.words.Unknown && !f.words.Said.Has(meaning.DomesticProduct|meaning.Population):
-		d.ClearedBy, d.figures = 0, nil
+		d.ClearedBy, witnesses = 0, nil
 		d.Reason = fmt.Sprintf("the words %s are not understood, and none says that the figures are %s. If they are, say so in their header",
 			refusal.QuoteAll(f.unknown), wanted.Title)
 	case f.words.Unknown:
@@ -216,62 +210,58 @@ func (f *finisher) checkWords() *unconfirmed {
 	default:
 		return nil
 	}
-	return d
+	m := reference.Identify(wanted.Board, witnesses)
+	if !m.IsNear() || !f.isOwn(m) || m.Countries < fewestToConfirm && m.Figures < ranking.TableSize {
+		return d
+	}
+	if f.unknown != nil {
+		f.remark("the words %s are not understood: taken as %s, since the figures are near the World Bank's", refusal.QuoteAll(f.unknown), wanted.Title)
+	}
+	return nil
 }
 
-// checkFigures compares figures with the reference, and returns the suspicion that remains. Figures that match nothing
-// must at least be large enough.
-func (v *verdict) checkFigures(r *request, figures []gdp.Observation, bare *sizes, result *Result, d *unconfirmed) *check.Suspicion {
-	wanted := r.Series
-	match := reference.Identify(wanted.Board, figures)
-	isOwn := func(m reference.Match) bool { return m.Board == wanted.Board && m.Power == 0 }
-	isTable := match.Countries >= ranking.TableSize
-	if isTable && match.IsNear() && !isOwn(match) {
-		return mismatch(wanted, match, result)
+// isOwn reports whether figures are nearest to the wanted series, as they stand.
+func (r *request) isOwn(m reference.Match) bool { return m.Board == r.Series.Board && m.Power == 0 }
+
+// checkFigures compares figures with the reference, and returns any suspicion. Figures that match nothing must at
+// least be large enough.
+func (v *verdict) checkFigures(figures []gdp.Observation) *check.Suspicion {
+	match := reference.Identify(v.Series.Board, figures)
+	isTable, isOther := match.Countries >= ranking.TableSize, match.IsNear() && !v.isOwn(match)
+	if isTable && isOther {
+		return v.mismatch(match)
 	}
 	if !isTable || !match.IsNear() {
-		v.checkSize(bare, r)
+		v.checkSize()
 	}
-	if match.IsNear() && match.Figures >= fewestToConfirm && !isOwn(match) { // no cause for a refusal, but advice in one
-		s := mismatch(wanted, match, result)
+	if isOther && match.Figures >= fewestToConfirm { // no cause for a refusal, but advice in one
+		s := v.mismatch(match)
 		s.Reason = "the countries are too few to be sure, but " + s.Reason
 		if v.causes.Asks("unit") {
 			return s
 		}
 		v.remark("%s", s.Reason)
 	}
-	if outliers := match.Outliers(figures); isTable && isOwn(match) && outliers != nil {
+	if outliers := match.Outliers(figures); isTable && v.isOwn(match) && outliers != nil {
 		var texts []string
 		for _, o := range outliers[:min(len(outliers), 5)] {
 			texts = append(texts, nameAndYear(o)+" is "+gdp.InWords(o.Value))
 		}
-		return &check.Suspicion{ClearedBy: countCountries(figures, gdp.CountryCodes), Reason: fmt.Sprintf(
+		return &check.Suspicion{ClearedBy: v.countCountries(gdp.CountryCodes), Reason: fmt.Sprintf(
 			"some figures are over %d times off the World Bank's, though others are near: %s. Check their scale, and that the codes are of ISO 3166-1",
 			reference.FarOff, strings.Join(texts, "; "))}
 	}
-	if d == nil {
-		return nil
-	}
-	if len(d.figures) != len(figures) {
-		match = reference.Identify(wanted.Board, d.figures)
-	}
-	if match.IsNear() && isOwn(match) && (match.Countries >= fewestToConfirm || match.Figures >= ranking.TableSize) {
-		if d.unknown != nil {
-			v.remark("the words %s are not understood: taken as %s, since the figures are near the World Bank's", refusal.QuoteAll(d.unknown), wanted.Title)
-		}
-		return nil
-	}
-	return &d.Suspicion
+	return nil
 }
 
 // mismatch says which series or scale figures seem to have, and the option that would take them so.
-func mismatch(wanted *meaning.Series, match reference.Match, result *Result) *check.Suspicion {
+func (v *verdict) mismatch(match reference.Match) *check.Suspicion {
 	b := board.Held(match.Board)
 	s := &check.Suspicion{ClearedBy: ranking.TableSize, Reason: "the figures match the World Bank's " + b.Series.Title}
 	var options []string
-	if b.ID != wanted.Board {
+	if b.ID != v.Series.Board {
 		s.Reason += ", which has the board " + b.ID
-		if !result.Allows(b) {
+		if !v.result.Allows(b) {
 			s.Reason += ", though the table says otherwise"
 			return s
 		}
@@ -279,7 +269,7 @@ func mismatch(wanted *meaning.Series, match reference.Match, result *Result) *ch
 	}
 	if match.Power != 0 {
 		s.Reason += ", but are " + check.ScaleWords(match.Power)
-		if right, ok := result.Scale.Times(match.Power); ok && result.Scale != gdp.Unscaled {
+		if right, ok := v.result.Scale.Times(match.Power); ok && v.result.Scale != gdp.Unscaled {
 			s.Needs, options = append(s.Needs, "unit"), append(options, "unit="+b.Series.UnitFor(right))
 		} else {
 			s.Reason += ": correct the scale where it is written"

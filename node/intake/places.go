@@ -1,7 +1,6 @@
 package intake
 
 import (
-	"errors"
 	"regexp"
 	"slices"
 
@@ -29,9 +28,9 @@ func contradicts(name string, code gdp.Place) bool {
 // A place is what the cells of one row say of its country.
 type place struct {
 	gdp.Place
-	text   string        // the name, or failing that the code
-	shared uint8         // a bit for each of sharedNames that it has
-	fault  refusal.Fault // if the cells disagree
+	text   string // the name, or failing that the code
+	shared uint8  // a bit for each of sharedNames that it has
+	fault  error  // if the cells disagree
 }
 
 // A placeFinder tells which place a row is about. It remembers the last row, as long tables repeat each country.
@@ -45,19 +44,13 @@ type placeFinder struct {
 }
 
 func newPlaceFinder(p *plan) placeFinder {
-	ofLength := func(test func(int) bool) bool {
-		return p.any(p.countries[0], func(cell string) bool { return test(len(cell)) && isCountry(cell) })
-	}
-	return placeFinder{columns: p.countries, naIsNamibia: ofLength(func(n int) bool { return n == 2 }) || !ofLength(func(n int) bool { return n > 2 })}
+	isPair := func(cell string) bool { return len(cell) == 2 && isCountry(cell) }
+	return placeFinder{columns: p.countries, naIsNamibia: p.any(p.countries[0], isPair) || !p.any(p.countries[0], isCountry)}
 }
 
 // of returns the place of a row, which is valid until the next call.
 func (f *placeFinder) of(row *sheet.Row) *place {
-	same := f.cells != nil
-	for i := 0; same && i < len(f.cells); i++ {
-		same = f.cells[i] == row.Cell(f.columns[i].index)
-	}
-	if same {
+	if slices.EqualFunc(f.cells, f.columns, func(cell string, c column) bool { return cell == row.Cell(c.index) }) {
 		return &f.last
 	}
 	f.cells, f.last = f.cells[:0], place{}
@@ -96,5 +89,3 @@ func (f *placeFinder) take(cell string) {
 	}
 	p.text = cell
 }
-
-var errMissingCode = errors.New(`"NA" stands among longer codes or names, so it may say that the country is missing: for Namibia, write NAM`)

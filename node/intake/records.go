@@ -12,35 +12,39 @@ import (
 	"gdprank/node/intake/meaning"
 	"gdprank/node/intake/refusal"
 	"gdprank/node/intake/sheet"
-	"gdprank/node/wire"
 )
 
-// errIsTable says that JSON has more than readRecords takes, and is to be read as any other table.
+// errIsTable says that JSON is more than records with the documented keys, and is to be read as any other table.
 var errIsTable = errors.New("the JSON is a table")
 
-// readRecords reads JSON objects that have only the documented keys. Their meaning is fixed, so they need no plan,
+// readJSON first tries for objects that have only the documented keys. Their meaning is fixed, so they need no plan,
 // and one object costs only a few allocations. Of two figures for one country, year and as_of, the later wins.
 // Ten countries or more get a table's checks.
-func (r *request) readRecords(ctx context.Context, data []byte) (Result, error) {
-	if r.onlyLists {
-		return Result{}, errIsTable
+func (r *request) readJSON(ctx context.Context, text sheet.JSON) (Result, error) {
+	all := records{verdict: verdict{request: r}}
+	err := errIsTable
+	if !r.onlyLists {
+		err = sheet.EachRecord(ctx, text.Data, all.add)
 	}
-	all := records{request: r}
-	if err := sheet.EachRecord(ctx, data, all.add); err != nil {
-		if refused, ok := errors.AsType[*Refusal](err); ok {
-			refused.Found = findingOf(len(all.figures))
-		}
+	if err == nil && !all.isTableAfterAll() {
+		return all.finish()
+	}
+	if refused, ok := errors.AsType[*Refusal](err); ok {
+		refused.Found = all.found()
+	}
+	if err != nil && !errors.Is(err, errIsTable) {
 		return Result{}, err
 	}
-	return all.finish()
+	table, err := text.Sheet(ctx)
+	if err != nil {
+		return Result{}, err
+	}
+	return r.readSheet(table)
 }
 
 // records is what the records of a body have given so far.
 type records struct {
-	*request
-	figures []gdp.Observation
-	sizes   sizes
-	bad     badRows
+	verdict
 
 	// A program that names one figure wrongly must be told. In a table, these are only rows to pass over.
 	hasNull, hasAggregateOrZero bool
@@ -50,107 +54,98 @@ func (r *records) add(record *sheet.Record) error {
 	if record.Item > gdp.MaxFigures {
 		return tooManyFigures()
 	}
-	var fields object
-	f := fields.fill(record, r.Series)
+	var o object
+	err := o.fill(record, r.Series)
 	// A single object with an extra key is refused, since that may be a typo or a currency.
-	hasExtraKey := errors.Is(f.Err, errUnknownKey) || fields.repeatsValue
-	if record.IsFrame() || !record.Alone && (hasExtraKey || r.isLikeTable(record, &fields)) {
+	if record.IsFrame() || !record.Alone && o.isLikeRow {
 		return errIsTable
 	}
-	place := gdp.FindPlace(fields.text[keyCountry])
-	if f.Err == nil && place.Kind != gdp.IsCountry {
-		f = r.bad.notACountry(fields.text[keyCountry], false)
-		if place.Kind == gdp.IsUnknown {
-			r.bad.noteUnknown(f.Value)
-		}
+	place := gdp.FindPlace(o.text[keyCountry])
+	if err == nil {
+		err = r.addFigure(&o, place)
 	}
-	if f.Err == nil {
-		f = r.addFigure(&fields, place.Country)
+	if err == nil {
+		return nil
 	}
-	if f.Err != nil {
-		r.reject(record, &fields, place, f)
-	}
-	return nil
-}
-
-// isLikeTable reports whether a record with the key "value" has what only the row of a table may have: a unit in
-// words, such as "USD", or a word for a blank.
-func (r *records) isLikeTable(record *sheet.Record, fields *object) bool {
-	_, badUnit := r.Series.ParseUnit(fields.text[keyUnit])
-	value := fields.text[keyValue]
-	if badUnit == nil && (value == "" || !meaning.IsBlank(value)) {
-		return false
-	}
-	return slices.ContainsFunc(record.Fields, func(f sheet.Field) bool { return strings.EqualFold(string(f.Key), keyNames[keyValue]) })
-}
-
-func (r *records) addFigure(fields *object, c gdp.Country) refusal.Fault {
-	figure, text := gdp.Observation{Country: c}, fields.text[keyValue]
-	amount, own, f := fields.amount(r.Series)
-	if f.Err != nil {
-		return f
-	}
-	isBare := amount.Scale == gdp.Unscaled && own == gdp.Unscaled
-	var err error
-	if figure.Value, err = r.Series.Value(&amount, meaning.DecimalPoint, cmp.Or(own, r.scale)); err != nil {
-		r.hasAggregateOrZero = r.hasAggregateOrZero || amount.Zero
-		return refusal.Fault{Value: text, Err: err}
-	}
-	if f := fields.details(&figure, r.request); f.Err != nil {
-		return f
-	}
-	if isBare {
-		r.sizes.add(&figure, text, r.scale, true)
-	}
-	r.figures = append(r.figures, figure)
-	return refusal.Fault{}
-}
-
-func (r *records) reject(record *sheet.Record, fields *object, place gdp.Place, f refusal.Fault) {
-	r.hasNull = r.hasNull || fields.nullValue && !record.Alone
+	r.hasNull = r.hasNull || o.nullValue && !record.Alone
 	if place.Kind == gdp.IsAggregate {
 		r.hasAggregateOrZero = true
 	} else {
-		own, _ := r.Series.ParseUnit(fields.text[keyUnit]) // a bad unit is as good as none here
-		r.bad.lose(fields.text[keyValue], own)
+		r.bad.lose(o.text[keyValue], o.scale)
 	}
-	if record.InArray { // an array is often one line
-		f.Err = fmt.Errorf("item %d: %w", record.Item, f.Err)
+	if record.InArray && !r.bad.Full() { // an array is often one line
+		err = fmt.Errorf("item %d: %w", record.Item, err)
 	}
-	r.bad.add(record.Line(), f, place, r.Series)
+	r.reject(record.Line, err, place)
+	return nil
+}
+
+// addFigure gives a figure the year, date, claim and source of its object, or else the request's.
+func (r *records) addFigure(o *object, place gdp.Place) (err error) {
+	text := r.Series.WithoutSign(strings.TrimSpace(o.text[keyValue]))
+	amount, isAmount := meaning.ScanAmount(text)
+	switch {
+	case place.Kind != gdp.IsCountry:
+		return r.bad.notACountry(o.text[keyCountry], place)
+	case o.badUnit != nil:
+		return o.badUnit
+	case text == "":
+		return fmt.Errorf("%s is missing: give a number of %s", valueKey(r.Series), r.Series.UnitName)
+	case !isAmount:
+		return r.Series.NotAnAmount(text)
+	}
+	figure := gdp.Observation{Country: place.Country, Year: r.Year, AsOf: r.AsOf, Source: cmp.Or(o.text[keySource], r.Source)}
+	if figure.Value, err = r.Series.Value(&amount, meaning.DecimalPoint, cmp.Or(o.scale, r.scale)); err != nil {
+		r.hasAggregateOrZero = r.hasAggregateOrZero || amount.Zero
+		return err
+	}
+	var yearErr, dateErr error
+	if year := strings.TrimSpace(o.text[keyYear]); year != "" {
+		figure.Year, yearErr = meaning.ParseYear(year)
+	}
+	if date := strings.TrimSpace(o.text[keyAsOf]); date != "" {
+		figure.AsOf, dateErr = meaning.ParseAsOf(date, r.Now)
+	}
+	if figure.Claim, err = meaning.ParseClaim(o.text[keyProjected]); figure.Claim == gdp.Projection && figure.Year == gdp.NoYear {
+		err = refusal.About(o.text[keyProjected], errYearlessProjection)
+	}
+	if err := cmp.Or(yearErr, dateErr, err, meaning.CheckSource(figure.Source)); err != nil {
+		return err
+	}
+	if amount.Scale == gdp.Unscaled && o.scale == gdp.Unscaled {
+		r.sizes.add(&figure, text, r.scale, true)
+	}
+	r.figures = append(r.figures, figure)
+	return nil
+}
+
+// isTableAfterAll reports whether there are rows to pass over: blanks or, among ten countries, aggregates, zeros and
+// those with a source that says something like "PPP".
+func (r *records) isTableAfterAll() bool {
+	if !r.isTable() {
+		return r.hasNull && !r.SkipInvalid
+	}
+	const mostSources = 50
+	sources := []string{"", r.Source}
+	for i := 0; i < len(r.figures) && len(sources) < mostSources; i++ {
+		sources = withNew(sources, r.figures[i].Source)
+	}
+	return (r.hasNull || r.hasAggregateOrZero) && !r.SkipInvalid ||
+		slices.ContainsFunc(sources[2:], func(text string) bool { return basisOf(text).Has(r.Series.Unwanted()) })
 }
 
 func (r *records) finish() (Result, error) {
-	isTable := isTable(r.figures)
-	hasRowsToPassOver := r.hasNull || isTable && r.hasAggregateOrZero
-	if hasRowsToPassOver && !r.SkipInvalid || isTable && r.hasSourceOfOtherSeries() {
-		return Result{}, errIsTable
+	r.result.Scale = r.sizes.adjustable(r.scale, len(r.figures))
+	if r.isTable() {
+		r.result.Suspicion = r.checkFigures(r.figures)
+		r.checkForecasts()
 	}
-	var v verdict
-	result := Result{Skipped: wire.Skipped{Invalid: r.bad.Count}, BadRows: r.bad.First, Scale: r.sizes.adjustable(r.scale, len(r.figures))}
-	if isTable {
-		result.Suspicion = v.checkFigures(r.request, r.figures, &r.sizes, &result, nil)
-		v.checkForecasts(r.figures, r.Now)
-	}
-	v.checkBadRows(&r.bad, r.figures, r.scale, r.request)
+	r.checkBadRows(r.scale)
 	if len(r.figures) == 0 && r.bad.Count == 0 {
-		v.refuse("", "the array is empty, so it holds no %s figure", r.Series.Name)
+		r.refuse("", "the array is empty, so it holds no %s figure", r.Series.Name)
 	}
-	if err := v.err(findingOf(len(r.figures)), result.Suspicion); err != nil {
-		return Result{}, err
-	}
-	result.Observations = keepLast(r.figures, func(_, _ int) {})
-	return result, nil
-}
-
-// hasSourceOfOtherSeries reports whether one of the first few sources says something like "PPP".
-func (r *records) hasSourceOfOtherSeries() bool {
-	const most = 50
-	sources := []string{"", r.Source}
-	for i := 0; i < len(r.figures) && len(sources) < most; i++ {
-		sources = withNew(sources, r.figures[i].Source)
-	}
-	return slices.ContainsFunc(sources[2:], func(text string) bool { return basisOf(text).Has(r.Series.Unwanted()) })
+	r.figures = keepLast(r.figures, func(_, _ int) {})
+	return r.conclude(r.found())
 }
 
 // The documented keys of JSON, by their place in keyNames.
@@ -166,105 +161,59 @@ const (
 
 var keyNames = [...]string{"country", "value", "year", "unit", "source", "as_of", "projected"}
 
-// documentedKey finds a documented key, in any letter case.
-func documentedKey(name []byte, series *meaning.Series) (key int, ok bool) {
-	if series.Key != "" && strings.EqualFold(series.Key, string(name)) {
-		return keyValue, true
-	}
-	for key, known := range keyNames {
-		if len(known) == len(name) && strings.EqualFold(known, string(name)) {
-			return key, true
-		}
-	}
-	return 0, false
-}
-
 // valueKey returns the usual key of a figure of the series.
 func valueKey(series *meaning.Series) string { return cmp.Or(series.Key, keyNames[keyValue]) }
 
 // An object is a record with the documented keys.
 type object struct {
 	text      [len(keyNames)]string // empty where the key is missing or null
+	scale     gdp.Scale             // from its unit
+	badUnit   error
 	nullValue bool
 
-	repeatsValue bool // as the rows of a ranking do
+	// It has what only the row of a table may have: another key, two figures as in a ranking, or beside the key "value",
+	// a word for a blank or a unit in words, such as "USD".
+	isLikeRow bool
 }
 
-var errUnknownKey = errors.New("unknown key")
-
-// fill takes the keys of a record.
-func (o *object) fill(record *sheet.Record, series *meaning.Series) (f refusal.Fault) {
+// fill takes the keys of a record, in any letter case.
+func (o *object) fill(record *sheet.Record, series *meaning.Series) (err error) {
 	if record.Other != nil {
-		start := record.Other[:min(len(record.Other), 200)]
-		return refusal.Faultf(string(start), `is not an object such as {"country": "DEU", %q: 4.5e12}`, valueKey(series))
+		return refusal.Faultf(string(record.Other[:min(len(record.Other), 200)]), `is not an object such as {"country": "DEU", %q: 4.5e12}`, valueKey(series))
 	}
-	var given [len(keyNames)]bool
+	keys := keyNames
+	keys[keyValue] = valueKey(series)
+	var given [len(keys)]bool
 	var unknown []string
+	var saysValue bool
 	for _, field := range record.Fields {
-		key, ok := documentedKey(field.Key, series)
+		isNamed := func(name string) bool {
+			return len(name) == len(field.Key) && strings.EqualFold(name, string(field.Key))
+		}
+		key := slices.IndexFunc(keys[:], isNamed)
+		if isNamed(keyNames[keyValue]) {
+			key, saysValue = keyValue, true
+		}
 		switch {
-		case !ok:
+		case key < 0:
 			unknown = append(unknown, string(field.Key))
 		case field.IsNull():
 			o.nullValue = o.nullValue || key == keyValue
 		case given[key]:
-			o.repeatsValue = o.repeatsValue || key == keyValue
-			f = refusal.Faultf(string(field.Key), "is given twice in one object")
-			if key == keyValue && valueKey(series) != keyNames[keyValue] {
-				f = refusal.Faultf(string(field.Key), "is given twice in one object, where gdp and value mean the same")
-			}
+			o.isLikeRow = o.isLikeRow || key == keyValue
+			err = refusal.Faultf(string(field.Key), "gives the %s twice in one object", keyNames[key])
 		case field.IsNested():
-			f = refusal.Faultf(string(field.Key), "holds an object or an array: give one value")
+			err = refusal.Faultf(string(field.Key), "holds an object or an array: give one value")
 		default:
 			o.text[key], given[key] = field.Text(), true
 		}
 	}
+	o.scale, o.badUnit = series.ParseUnit(o.text[keyUnit])
+	value := o.text[keyValue]
+	o.isLikeRow = o.isLikeRow || unknown != nil || saysValue && (o.badUnit != nil || value != "" && meaning.IsBlank(value))
 	if unknown != nil {
-		keys := keyNames
-		keys[keyValue] = valueKey(series)
-		return refusal.Fault{Value: unknown[0], Err: fmt.Errorf("%w %s: the keys are %s, and %s is in %s",
-			errUnknownKey, refusal.QuoteAll(unknown), strings.Join(keys[:], ", "), keys[keyValue], series.UnitName)}
+		return refusal.About(unknown[0], fmt.Errorf("unknown key %s: the keys are %s, and %s is in %s",
+			refusal.QuoteAll(unknown), strings.Join(keys[:], ", "), keys[keyValue], series.UnitName))
 	}
-	return f
-}
-
-// amount reads the figure, and the scale that the object gives it.
-func (o *object) amount(series *meaning.Series) (amount meaning.Amount, scale gdp.Scale, f refusal.Fault) {
-	scale, err := series.ParseUnit(o.text[keyUnit])
-	if err != nil {
-		return amount, scale, refusal.Fault{Value: o.text[keyUnit], Err: err}
-	}
-	text := series.WithoutSign(strings.TrimSpace(o.text[keyValue]))
-	if text == "" {
-		return amount, scale, refusal.Fault{Value: "", Err: fmt.Errorf("%s is missing: give a number of %s", valueKey(series), series.UnitName)}
-	}
-	amount, ok := meaning.ScanAmount(text)
-	if !ok {
-		return amount, scale, refusal.Fault{Value: text, Err: series.NotAnAmount(text)}
-	}
-	return amount, scale, refusal.Fault{}
-}
-
-// details gives a figure its year, date, claim and source: the object's own, or else the request's.
-func (o *object) details(figure *gdp.Observation, r *request) refusal.Fault {
-	figure.Year, figure.AsOf = r.Year, r.AsOf
-	figure.Source = cmp.Or(o.text[keySource], r.Source)
-	var err error
-	if text := strings.TrimSpace(o.text[keyYear]); text != "" {
-		if figure.Year, err = meaning.ParseYear(text); err != nil {
-			return refusal.Fault{Value: text, Err: err}
-		}
-	}
-	if text := strings.TrimSpace(o.text[keyAsOf]); text != "" {
-		if figure.AsOf, err = meaning.ParseAsOf(text, r.Now); err != nil {
-			return refusal.Fault{Value: text, Err: err}
-		}
-	}
-	if figure.Claim, err = meaning.ParseClaim(o.text[keyProjected]); err != nil {
-		return refusal.Fault{Value: o.text[keyProjected], Err: err}
-	}
-	if figure.Claim == gdp.Projection && figure.Year == gdp.NoYear {
-		return refusal.Fault{Value: o.text[keyProjected], Err: errYearlessProjection}
-	}
-	return refusal.Fault{Value: figure.Source, Err: meaning.CheckSource(figure.Source)}
+	return err
 }

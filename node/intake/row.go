@@ -32,35 +32,34 @@ type datedCell struct {
 }
 
 // readSource makes one copy of each source, which the figures share.
-func (t *table) readSource(row *sheet.Row, d *details) refusal.Fault {
+func (t *table) readSource(row *sheet.Row, d *details) error {
 	if row.Cell(t.source) == "" {
-		return refusal.Fault{}
+		return nil
 	}
 	cell := row.Cells[t.source] // untrimmed, as an export wrote it
 	var known bool
 	if d.source, known = t.sources[cell]; known {
-		return refusal.Fault{}
+		return nil
 	}
 	text := gdp.Restore(cell)
 	if len(text) <= gdp.MaxSource {
 		text = strings.Clone(strings.ToValidUTF8(text, "\ufffd"))
 	}
 	if err := meaning.CheckSource(text); err != nil {
-		return refusal.Fault{Value: cell, Err: err}
+		return err
 	}
 	if d.source = (rowSource{text, basisOf(text)}); len(t.sources) < gdp.MaxFigures {
 		t.sources[strings.Clone(cell)] = d.source
 	}
-	t.sourceBytes += len(cell)
-	return refusal.Fault{}
+	t.textBytes += len(cell)
+	return nil
 }
 
-// readDetails fills in the rest of a row's details, up to the first cell that is at fault.
-func (t *table) readDetails(row *sheet.Row, d *details) refusal.Fault {
-	var err error
+// readDetails fills in the rest of a row's details, and returns the fault of the first cell that has one.
+func (t *table) readDetails(row *sheet.Row, d *details) (err error) {
 	if cell := row.Cell(t.year); !meaning.IsBlank(cell) {
 		if d.year, err = meaning.ParseYear(cell); err != nil {
-			return refusal.Fault{Value: cell, Err: err}
+			return err
 		}
 		d.hasYear, t.rowsHaveYears = true, true
 	}
@@ -70,23 +69,19 @@ func (t *table) readDetails(row *sheet.Row, d *details) refusal.Fault {
 			continue
 		} else if cell != last.cell {
 			if last.date, err = meaning.ParseAsOf(cell, t.Now); err != nil {
-				return refusal.Fault{Value: cell, Err: err}
+				return err
 			}
 			t.lastDates[column] = datedCell{cell, last.date}
 		}
 		d.asOf = max(d.asOf, last.date)
 	}
 	if cell := row.Cell(t.projected); !meaning.IsBlank(cell) {
-		if d.claim, err = meaning.ParseClaim(cell); err != nil {
-			return refusal.Fault{Value: cell, Err: err}
-		}
+		d.claim, err = meaning.ParseClaim(cell)
 	}
-	if cell := row.Cell(t.lastActual); cell != "" {
-		if d.lastActual, err = meaning.ParseLastActual(cell); err != nil {
-			return refusal.Fault{Value: cell, Err: err}
-		}
+	if err == nil {
+		d.lastActual, err = meaning.ParseLastActual(row.Cell(t.lastActual))
 	}
-	return refusal.Fault{}
+	return err
 }
 
 // claimFor returns whether the row's figure for a year is a projection, as far as the table says.
@@ -103,44 +98,39 @@ func (d *details) claimFor(y gdp.Year, calledForecast bool) gdp.Claim {
 }
 
 // addCountry takes a country's row of the series that is being gathered, with the fault of its details.
-func (t *table) addCountry(row *sheet.Row, place *place, series *rowSeries, d *details, isFilled bool, f refusal.Fault) {
+func (t *table) addCountry(row *sheet.Row, place *place, series *rowSeries, d *details, isFilled bool, err error) {
 	for _, column := range t.earlyYears {
 		if !meaning.IsBlank(row.Cell(column)) {
 			t.early++
 		}
 	}
 	// In a row that lacks a cell, what seems an early year may be the figure itself.
-	if f.Err != nil && f.Value == row.Cell(t.year) && meaning.IsEarlyYear(f.Value) && (t.info.Separator == 0 || row.Width > t.values[0].index) {
+	if err != nil && meaning.IsEarlyYear(row.Cell(t.year)) && (t.info.Separator == 0 || row.Width > t.values[0].index) {
 		t.early += t.passOver(row)
 		return
 	}
-	if f.Err == nil && !isFilled {
+	if err == nil && !isFilled {
 		t.skipped.Blank += len(t.values)
 		return
 	}
-	if f.Err == nil {
-		f = place.fault
-	}
-	if f.Err == nil {
-		f = series.fault
-	}
-	if n := len(t.kept); f.Err == nil && (n == 0 || t.kept[n-1] != series) && n < maxSeries {
+	err = cmp.Or(err, place.fault, series.fault)
+	if n := len(t.kept); err == nil && (n == 0 || t.kept[n-1] != series) && n < maxSeries {
 		t.kept = append(t.kept, series)
 	}
-	for i := 0; i < len(t.values) && f.Err == nil; i++ {
-		f = t.addFigure(row, place, series, d, &t.values[i])
+	for i := 0; i < len(t.values) && err == nil; i++ {
+		err = t.addFigure(row, place, series, d, &t.values[i])
 	}
-	if f.Err != nil {
-		t.reject(row, place, f)
+	if err != nil {
+		t.rejectRow(row, place, err)
 	}
 }
 
 // addFigure gathers one figure of a row. A bad cell spoils only itself; the fault that is returned spoils the row.
-func (t *table) addFigure(row *sheet.Row, place *place, series *rowSeries, d *details, c *column) refusal.Fault {
+func (t *table) addFigure(row *sheet.Row, place *place, series *rowSeries, d *details, c *column) error {
 	wanted, text := t.Series, row.Cell(c.index)
 	if meaning.IsBlank(text) {
 		t.skipped.Blank++
-		return refusal.Fault{}
+		return nil
 	}
 	y := d.year
 	waiting := pendingFigure{
@@ -172,14 +162,14 @@ func (t *table) addFigure(row *sheet.Row, place *place, series *rowSeries, d *de
 		err = wanted.NotAnAmount(text)
 	} else if amount.Zero && wanted.Above == 0 {
 		t.skipped.Blank++
-		return refusal.Fault{}
+		return nil
 	} else if format != nil {
 		waiting.shown, err = t.readFormat(format)
 	}
 	if err != nil {
-		t.bad.add(row.Line, refusal.Fault{Value: text, Err: err}, place.Place, wanted)
+		t.reject(row.Line, refusal.About(text, err), place.Place)
 		t.bad.lose(text, waiting.scale)
-		return refusal.Fault{}
+		return nil
 	}
 
 	if t.hasOneFigureEach() {
@@ -192,7 +182,7 @@ func (t *table) addFigure(row *sheet.Row, place *place, series *rowSeries, d *de
 	t.pending = append(t.pending, waiting)
 	claim := d.claimFor(y, series.forecast || c.says.Said.Has(meaning.Forecast))
 	t.figures = append(t.figures, gdp.Observation{Country: place.Country, Year: y, Claim: claim, AsOf: d.asOf, Source: d.source.text})
-	return refusal.Fault{}
+	return nil
 }
 
 // A figureNote is what a row has that may give its figure a year.

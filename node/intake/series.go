@@ -109,7 +109,7 @@ type rowSeries struct {
 	scale      gdp.Scale
 	scaleFixed bool // it is a word of the unit option, in a unit column
 	forecast   bool
-	fault      refusal.Fault
+	fault      error
 
 	hasFigures bool // some country's row has
 }
@@ -156,7 +156,7 @@ func (p *plan) describe(row *sheet.Row, wanted *meaning.Series) *rowSeries {
 	case wanted.ByCode:
 		s.isOther = s.isOther || s.code != wanted.Board
 	case s.title == "" && s.code == "" && slices.ContainsFunc(naming, func(c column) bool { return p.any(c, func(string) bool { return true }) }):
-		s.fault = refusal.Fault{Err: errUnnamedSeries}
+		s.fault = errUnnamedSeries
 	case s.code != "" && !s.byCode:
 		s.isOther = s.isOther || codeFamilies.MatchString(s.code) || p.layout.publisher == worldBank || p.layout.publisher == imf
 	}

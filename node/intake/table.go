@@ -1,7 +1,9 @@
 package intake
 
 import (
+	"cmp"
 	"encoding/binary"
+	"errors"
 	"slices"
 	"strings"
 
@@ -14,11 +16,9 @@ import (
 
 // These bound what one table may make a node remember. Some publishers put the country in the code of a series.
 const (
-	maxSeries     = 100_000
-	maxSeriesText = 32 << 20
-	maxSourceText = 2 * gdp.MaxEncoded
-	maxNumberText = 32 << 20 // of all numbers; real ones have under 30 bytes each
-	maxFooters    = 2000
+	maxSeries  = 100_000
+	maxText    = 48 << 20 // of its series, sources and numbers
+	maxFooters = 2000
 )
 
 // maxMarkHints is how many of the numbers that are passed over get a say in the decimal mark.
@@ -27,42 +27,40 @@ const maxMarkHints = 5000
 // A table takes the rows of one sheet, once and in order. It sorts each into a country's figures, something to pass
 // over, a footer or a bad row.
 type table struct {
-	request
-	*plan
+	verdict
+	*plan  // nil until the head is complete
+	head   head
 	info   *sheet.Info
 	notes  notes
 	places placeFinder
 
 	// The series of the rows, by their cells and in order. Only rows of the best score so far are gathered.
-	series      map[string]*rowSeries
-	allSeries   []*rowSeries
-	seriesKey   []byte // a buffer
-	seriesBytes int
-	bestScore   int
+	series    map[string]*rowSeries
+	allSeries []*rowSeries
+	seriesKey []byte // a buffer
+	bestScore int
 	gathered
 
-	sources     map[string]rowSource // by cell
-	sourceBytes int
-	lastDates   map[int]datedCell // by column
-	formats     map[*sheet.NumberFormat]shown
+	sources   map[string]rowSource // by cell
+	lastDates map[int]datedCell    // by column
+	formats   map[*sheet.NumberFormat]shown
 
-	bad        badRows
+	textBytes  int // of the series and the sources
 	skipped    wire.Skipped
 	early      int                    // figures of years before gdp.FirstYear
 	passedOver map[gdp.Country]string // the first other series of each country
 	otherMarks meaning.MarkTally      // of the first numbers that were passed over
 	markHints  int
 	footers    int
-	unmatched  refusal.BadRows // rows of text, which are bad if a country follows them and footers if none does
-	wholeRows  int             // that have all the header's cells, or -1 once one has not
+	unmatched  []refusal.BadRow // rows of text, which are bad if a country follows them and footers if none does
+	wholeRows  int              // that have all the header's cells, or -1 once one has not
 }
 
 // gathered is what the rows of the best series have given. A footer may give the scale, the year or the date, and any
 // number may settle the decimal mark, so each figure waits for the end of the table.
 type gathered struct {
-	figures []gdp.Observation
-	pending []pendingFigure
-	texts   []byte // a copy of every number: a cell is a slice of a block of the body, and would keep all of it
+	pending []pendingFigure // one for each figure
+	texts   []byte          // a copy of every number: a cell is a slice of a block of the body, and would keep all of it
 	kept    []*rowSeries
 
 	figureNotes   map[int]figureNote // by the index of their figure
@@ -84,50 +82,51 @@ type pendingFigure struct {
 	sharedName uint8
 }
 
-// newTable starts on a sheet, and reads the rows that were held back to make its plan.
-func newTable(r request, info *sheet.Info, first []sheet.Row) (*table, error) {
-	p, err := makePlan(&r, info, first)
-	if err != nil {
-		return nil, err
-	}
+// readSheet holds back the first rows, makes a plan from them, and then streams all rows through a table.
+func (r *request) readSheet(s *sheet.Sheet) (Result, error) {
 	t := &table{
-		request: r, plan: p, info: info, places: newPlaceFinder(p),
-		notes:  notes{footnoteYears: map[string]gdp.Year{}, titleMarked: hasMark(p.values[0].label)},
+		verdict: verdict{request: r}, info: &s.Info, notes: notes{footnoteYears: map[string]gdp.Year{}},
 		series: map[string]*rowSeries{}, sources: map[string]rowSource{}, lastDates: map[int]datedCell{},
 		formats: map[*sheet.NumberFormat]shown{}, passedOver: map[gdp.Country]string{},
 	}
-	for _, title := range p.titles {
-		t.notes.read(title.Text(), true)
+	err := s.Each(t.take)
+	if !t.head.isFull() { // the sheet ended, or broke, before it was
+		err = cmp.Or(err, t.start())
 	}
-	if words := readWords(p.corner); strings.Contains(p.corner, " ") || words.Said != 0 { // one unknown word names the column
-		t.notes.read(p.corner, true)
-	}
-	t.reserve()
-	for _, row := range p.body {
-		if err := t.take(row); err != nil {
-			return nil, err
+	if err == nil {
+		var result Result
+		if result, err = t.finish(); err == nil {
+			return result, nil
 		}
+	} else if broken, ok := errors.AsType[*Refusal](err); ok && t.plan != nil {
+		broken.Found = max(broken.Found, t.found()) // a file of figures must not be passed over for another in its archive
 	}
-	return t, nil
+	if refused, ok := errors.AsType[*Refusal](err); ok && refused.Found == refusal.FoundNothing {
+		err = cmp.Or(s.NotATable, err)
+	}
+	return Result{}, err
 }
 
-// reserve makes room for the figures that the first rows promise, since growing would be most of the garbage.
-func (t *table) reserve() {
-	figures, textBytes, rowBytes := 1, 0, 1
-	for i := range t.sample {
-		for _, cell := range t.sample[i].Cells {
-			rowBytes += len(cell) + 1
-		}
-		for j := range t.values {
-			if cell := t.sample[i].Cell(t.values[j].index); cell != "" {
-				figures++
-				textBytes += min(len(cell), 32)
-			}
-		}
+// start makes the plan, and reads the rows that were held back for it.
+func (t *table) start() (err error) {
+	if t.plan, err = makePlan(t.request, t.info, t.head.rows); err != nil {
+		return err
 	}
-	times := min(max(1, float64(t.info.Size)/float64(rowBytes)), gdp.MaxFigures/float64(figures))
-	figures = int(float64(figures) * times)
-	t.figures, t.pending, t.texts = make([]gdp.Observation, 0, figures), make([]pendingFigure, 0, figures), make([]byte, 0, int(float64(textBytes)*times))
+	t.places, t.notes.titleMarked = newPlaceFinder(t.plan), hasMark(t.values[0].label)
+	for _, title := range t.titles {
+		t.notes.read(title.Text(), true)
+	}
+	if strings.Contains(t.corner, " ") || readWords(t.corner).Said != 0 { // one unknown word names the column
+		t.notes.read(t.corner, true)
+	}
+	// Growing would be most of the garbage, so there is room for the figures that the first rows promise.
+	rows := t.info.Size * len(t.head.rows) / (t.head.bytes + t.head.cells)
+	figures := min(rows*len(t.values), gdp.MaxFigures)
+	t.figures, t.pending, t.texts = make([]gdp.Observation, 0, figures), make([]pendingFigure, 0, figures), make([]byte, 0, 16*figures)
+	for i := 0; i < len(t.body) && err == nil; i++ {
+		err = t.take(t.body[i])
+	}
+	return err
 }
 
 // found returns how near the table has come to holding the wanted series.
@@ -143,7 +142,13 @@ func (t *table) found() refusal.Finding {
 
 // take takes the next row, and keeps no hold on it.
 func (t *table) take(row sheet.Row) error {
-	if t.transposed != nil {
+	switch {
+	case t.plan == nil:
+		if t.head.add(row); t.head.isFull() {
+			return t.start()
+		}
+		return nil
+	case t.transposed != nil:
 		return t.transposed.unfold(row, t.add)
 	}
 	return t.add(row)
@@ -160,15 +165,13 @@ func (t *table) add(row sheet.Row) error {
 		t.addPlace(&row, place)
 	}
 	switch {
-	case len(t.figures) > gdp.MaxFigures || len(t.texts) > maxNumberText || t.bad.Count > gdp.MaxFigures:
+	case len(t.figures) > gdp.MaxFigures || t.bad.Count > gdp.MaxFigures:
 		return tooManyFigures()
-	case len(t.allSeries) > maxSeries || t.seriesBytes > maxSeriesText:
-		return refusal.OverLimit("the table has more than %d series, or over %d MiB of their names", maxSeries, maxSeriesText>>20)
-	case t.sourceBytes > maxSourceText:
-		return refusal.OverLimit("the table has over %d MiB of different sources", maxSourceText>>20)
+	case len(t.allSeries) > maxSeries || t.textBytes+len(t.texts) > maxText:
+		return refusal.OverLimit("the table has more than %d series, or over %d MiB of their names, sources and numbers", maxSeries, maxText>>20)
 	case t.footers > maxFooters:
 		return refusal.New(refusal.Wrong, "more than %d rows have neither a country nor a figure, such as line %d: %s",
-			maxFooters, row.Line, refusal.Quote(row.Text())).Having(findingOf(len(t.figures)))
+			maxFooters, row.Line, refusal.Quote(row.Text()))
 	}
 	return nil
 }
@@ -202,8 +205,7 @@ func (t *table) addUnmatched(row *sheet.Row, place *place) {
 	switch {
 	case !isRow:
 		if filled && !isNote(row) {
-			f := t.bad.notACountry(place.text, t.unmatched.Full())
-			t.unmatched.Add(row.Line, f.Value, f.Err)
+			t.unmatched = append(t.unmatched, refusal.BadRow{Line: row.Line, Value: refusal.Clip(place.text, 200)})
 		}
 		t.footers++
 		t.notes.read(row.Text(), false)
@@ -214,19 +216,18 @@ func (t *table) addUnmatched(row *sheet.Row, place *place) {
 	case place.text == "" && meaning.Place(row.Cell(0)).Kind == gdp.IsAggregate: // "Total" under the ranks
 		t.skipped.Aggregates += t.passOver(row)
 	default:
-		t.bad.noteUnknown(place.text)
-		t.reject(row, place, t.bad.notACountry(place.text, false))
+		t.rejectRow(row, place, t.bad.notACountry(place.text, place.Place))
 	}
 }
 
 // addPlace takes the row of a country or an aggregate.
 func (t *table) addPlace(row *sheet.Row, place *place) {
-	if t.unmatched.Count > 0 {
-		t.bad.Merge(t.unmatched)
-		t.unmatched = refusal.BadRows{}
+	for _, bad := range t.unmatched {
+		t.bad.Add(bad.Line, refusal.About(bad.Value, notACountry(bad.Value)))
 	}
+	t.unmatched = nil
 	if t.info.Separator != 0 && t.overflows(row) {
-		t.reject(row, place, refusal.Faultf(row.Text(), "has more cells than the header or the other rows: put quotes round a cell that holds %q", t.info.Separator))
+		t.rejectRow(row, place, refusal.Faultf(row.Text(), "has more cells than the header or the other rows: put quotes round a cell that holds %q", t.info.Separator))
 		return
 	}
 	var d details
@@ -235,8 +236,8 @@ func (t *table) addPlace(row *sheet.Row, place *place) {
 	isFilled := t.hasFigures(row)
 	series.hasFigures = series.hasFigures || isFilled && place.Kind == gdp.IsCountry
 	switch {
-	case isFilled && series.fault.Err == errUnnamedSeries && place.Kind == gdp.IsCountry: //nolint:errorlint // it is never wrapped
-		t.reject(row, place, series.fault)
+	case isFilled && series.fault == errUnnamedSeries && place.Kind == gdp.IsCountry: //nolint:errorlint // it is never wrapped
+		t.rejectRow(row, place, series.fault)
 	case !t.gathers(series):
 		t.skipped.OtherSeries += t.passOver(row)
 		if _, isListed := t.passedOver[place.Country]; isFilled && !isListed && place.Kind == gdp.IsCountry {
@@ -247,7 +248,7 @@ func (t *table) addPlace(row *sheet.Row, place *place) {
 		t.skipped.Aggregates += figures
 		t.skipped.Blank += len(t.values) - figures
 	default:
-		if fault.Err == nil {
+		if fault == nil {
 			fault = t.readDetails(row, &d)
 		}
 		t.addCountry(row, place, series, &d, isFilled, fault)
@@ -294,7 +295,7 @@ func (t *table) seriesOf(row *sheet.Row, basis meaning.Sense) *rowSeries {
 		s.score = ruledOut
 	}
 	t.series[string(t.seriesKey)], t.allSeries = s, append(t.allSeries, s)
-	t.seriesBytes += len(t.seriesKey)
+	t.textBytes += len(t.seriesKey)
 	return s
 }
 
@@ -312,15 +313,15 @@ func (t *table) gathers(s *rowSeries) bool {
 			t.passedOver[o.Country] = t.kept[0].name
 		}
 		t.skipped = wire.Skipped{OtherSeries: t.skipped.OtherSeries + t.skipped.Aggregates + len(t.figures)}
-		t.bestScore, t.gathered = s.score, gathered{figures: t.figures[:0], pending: t.pending[:0], texts: t.texts[:0]}
+		t.bestScore, t.figures, t.gathered = s.score, t.figures[:0], gathered{pending: t.pending[:0], texts: t.texts[:0]}
 	}
 	// Of series that are not understood one is enough, since several are refused.
 	return s.score == t.bestScore && (s.score > 0 || t.kept == nil || s.name == t.kept[0].name)
 }
 
-// reject takes a row that gives none of its figures.
-func (t *table) reject(row *sheet.Row, place *place, f refusal.Fault) {
-	t.bad.add(row.Line, f, place.Place, t.Series)
+// rejectRow takes a row that gives none of its figures.
+func (t *table) rejectRow(row *sheet.Row, place *place, err error) {
+	t.reject(row.Line, err, place.Place)
 	for i := 0; i < len(t.values) && place.Kind != gdp.IsAggregate; i++ {
 		t.bad.lose(row.Cell(t.values[i].index), t.seriesOf(row, 0).scale)
 	}

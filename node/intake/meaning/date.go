@@ -2,7 +2,6 @@ package meaning
 
 import (
 	"errors"
-	"fmt"
 	"regexp"
 	"strings"
 	"time"
@@ -36,6 +35,7 @@ var (
 		"2006-1-2", "2006/1/2", "2006.1.2", "2006-01-02 15:04:05", "2006-01-02 15:04", "2006-01-02T15:04:05",
 		"2006-01-02 15:04:05Z07:00", "2006-01-02T15:04:05Z0700",
 		"Jan 2006", "Jan-2006", "2 Jan 2006", "Jan 2 2006", "2-Jan-2006", "2-Jan-06",
+		"1/2/2006", "2/1/2006", "1/2/06", "2/1/06", // as numericDate leaves them
 	}
 )
 
@@ -47,51 +47,27 @@ func WithoutDates(line string) string { return dateInText.ReplaceAllString(line,
 
 // ParseDate reads a date as people and spreadsheets write them. A month stands for its first day.
 // With ErrTwoWays it also returns the reading that has the month first.
-func ParseDate(text string) (gdp.Date, error) {
+func ParseDate(text string) (date gdp.Date, err error) {
 	const longest = 50
-	if len(text) > longest {
-		return gdp.Undated, notADate(text)
-	}
-	if date, _, err := gdp.ParsePeriod(text); err == nil {
-		return date, nil
-	}
-	if parts := numericDate.FindStringSubmatch(text); parts != nil {
-		return parseNumericDate(text, parts[1:])
-	}
-	plain := dateNoise.ReplaceAllString(text, "$1$2")
-	for _, layout := range dateLayouts {
-		if t, err := time.Parse(layout, plain); err == nil {
-			return inRange(t, text)
+	var plain string
+	if len(text) <= longest {
+		if date, _, err := gdp.ParsePeriod(text); err == nil {
+			return date, nil
 		}
+		plain = dateNoise.ReplaceAllString(numericDate.ReplaceAllString(text, "$1/$2/$3"), "$1$2")
 	}
-	return gdp.Undated, notADate(text)
+	for _, layout := range dateLayouts {
+		t, err := time.Parse(layout, plain)
+		if err != nil || t.Year() < int(gdp.FirstYear) {
+			continue
+		}
+		if date != gdp.Undated && date != gdp.DateOf(t) {
+			return date, refusal.Faultf(text, "%w", ErrTwoWays)
+		}
+		date = gdp.DateOf(t)
+	}
+	if date == gdp.Undated {
+		err = refusal.Faultf(text, "is not a date")
+	}
+	return date, err
 }
-
-// parseNumericDate reads three numbers, of which the last is the year.
-func parseNumericDate(text string, numbers []string) (gdp.Date, error) {
-	yearLayout := "2006"
-	if len(numbers[2]) == 2 {
-		yearLayout = "06"
-	}
-	spaced := strings.Join(numbers, " ")
-	monthFirst, monthErr := time.Parse("1 2 "+yearLayout, spaced)
-	dayFirst, dayErr := time.Parse("2 1 "+yearLayout, spaced)
-	switch {
-	case monthErr == nil && dayErr == nil && !monthFirst.Equal(dayFirst):
-		return gdp.DateOf(monthFirst), fmt.Errorf("%s %w", refusal.Quote(text), ErrTwoWays)
-	case monthErr == nil:
-		return inRange(monthFirst, text)
-	case dayErr == nil:
-		return inRange(dayFirst, text)
-	}
-	return gdp.Undated, notADate(text)
-}
-
-func inRange(t time.Time, text string) (gdp.Date, error) {
-	if t.Year() < int(gdp.FirstYear) {
-		return gdp.Undated, notADate(text)
-	}
-	return gdp.DateOf(t), nil
-}
-
-func notADate(text string) error { return fmt.Errorf("%s is not a date", refusal.Quote(text)) }

@@ -1,7 +1,6 @@
 package meaning
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -64,5 +63,5 @@ func ParseClaim(text string) (gdp.Claim, error) {
 	case "false", "no", "n", "0", "0.0", "actual":
 		return gdp.Actual, nil
 	}
-	return gdp.Unstated, fmt.Errorf("projected is %s: write true or false", refusal.Quote(text))
+	return gdp.Unstated, refusal.Faultf(text, "does not say whether the figure is projected: write true or false")
 }

@@ -12,10 +12,10 @@ import (
 // CheckSource returns why a source cannot be stored, if it cannot.
 func CheckSource(source string) error {
 	if len(source) > gdp.MaxSource {
-		return fmt.Errorf("the source %s is %d bytes long: shorten it to %d", refusal.Quote(source), len(source), gdp.MaxSource)
+		return fmt.Errorf("the source %w", refusal.Faultf(source, "is %d bytes long: shorten it to %d", len(source), gdp.MaxSource))
 	}
 	if !utf8.ValidString(source) {
-		return fmt.Errorf("the source %s is not UTF-8 text", refusal.Quote(source))
+		return fmt.Errorf("the source %w", refusal.Faultf(source, "is not UTF-8 text"))
 	}
 	return nil
 }
@@ -34,7 +34,7 @@ func ParseAsOf(text string, now time.Time) (gdp.Date, error) {
 	if err != nil {
 		return gdp.Undated, fmt.Errorf("as_of %w: write it as 2024-10-24, 2024-10 or 2024-10-24T12:00:00Z", err)
 	}
-	return date, CheckAsOf(date, now)
+	return date, refusal.About(text, CheckAsOf(date, now))
 }
 
 // DayOf writes the day of a date, for a message.

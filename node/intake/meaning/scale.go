@@ -28,7 +28,7 @@ func (s *Series) ParseUnit(text string) (gdp.Scale, error) {
 			return scale, nil
 		}
 	}
-	return gdp.Unscaled, fmt.Errorf("the unit %s is not one of %s, or ones", refusal.Quote(text), UnitNames)
+	return gdp.Unscaled, fmt.Errorf("the unit %w", refusal.Faultf(text, "is not one of %s, or ones", UnitNames))
 }
 
 // UnitFor returns the value of the unit option that gives a scale. Only money is counted in "dollars".

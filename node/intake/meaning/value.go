@@ -36,7 +36,7 @@ func (s *Series) InPercent(fraction string) string {
 
 // NotAnAmount returns the error for a figure that ScanAmount does not read.
 func (s *Series) NotAnAmount(text string) error {
-	return fmt.Errorf("the %s %s is not a number of %s: write it as %s", s.Name, refusal.Quote(text), s.UnitName, s.Examples)
+	return s.badFigure(text, "is not a number of %s: write it as %s", s.UnitName, s.Examples)
 }
 
 // Value returns an amount in whole units, if that lies within the series' bounds. The scale is the one that a bare
@@ -44,23 +44,23 @@ func (s *Series) NotAnAmount(text string) error {
 // with [ErrOverLimit].
 func (s *Series) Value(a *Amount, decimal DecimalMark, bare gdp.Scale) (float64, error) {
 	if a.letter && bare > gdp.Ones && bare != a.Scale {
-		return 0, s.badFigure(a, "ends in a letter that may be a scale or a footnote: write the scale out, or drop the letter")
+		return 0, s.badFigure(a.text, "ends in a letter that may be a scale or a footnote: write the scale out, or drop the letter")
 	}
 	scale := cmp.Or(a.Scale, bare)
 	value, ok := a.Number(decimal, scale)
 	switch {
 	case !ok:
-		return 0, fmt.Errorf("the marks in the %s %s do not fit: here %q is the decimal mark, and thousands go in threes",
-			s.Name, refusal.Quote(a.text), rune(decimal))
+		return 0, s.badFigure(a.text, "has marks that do not fit: here %q is the decimal mark, and thousands go in threes", decimal)
 	case !s.IsMoney() && a.namesDollars():
-		return 0, s.badFigure(a, "is in dollars, and not in %s", s.UnitName)
+		return 0, s.badFigure(a.text, "is in dollars, and not in %s", s.UnitName)
 	case value <= s.Above:
-		return 0, s.badFigure(a, "is not above %g", s.Above)
-	case value > s.Max && a.Scale == gdp.Unscaled && scale > gdp.Ones:
-		return value, fmt.Errorf("the %s %s, read in %ss, is %w of %s %s", s.Name, refusal.Quote(a.text), scale, ErrOverLimit, gdp.InWords(s.Max), s.UnitName)
+		return 0, s.badFigure(a.text, "is not above %g", s.Above)
 	case value > s.Max:
-		return value, fmt.Errorf("the %s %s is %w of %s %s: is it in another scale or currency?",
-			s.Name, refusal.Quote(a.text), ErrOverLimit, gdp.InWords(s.Max), s.UnitName)
+		cause := ": is it in another scale or currency?"
+		if a.Scale == gdp.Unscaled && scale > gdp.Ones {
+			cause = " when it is read in " + scale.String() + "s"
+		}
+		return value, s.badFigure(a.text, "is %w of %s %s%s", ErrOverLimit, gdp.InWords(s.Max), s.UnitName, cause)
 	}
 	return value, nil
 }
@@ -69,8 +69,8 @@ func (a *Amount) namesDollars() bool {
 	return len(a.text) > len(a.digits)+1 && Read(a.text).Said.Has(Dollars) || strings.Contains(a.text, "$")
 }
 
-func (s *Series) badFigure(a *Amount, format string, args ...any) error {
-	return fmt.Errorf("the %s %s %s", s.Name, refusal.Quote(a.text), fmt.Sprintf(format, args...))
+func (s *Series) badFigure(text, format string, args ...any) error {
+	return fmt.Errorf("the %s %w", s.Name, refusal.Faultf(text, format, args...))
 }
 
 // Roughly returns the amount by whichever convention it shows, or 0. The scale is the one that a bare number has.
@@ -111,11 +111,7 @@ func (a *Amount) appendPlain(to []byte, decimal DecimalMark) ([]byte, bool) {
 			inGroup++
 			continue
 		}
-		shortest := 2
-		if groupsBefore == 0 {
-			shortest = 1
-		}
-		if inGroup < shortest || inGroup > 3 || whole[0] == '0' {
+		if inGroup == 0 || inGroup == 1 && groupsBefore > 0 || inGroup > 3 || whole[0] == '0' {
 			return to, false
 		}
 		groupsBefore++

@@ -2,7 +2,6 @@ package meaning
 
 import (
 	"errors"
-	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
@@ -45,7 +44,7 @@ func ParseYear(text string) (gdp.Year, error) {
 	if year, ok := yearOfDate(bare); ok {
 		return year, nil
 	}
-	return gdp.NoYear, fmt.Errorf("%s is not a year from %d to %d", refusal.Quote(text), gdp.FirstYear, gdp.LastYear)
+	return gdp.NoYear, refusal.Faultf(text, "is not a year from %d to %d", gdp.FirstYear, gdp.LastYear)
 }
 
 func yearOfDate(text string) (gdp.Year, bool) {
@@ -82,7 +81,7 @@ func ParseLastActual(text string) (gdp.Year, error) {
 	if year, ok := PlainYear(digits[:min(len(digits), 4)]); ok {
 		return year, nil
 	}
-	return gdp.NoYear, fmt.Errorf("%s should be the last year before the forecasts start: write that year", refusal.Quote(text))
+	return gdp.NoYear, refusal.Faultf(text, "should be the last year before the forecasts start: write that year")
 }
 
 var yearInBrackets = regexp.MustCompile(`^(.*\S)\s*\((\d{4})(?: est\.?)?\)$`)

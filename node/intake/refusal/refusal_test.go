@@ -16,15 +16,15 @@ func TestCausesAddUpAndEachOptionIsNeededOnce(t *testing.T) {
 	}
 }
 
-func TestMergedBadRowsAreTheFirstByLine(t *testing.T) {
-	var even, odd BadRows
-	for line := 0; line < 300; line += 2 {
-		even.Add(line, "", errors.New("bad"))
-		odd.Add(line+1, "", errors.New("bad"))
+func TestBadRowsAreTheFirstByLineInWhateverOrderTheyCome(t *testing.T) {
+	var rows BadRows
+	for start := range 2 {
+		for line := start; line < 300; line += 2 {
+			rows.Add(line, errors.New("bad"))
+		}
 	}
-	even.Merge(odd)
-	if even.Count != 300 || len(even.First) != MaxBadRows || even.First[MaxBadRows-1].Line != MaxBadRows-1 {
-		t.Errorf("got %d rows, listed up to %+v", even.Count, even.First[len(even.First)-1])
+	if rows.Count != 300 || len(rows.First) != MaxBadRows || rows.First[MaxBadRows-1].Line != MaxBadRows-1 {
+		t.Errorf("got %d rows, listed up to %+v", rows.Count, rows.First[len(rows.First)-1])
 	}
 }
 

@@ -1,9 +1,10 @@
 package refusal
 
 import (
-	"cmp"
+	"errors"
 	"fmt"
 	"slices"
+	"sort"
 )
 
 // MaxBadRows is how many bad rows a reply lists.
@@ -24,29 +25,32 @@ type BadRows struct {
 // Full reports whether further rows are only counted, so that nobody will see their messages.
 func (b *BadRows) Full() bool { return len(b.First) >= MaxBadRows }
 
-// Add takes one bad row. Rows must come in the order of their lines.
-func (b *BadRows) Add(line int, value string, err error) {
+// Add takes one bad row, in any order. It asks for the error's message only if the row is among the first.
+func (b *BadRows) Add(line int, err error) {
 	b.Count++
-	if !b.Full() {
-		b.First = append(b.First, BadRow{line, Clip(value, 80), err.Error()})
+	if at := sort.Search(len(b.First), func(i int) bool { return b.First[i].Line > line }); at < MaxBadRows {
+		cause, _ := errors.AsType[fault](err)
+		b.First = slices.Insert(b.First[:min(len(b.First), MaxBadRows-1)], at, BadRow{line, Clip(cause.value, 80), err.Error()})
 	}
 }
 
-// Merge takes in the bad rows that another pass over the same lines found.
-func (b *BadRows) Merge(other BadRows) {
-	b.Count += other.Count
-	b.First = append(b.First, other.First...)
-	slices.SortStableFunc(b.First, func(x, y BadRow) int { return cmp.Compare(x.Line, y.Line) })
-	b.First = b.First[:min(len(b.First), MaxBadRows)]
+// A fault is what is wrong with a row, and the value that shows it.
+type fault struct {
+	error
+	value string
 }
 
-// A Fault is what is wrong with one row, and the value that shows it. The zero Fault is none.
-type Fault struct {
-	Value string
-	Err   error
+func (f fault) Unwrap() error { return f.error }
+
+// About gives an error the value that shows it, for the list of bad rows. Nil stays nil.
+func About(value string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fault{err, value}
 }
 
-// Faultf makes a fault whose message begins with its value. The format may wrap an error with %w.
-func Faultf(value, format string, args ...any) Fault {
-	return Fault{Clip(value, 200), fmt.Errorf("%s %w", Quote(value), fmt.Errorf(format, args...))}
+// Faultf returns an error about a value, whose message begins with that. The format may wrap an error with %w.
+func Faultf(value, format string, args ...any) error {
+	return About(Clip(value, 200), fmt.Errorf("%s %w", Quote(value), fmt.Errorf(format, args...)))
 }

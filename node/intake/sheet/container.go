@@ -3,6 +3,7 @@ package sheet
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"io"
 	"mime/multipart"
@@ -11,23 +12,18 @@ import (
 	"strings"
 
 	"gdprank/node/intake/refusal"
+	"gdprank/node/intake/sheet/workbook"
 )
 
 func (o *opener) openGzip(f file) (Content, error) {
 	// A gzip does not say how large it is. Measuring costs a second pass, but refuses a bomb before anything reads it.
 	packed, err := gzip.NewReader(bytes.NewReader(f.data))
 	if err != nil {
-		return Content{}, damaged("gzip", err)
+		return nil, damaged("gzip", err)
 	}
 	size, err := io.Copy(io.Discard, io.LimitReader(packed, maxUnpacked+1))
-	if err != nil {
-		return Content{}, damaged("gzip", err)
-	}
-	if err := o.allowance.unpack(size); err != nil {
-		return Content{}, err
-	}
-	if err := packed.Reset(bytes.NewReader(f.data)); err != nil {
-		return Content{}, damaged("gzip", err)
+	if err := cmp.Or(err, o.allowance.unpack(size), packed.Reset(bytes.NewReader(f.data))); err != nil {
+		return nil, damaged("gzip", err)
 	}
 	inside := f.unpacking("gzip", packed, size)
 	inside.contentType = f.contentType
@@ -45,44 +41,48 @@ const (
 func (o *opener) openZip(f file) (Content, error) {
 	// The zip package makes a record for every entry before it can be asked how many there are.
 	if bytes.Count(f.data, []byte(zipEntrySignature)) > maxZipEntries {
-		return Content{}, tooManyMembers("file")
+		return nil, tooManyFiles()
 	}
 	archive, err := zip.NewReader(bytes.NewReader(f.data), int64(len(f.data)))
 	if err != nil {
-		return Content{}, damaged("zip", err)
-	}
-	// The zip package holds each file to the size that it declares.
-	for _, entry := range archive.File {
-		if err := o.allowance.unpack(int64(entry.UncompressedSize64)); err != nil {
-			return Content{}, err
-		}
+		return nil, damaged("zip", err)
 	}
 	var members []Member
 	isWorkbook := false
 	for _, entry := range archive.File {
+		size := int64(entry.UncompressedSize64) // the zip package holds the file to it
+		if err := o.allowance.unpack(size); err != nil {
+			return nil, err
+		}
 		name := strings.ReplaceAll(entry.Name, `\`, "/") // as some programs on Windows write it
 		switch {
 		case entry.Flags&zipEncrypted != 0:
-			return Content{}, unsupported("a zip with a password")
+			return nil, unsupported("a zip with a password")
 		case name == "xl/workbook.xml" || name == "_rels/.rels":
 			isWorkbook = true
 		case slices.Contains(otherOfficeParts, name):
-			return Content{}, unsupported("an office document other than xlsx")
+			return nil, unsupported("an office document other than xlsx")
 		case entry.FileInfo().IsDir() || strings.HasPrefix(path.Base(name), "."):
 			continue
 		}
 		members = append(members, Member{entry.Name, func() (Content, error) {
 			packed, err := entry.Open() // it holds only memory, so it needs no closing
 			if err != nil {
-				return Content{}, damaged("zip", err)
+				return nil, damaged("zip", err)
 			}
-			return o.open(f.unpacking("zip", packed, int64(entry.UncompressedSize64)))
+			return o.open(f.unpacking("zip", packed, size))
 		}})
 	}
 	if isWorkbook {
-		return o.openXLSX(f, archive)
+		sheets, err := workbook.OpenXLSX(o.allowance.ctx, archive)
+		return o.openWorkbook(f, "xlsx", sheets, err)
 	}
-	return bundleOf(Bundle{Noun: "file", Members: members})
+	return bundleOf(members)
+}
+
+func (o *opener) openXLS(f file) (Content, error) {
+	sheets, err := workbook.OpenXLS(f.data)
+	return o.openWorkbook(f, "xls", sheets, err)
 }
 
 func (o *opener) openForm(f file, boundary string) (Content, error) {
@@ -94,20 +94,28 @@ func (o *opener) openForm(f file, boundary string) (Content, error) {
 			break
 		}
 		if err != nil {
-			return Content{}, damaged("form upload", err)
+			return nil, damaged("form upload", err)
 		}
 		if part.FileName() == "" && slices.Contains(o.config.OptionNames, part.FormName()) {
-			return Content{}, refusal.New(refusal.Malformed, "%q is a field of the form: options go in the URL's query", part.FormName())
+			return nil, refusal.New(refusal.Malformed, "%q is a field of the form: options go in the URL's query", part.FormName())
 		}
 		data, err := o.hold(file{stream: unpacker{part, "form upload"}})
-		if err != nil {
-			return Content{}, err
-		}
 		inside := file{data: data, size: int64(len(data)), contentType: part.Header.Get("Content-Type"), within: f.within, depth: f.depth + 1}
-		if err := o.allowance.unpack(inside.size); err != nil {
-			return Content{}, err
+		if err := cmp.Or(err, o.allowance.unpack(inside.size)); err != nil {
+			return nil, err
 		}
 		members = append(members, Member{part.FileName(), func() (Content, error) { return o.open(inside) }})
 	}
-	return bundleOf(Bundle{Noun: "file", Members: members})
+	return bundleOf(members)
+}
+
+func bundleOf(files []Member) (Content, error) {
+	if len(files) > maxMembers {
+		return nil, tooManyFiles()
+	}
+	return &Bundle{Noun: "file", Members: files}, nil
+}
+
+func tooManyFiles() error {
+	return refusal.OverLimit("there are more than %d files inside", maxMembers)
 }

@@ -45,10 +45,10 @@ func separatorOf(peek []byte, isKey func(cell string) bool) byte {
 type splitter struct {
 	from      io.Reader // nil once it is used up
 	separator byte
-	block     []byte // a buffer for reading
-	text      string // read and not yet split
-	lineEnds  int    // the number before text
-	unended   bool   // the last line has no end
+	block     bytes.Buffer // for reading
+	text      string       // read and not yet split
+	lineEnds  int          // the number before text
+	unended   bool         // the last line has no end
 
 	line  int // on which the current row starts
 	cells []string
@@ -96,19 +96,14 @@ func (s *splitter) openQuote() error {
 
 // readMore adds a block to the text. After the last one it adds a line end, so that every row has one.
 func (s *splitter) readMore() error {
-	s.block = append(s.block[:0], s.text...)
-	more := max(blockSize, len(s.text)/2) // a long row is split again after each block, so its blocks grow
-	s.block = slices.Grow(s.block, more)
-	n, err := io.ReadFull(s.from, s.block[len(s.block):len(s.block)+more])
-	s.block = s.block[:len(s.block)+n]
-	if isEnd(err) {
-		s.from = nil
-		s.unended = len(s.block) > 0 && !endsCell(s.block[len(s.block)-1], '\n')
-		s.block = append(s.block, '\n')
-	} else if err != nil {
+	s.block.Reset()
+	s.block.WriteString(s.text)
+	_, err := io.CopyN(&s.block, s.from, int64(max(blockSize, len(s.text)/2))) // a long row is split again after each block, so its blocks grow
+	if s.text = s.block.String(); !errors.Is(err, io.EOF) {
 		return err
 	}
-	s.text = string(s.block)
+	s.from, s.unended = nil, strings.TrimRight(s.text, "\r\n") == s.text
+	s.text += "\n"
 	return nil
 }
 
@@ -119,7 +114,7 @@ func (s *splitter) split() (done bool, err error) {
 	s.cells = s.cells[:0]
 	for {
 		cell, quotedEnd := "", 0
-		if inner := trimSpaces(text); inner != "" && inner[0] == '"' {
+		if inner := strings.TrimLeft(text, " "); inner != "" && inner[0] == '"' {
 			quoted, rest, closed := cutQuoted(inner[1:])
 			if !closed {
 				return false, nil
@@ -166,13 +161,6 @@ func cellLength(text string, separator byte) int {
 	return len(text)
 }
 
-func trimSpaces(text string) string {
-	for text != "" && text[0] == ' ' {
-		text = text[1:]
-	}
-	return text
-}
-
 // cutQuoted cuts a text at its closing quote. The quote counts as closed only if something other than spaces
 // follows, since the next block might begin with a second quote.
 func cutQuoted(text string) (cell, rest string, closed bool) {
@@ -189,7 +177,7 @@ func cutQuoted(text string) (cell, rest string, closed bool) {
 		end += len(`""`)
 		hasDoubled = true
 	}
-	cell, rest = text[:end], trimSpaces(text[end+1:])
+	cell, rest = text[:end], strings.TrimLeft(text[end+1:], " ")
 	if hasDoubled {
 		cell = strings.ReplaceAll(cell, `""`, `"`)
 	}

@@ -1,7 +1,6 @@
 package sheet
 
 import (
-	"io"
 	"regexp"
 	"strings"
 )
@@ -12,21 +11,16 @@ import (
 //	A,JAN,AT	9000000	9100000 p
 var eurostatHeader = regexp.MustCompile(`^[\w,]+\\(?:TIME_PERIOD|time) ?\t`)
 
-// eurostatSheet gives each key a column, and drops the flags but for that of a forecast, which it leaves to be refused.
-func (o *opener) eurostatSheet(text io.Reader, f file) *Sheet {
-	scan := func(visit func(Row) error) error {
-		return (&splitter{from: text, separator: '\t'}).scan(func(row Row) error {
-			keys, _, _ := strings.Cut(row.Cells[0], `\`)
-			cells := strings.Split(keys, ",")
-			for _, cell := range row.Cells[1:] {
-				if figure, flags, _ := strings.Cut(strings.TrimSpace(cell), " "); !strings.Contains(flags, "f") {
-					cell = figure
-				}
-				cells = append(cells, cell)
-			}
-			row.Cells = cells
-			return visit(row)
-		})
+// splitEurostat gives each key a column, and drops the flags but for that of a forecast, which it leaves to be refused.
+func splitEurostat(row Row) Row {
+	keys, _, _ := strings.Cut(row.Cells[0], `\`)
+	cells := strings.Split(keys, ",")
+	for _, cell := range row.Cells[1:] {
+		if figure, flags, _ := strings.Cut(strings.TrimSpace(cell), " "); !strings.Contains(flags, "f") {
+			cell = figure
+		}
+		cells = append(cells, cell)
 	}
-	return &Sheet{Info: Info{Format: EurostatTSV + f.within, Size: int(f.size), Separator: '\t'}, allowance: o.allowance, scan: scan}
+	row.Cells = cells
+	return row
 }

@@ -9,80 +9,66 @@ import (
 	"gdprank/node/intake/refusal"
 )
 
-// FromJSON lays JSON out as a table. It takes records, the shapes that pandas calls "columns" and "split",
-// and the replies of the World Bank's API and of the IMF's DataMapper.
-func FromJSON(ctx context.Context, content Content) (*Sheet, error) {
-	data := content.JSON
-	if err := worldBankError(data); err != nil {
-		return nil, err
-	}
-	s := &Sheet{Info: Info{Format: "JSON", Keyed: true}, allowance: newAllowance(ctx)}
-	if isWorldBankReply(data) {
-		s.Format = WorldBankJSON
-		s.scan = func(visit func(Row) error) error { return scanWorldBank(ctx, data, &s.Info, visit) }
-	} else if err := s.layOut(ctx, data); err != nil {
-		return nil, err
-	}
-	s.Format += content.Within
-	return s, nil
+// A jsonTable is JSON that is read as a sheet. Each of its scan methods reads one shape.
+type jsonTable struct {
+	*Sheet
+	ctx   context.Context
+	data  []byte
+	first Record
 }
 
-// layOut chooses how to scan JSON, by its first record.
-func (s *Sheet) layOut(ctx context.Context, data []byte) error {
-	var frame []Field
+// Sheet lays the JSON out as a table. It takes records, the shapes that pandas calls "columns" and "split",
+// and the replies of the World Bank's API and of the IMF's DataMapper. The first record says which it is.
+func (text JSON) Sheet(ctx context.Context) (*Sheet, error) {
+	j := &jsonTable{Sheet: &Sheet{Info: Info{Format: "JSON", Keyed: true}, allowance: newAllowance(ctx)}, ctx: ctx, data: text.Data}
 	errSeen := errors.New("the first record has been seen")
-	err := EachRecord(ctx, data, func(first *Record) error {
-		if first.IsFrame() {
-			frame = slices.Clone(first.Fields)
-		}
+	err := EachRecord(ctx, j.data, func(first *Record) error {
+		j.first = *first
 		return errSeen
 	})
-	if err != nil && !errors.Is(err, errSeen) {
-		return err
-	}
+	has := func(key string) bool { return j.first.field(key).Value != nil }
 	switch {
-	case frame == nil:
-		s.scan = func(visit func(Row) error) error { return scanRecords(ctx, data, visit) }
-	case isDataMapperReply(frame):
-		s.Format = DataMapperJSON
-		s.scan = func(visit func(Row) error) error { return scanDataMapper(ctx, frame, &s.Info, visit) }
-	case valueOf(frame, "columns") != nil && valueOf(frame, "data") != nil:
-		s.scan = func(visit func(Row) error) error { return scanSplit(ctx, frame, visit) }
+	case err != nil && !errors.Is(err, errSeen):
+		return nil, err
+	case j.first.InArray && len(j.first.Fields) == 1 && j.first.field("message").IsNested():
+		return nil, worldBankError(j.first.field("message"))
+	case j.first.InArray && has("per_page"):
+		j.Format, j.scan = WorldBankJSON, j.scanWorldBank
+	case !j.first.IsFrame():
+		j.scan = j.scanRecords
+	case has("values") && (len(j.first.Fields) == 1 || has("api") || has("indicators")): // a column of that name is never alone
+		j.Format, j.scan = DataMapperJSON, j.scanDataMapper
+	case has("columns") && has("data"):
+		j.scan = j.scanSplit
 	default:
-		s.scan = func(visit func(Row) error) error { return scanColumns(ctx, frame, visit) }
+		j.scan = j.scanColumns
 	}
-	return nil
+	j.Format += text.within
+	return j.Sheet, nil
 }
 
 // scanRecords gives a column to each key and a row to each object. The last object may bring a new key,
 // so it goes through the data twice.
-func scanRecords(ctx context.Context, data []byte, visit func(Row) error) error {
+func (j *jsonTable) scanRecords(visit func(Row) error) error {
 	keys := keyColumns{byKey: map[string]int{}}
-	if err := EachRecord(ctx, data, keys.add); err != nil {
+	if err := EachRecord(j.ctx, j.data, keys.add); err != nil {
 		return err
 	}
 	if err := visit(Row{Line: 1, Cells: keys.labels}); err != nil {
 		return err
 	}
 	cells := make([]string, len(keys.labels))
-	lastCells := make([]string, len(keys.labels))
-	givenIn := make([]int, len(keys.labels)) // the last item that had each key
-	return EachRecord(ctx, data, func(record *Record) error {
-		cells, lastCells = lastCells, cells
+	givenIn := make([]int, len(cells)) // the last item that had each key
+	return EachRecord(j.ctx, j.data, func(record *Record) error {
 		clear(cells)
 		for _, field := range record.Fields {
 			column := keys.byKey[string(field.Key)]
 			if givenIn[column] == record.Item {
 				return badItem(record, "has the key "+refusal.Quote(string(field.Key))+" twice")
 			}
-			givenIn[column] = record.Item
-			if string(unquote(field.Value)) == lastCells[column] { // most cells repeat, and so need no copy
-				cells[column] = lastCells[column]
-			} else {
-				cells[column] = field.Text()
-			}
+			givenIn[column], cells[column] = record.Item, field.Text()
 		}
-		return visit(Row{Line: record.Line(), Cells: cells})
+		return visit(Row{Line: record.Line, Cells: cells})
 	})
 }
 
@@ -115,5 +101,5 @@ func (k *keyColumns) add(record *Record) error {
 }
 
 func badItem(record *Record, what string) error {
-	return refusal.New(refusal.Wrong, "line %d: item %d %s", record.Line(), record.Item, what)
+	return refusal.New(refusal.Wrong, "line %d: item %d %s", record.Line, record.Item, what)
 }

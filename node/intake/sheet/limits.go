@@ -45,28 +45,17 @@ func (a *allowance) unpack(bytes int64) error {
 	return a.ctx.Err()
 }
 
-// hold accounts for bytes that are kept in memory.
-func (a *allowance) hold(bytes int64) error {
-	if bytes > a.held {
-		return refusal.OverLimit("the body has over %d MiB of JSON, workbooks and archives when unpacked", maxHeld>>20)
-	}
-	a.held -= bytes
-	return nil
-}
-
-// row accounts for a row of so many cells, empty or not.
-func (a *allowance) row(cells int) error {
+// row accounts for a row and its cells, empty or not. One that did not come from a text also counts as the text that it
+// would be: a few bytes of a workbook can repeat a long string in every cell.
+func (a *allowance) row(row *Row, isText bool) error {
 	a.rows--
-	a.cells -= cells
+	a.cells -= row.Width
 	if a.rows < 0 || a.cells < 0 {
 		return refusal.OverLimit("the body has more than %d rows or %d cells", maxRows, maxCells)
 	}
-	return a.ctx.Err()
-}
-
-// text accounts for a row that did not come from a text, as the text that it would be.
-// A few bytes of a workbook can repeat a long string in every cell.
-func (a *allowance) text(row *Row) error {
+	if isText {
+		return a.ctx.Err()
+	}
 	bytes := 0
 	for _, cell := range row.Cells {
 		bytes += len(cell)
@@ -75,10 +64,6 @@ func (a *allowance) text(row *Row) error {
 		return refusal.OverLimit("line %d is over %d MiB long", row.Line, maxRowBytes>>20)
 	}
 	return a.unpack(int64(bytes))
-}
-
-func tooWide(line int) error {
-	return refusal.OverLimit("line %d has more than %d columns", line, MaxColumns)
 }
 
 func unsupported(what string) error {

@@ -21,12 +21,13 @@ type Config struct {
 	OptionNames []string
 }
 
-// Content is what some bytes turn out to be. Exactly one of Sheet, Bundle and JSON is set.
-type Content struct {
-	Sheet  *Sheet
-	Bundle *Bundle
-	JSON   []byte // for [EachRecord] or [FromJSON]
-	Within string // the containers of the JSON, such as " in zip"
+// Content is what some bytes turn out to be: a [*Sheet], a [*Bundle] or [JSON].
+type Content any
+
+// JSON is for [EachRecord], or to be made a sheet.
+type JSON struct {
+	Data   []byte
+	within string // its containers, such as " in zip"
 }
 
 // A Bundle is the files of an archive or a form, or the sheets of a workbook.
@@ -42,22 +43,8 @@ type Member struct {
 	Open func() (Content, error)
 }
 
-func bundleOf(bundle Bundle) (Content, error) {
-	if len(bundle.Members) > maxMembers {
-		return Content{}, tooManyMembers(bundle.Noun)
-	}
-	return Content{Bundle: &bundle}, nil
-}
-
-func tooManyMembers(noun string) error {
-	return refusal.OverLimit("there are more than %d %ss inside", maxMembers, noun)
-}
-
 // Open tells what a body is by its first bytes. The content type gives only a form's boundary and a text's charset.
 func Open(ctx context.Context, body []byte, contentType string, config *Config) (Content, error) {
-	if IsJSON(body) { // the commonest body, which needs no opener
-		return Content{JSON: body}, nil
-	}
 	o := &opener{config: config, allowance: newAllowance(ctx)}
 	return o.open(file{data: body, size: int64(len(body)), contentType: contentType})
 }
@@ -125,35 +112,39 @@ func (o *opener) hold(f file) ([]byte, error) {
 	}
 	// The size is only what to expect: decoding may lengthen a text, and a form does not give the size of a part.
 	if f.size > o.allowance.held {
-		return nil, o.allowance.hold(f.size)
+		return nil, tooMuchHeld()
 	}
 	data := bytes.NewBuffer(make([]byte, 0, f.size+bytes.MinRead))
 	size, err := data.ReadFrom(io.LimitReader(f.stream, o.allowance.held+1))
-	if err != nil {
-		return nil, err
+	if o.allowance.held -= size; o.allowance.held < 0 {
+		return nil, tooMuchHeld()
 	}
-	return data.Bytes(), o.allowance.hold(size)
+	return data.Bytes(), err
+}
+
+func tooMuchHeld() error {
+	return refusal.OverLimit("the body has over %d MiB of JSON, workbooks and archives when unpacked", maxHeld>>20)
 }
 
 // unreadKinds are files that people send by mistake, by their first bytes.
-var unreadKinds = []struct{ signature, name string }{
-	{"%PDF", "a PDF"}, {"\x89PNG", "an image"}, {"\xff\xd8\xff", "an image"}, {"PAR1", "a Parquet file"},
-	{"SQLite format", "an SQLite database"}, {"7z\xbc\xaf", "a 7z archive"}, {"Rar!", "a RAR archive"},
-	{"BZh", "a bzip2 archive"}, {"\xfd7zXZ", "an xz archive"}, {"\x28\xb5\x2f\xfd", "a zstd archive"},
+var unreadKinds = map[string]string{
+	"%PDF": "a PDF", "\x89PNG": "an image", "\xff\xd8\xff": "an image", "PAR1": "a Parquet file",
+	"SQLite format": "an SQLite database", "7z\xbc\xaf": "a 7z archive", "Rar!": "a RAR archive",
+	"BZh": "a bzip2 archive", "\xfd7zXZ": "an xz archive", "\x28\xb5\x2f\xfd": "a zstd archive",
 }
 
 func (o *opener) open(f file) (Content, error) {
 	if f.depth > maxNesting {
-		return Content{}, refusal.New(refusal.Unsupported, "the body is packed more than %d times over: unpack it", maxNesting)
+		return nil, refusal.New(refusal.Unsupported, "the body is packed more than %d times over: unpack it", maxNesting)
 	}
 	start, err := f.start()
 	if err != nil {
-		return Content{}, err
+		return nil, err
 	}
 	begins := func(signature string) bool { return bytes.HasPrefix(start, []byte(signature)) }
-	for _, kind := range unreadKinds {
-		if begins(kind.signature) {
-			return Content{}, unsupported(kind.name)
+	for signature, kind := range unreadKinds {
+		if begins(signature) {
+			return nil, unsupported(kind)
 		}
 	}
 	_, declared, _ := mime.ParseMediaType(f.contentType) // a malformed type declares nothing, and the content decides
@@ -174,10 +165,10 @@ func (o *opener) open(f file) (Content, error) {
 		return o.openText(f, declared["charset"])
 	}
 	if f.stream != nil && f.size > maxInnerContainer {
-		return Content{}, refusal.OverLimit("a workbook or archive inside another is over %d MiB", maxInnerContainer>>20)
+		return nil, refusal.OverLimit("a workbook or archive inside another is over %d MiB", maxInnerContainer>>20)
 	}
 	if f.data, err = o.hold(f); err != nil {
-		return Content{}, err
+		return nil, err
 	}
 	return openHeld(f)
 }

@@ -15,48 +15,59 @@ import (
 
 const jsonSpace = " \t\r\n"
 
-// A Record is one item of a JSON body: a value at the top, or in an array at the top.
-// Its bytes are valid only while it is being visited.
+// A Record is one item of a JSON body: a value other than an array, at the top or in arrays there.
+// It is valid only while it is being visited.
 type Record struct {
 	Item    int // counted from 1
+	Line    int // on which it starts
 	InArray bool
 	Alone   bool    // it is the whole body
 	Fields  []Field // of an object, in order and with any repeats
 	Other   []byte  // the JSON of an item that is not an object
-
-	offset int
-	lines  lineCounter
 }
-
-// Line returns the line on which the record starts.
-func (r *Record) Line() int { return r.lines.at(r.offset) }
 
 // IsFrame reports whether the record is the whole body and holds only objects and arrays, as a table in columns does.
 func (r *Record) IsFrame() bool {
 	return r.Alone && len(r.Fields) > 0 && !slices.ContainsFunc(r.Fields, func(f Field) bool { return !f.IsNested() })
 }
 
-// A Field is a key of an object and its value.
+// field returns the field with a key, or else the zero one.
+func (r *Record) field(key string) Field {
+	for _, f := range r.Fields {
+		if string(f.Key) == key {
+			return f
+		}
+	}
+	return Field{}
+}
+
+// A Field is a key of an object and its value, or an item of an array, which has no key.
 type Field struct {
 	Key   []byte
 	Value jsontext.Value
+	place int // among the others, counted from 1
 }
 
-// IsNull reports whether the value is null.
-func (f Field) IsNull() bool { return f.Value[0] == 'n' }
+// IsNull reports whether the value is null, or missing.
+func (f Field) IsNull() bool { return f.Value == nil || f.Value[0] == 'n' }
 
 // IsNested reports whether the value is an object or an array.
-func (f Field) IsNested() bool { return f.Value[0] == '{' || f.Value[0] == '[' }
+func (f Field) IsNested() bool { return f.Value.Kind() == '{' || f.Value.Kind() == '[' }
 
-// Text returns the value as a cell would hold it.
-func (f Field) Text() string { return cellOf(f.Value) }
-
-// cellOf returns a string's text, nothing for null, and the JSON of any other value.
-func cellOf(value jsontext.Value) string {
-	if len(value) == 0 || value[0] == 'n' {
+// Text returns the value as a cell would hold it: a string's text, nothing for null, and the JSON of any other value.
+func (f Field) Text() string {
+	if f.IsNull() {
 		return ""
 	}
-	return string(unquote(value))
+	return string(unquote(f.Value))
+}
+
+// each calls visit for each field or item of the value. One that is not nested has none.
+func (f Field) each(ctx context.Context, visit func(Field) error) error {
+	if !f.IsNested() {
+		return nil
+	}
+	return newJSONReader(f.Value).readFields(func(inner Field) error { return cmp.Or(visit(inner), ctx.Err()) })
 }
 
 // unquote returns the text of a value that the decoder has checked.
@@ -71,162 +82,93 @@ func unquote(value []byte) []byte {
 	return text
 }
 
-// A recordReader reads values one after another, alone or in arrays. That covers JSON Lines.
-type recordReader struct {
-	data    []byte
-	decoder *jsontext.Decoder
-	record  Record
-}
-
-// Repeated keys are left to the caller, who also knows which differ only in case.
-var jsonOptions = []jsontext.Options{jsontext.AllowDuplicateNames(true)}
-
-// EachRecord calls visit for each item of a JSON body, until it returns an error.
-func EachRecord(ctx context.Context, data []byte, visit func(*Record) error) error {
-	r := newRecordReader(data)
-	for ctx.Err() == nil {
-		more, err := r.next()
-		if err != nil {
-			return malformedJSON(data, err)
+// EachRecord calls visit for each item of a JSON body, until it returns an error. The body may be JSON Lines.
+func EachRecord(ctx context.Context, data []byte, visit func(*Record) error) (err error) {
+	r, record := newJSONReader(data), &Record{Line: 1}
+	counted := 0 // bytes whose line ends are in the record's line
+	for err == nil && !r.isUsedUp() {
+		if kind := r.PeekKind(); kind == '[' || kind == ']' {
+			_, err = r.ReadToken()
+			continue
 		}
-		if !more {
-			return nil
-		}
-		if err := visit(&r.record); err != nil {
-			return err
+		start := len(data) - len(bytes.TrimLeft(data[r.InputOffset():], jsonSpace+","))
+		record.Line += bytes.Count(data[counted:start], []byte("\n"))
+		counted = start
+		if err = r.readRecord(record); err == nil {
+			err = cmp.Or(visit(record), ctx.Err())
 		}
 	}
-	return ctx.Err()
-}
-
-// eachMember calls visit for each field of an object, or for each item of an array as a field with no key.
-// Any other value has no members. The value must have been read before, and so be well formed.
-func eachMember(ctx context.Context, value jsontext.Value, visit func(Field) error) error {
-	kind := value.Kind()
-	if kind != '{' && kind != '[' {
-		return nil
-	}
-	r := newRecordReader(value)
-	_, err := r.decoder.ReadToken()
-	for err == nil && r.decoder.PeekKind() != '}' && r.decoder.PeekKind() != ']' {
-		var field Field
-		if kind == '{' {
-			field, err = r.readField()
-		} else {
-			field.Value, err = r.readValue()
-		}
-		if err == nil {
-			err = cmp.Or(visit(field), ctx.Err())
-		}
-	}
-	return err
-}
-
-func newRecordReader(data []byte) *recordReader {
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(data), jsonOptions...)
-	return &recordReader{data: data, decoder: decoder, record: Record{lines: lineCounter{data: data}}}
-}
-
-// next reads a record, and reports whether there was one. It steps over the brackets of arrays at the top.
-func (r *recordReader) next() (bool, error) {
-	for {
-		atTop := r.decoder.StackDepth() == 0
-		if atTop && isUsedUp(r.decoder, r.data) {
-			return false, nil
-		}
-		kind := r.decoder.PeekKind()
-		isBracket := kind == ']' || kind == '[' && atTop
-		isError := kind == 0 // ReadToken says which
-		if !isBracket && !isError {
-			r.record.Item++
-			r.record.InArray = !atTop
-			err := r.readItem(kind)
-			r.record.Alone = atTop && r.record.Item == 1 && isUsedUp(r.decoder, r.data)
-			return true, err
-		}
-		if _, err := r.decoder.ReadToken(); err != nil {
-			return false, err
-		}
-	}
-}
-
-// isUsedUp reports whether only space is left of the data that a decoder reads.
-func isUsedUp(decoder *jsontext.Decoder, data []byte) bool {
-	return len(bytes.TrimLeft(data[decoder.InputOffset():], jsonSpace)) == 0
-}
-
-func (r *recordReader) readItem(kind jsontext.Kind) error {
-	record := &r.record
-	clear(record.Fields)
-	record.Fields, record.Other = record.Fields[:0], nil
-	if kind != '{' {
-		value, err := r.readValue()
-		record.Other = value
-		record.offset = int(r.decoder.InputOffset()) - len(value)
-		return err
-	}
-	if _, err := r.decoder.ReadToken(); err != nil {
-		return err
-	}
-	record.offset = int(r.decoder.InputOffset())
-	for r.decoder.PeekKind() != '}' {
-		if len(record.Fields) == MaxColumns {
-			return refusal.OverLimit("an object of the JSON has more than %d keys", MaxColumns)
-		}
-		field, err := r.readField()
-		if err != nil {
-			return err
-		}
-		record.Fields = append(record.Fields, field)
-	}
-	_, err := r.decoder.ReadToken()
-	return err
-}
-
-func (r *recordReader) readField() (Field, error) {
-	key, err := r.readValue()
-	if err != nil {
-		return Field{}, err
-	}
-	value, err := r.readValue()
-	return Field{unquote(key), value}, err
-}
-
-// readValue returns the next value as a slice of the data. The decoder's own slice would not outlive its next call.
-func (r *recordReader) readValue() (jsontext.Value, error) {
-	value, err := r.decoder.ReadValue()
-	if err != nil {
-		return nil, err
-	}
-	end := int(r.decoder.InputOffset())
-	return r.data[end-len(value) : end], nil
-}
-
-func malformedJSON(data []byte, err error) *refusal.Error {
-	if refused, ok := errors.AsType[*refusal.Error](err); ok {
-		return refused
-	}
-	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
+	syntax, isSyntax := errors.AsType[*jsontext.SyntacticError](err)
+	switch {
+	case errors.Is(err, io.ErrUnexpectedEOF):
 		return refusal.New(refusal.Malformed, "the JSON ends too soon: a bracket or a quote is not closed")
+	case isSyntax:
+		at := min(int(syntax.ByteOffset), len(data))
+		return refusal.New(refusal.Malformed, "the JSON is malformed on line %d, at %s: %v",
+			1+bytes.Count(data[:at], []byte("\n")), refusal.Quote(string(data[at:min(at+30, len(data))])), syntax.Err)
 	}
-	syntax, ok := errors.AsType[*jsontext.SyntacticError](err)
-	if !ok {
-		return refusal.New(refusal.Malformed, "the JSON is not as expected: %.200s", err.Error())
-	}
-	at := min(int(syntax.ByteOffset), len(data))
-	lines := lineCounter{data: data}
-	near := string(data[at:min(at+30, len(data))])
-	return refusal.New(refusal.Malformed, "the JSON is malformed on line %d, at %s: %v", lines.at(at), refusal.Quote(near), syntax.Err)
+	return err
 }
 
-// A lineCounter gives the lines of offsets that come in order.
-type lineCounter struct {
-	data         []byte
-	offset, ends int
+// A jsonReader reads values as slices of its data. The decoder's own slices would not outlive its next call.
+type jsonReader struct {
+	*jsontext.Decoder
+	data []byte
 }
 
-func (c *lineCounter) at(offset int) int {
-	c.ends += bytes.Count(c.data[c.offset:offset], []byte("\n"))
-	c.offset = offset
-	return c.ends + 1
+// newJSONReader leaves repeated keys to the caller, who also knows which differ only in case.
+func newJSONReader(data []byte) jsonReader {
+	return jsonReader{jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true)), data}
+}
+
+// isUsedUp reports whether all that was opened is closed, and only space is left.
+func (r jsonReader) isUsedUp() bool {
+	return r.StackDepth() == 0 && len(bytes.TrimLeft(r.data[r.InputOffset():], jsonSpace)) == 0
+}
+
+// readRecord replaces a record with the next.
+func (r jsonReader) readRecord(record *Record) (err error) {
+	record.Item++
+	record.InArray, record.Fields, record.Other = r.StackDepth() > 0, record.Fields[:0], nil
+	if r.PeekKind() != '{' {
+		record.Other, err = r.readValue()
+	} else {
+		err = r.readFields(func(f Field) error {
+			if record.Fields = append(record.Fields, f); f.place > MaxColumns {
+				return refusal.OverLimit("an object of the JSON has more than %d keys", MaxColumns)
+			}
+			return nil
+		})
+	}
+	record.Alone = record.Item == 1 && r.isUsedUp()
+	return err
+}
+
+// readFields reads an object or an array.
+func (r jsonReader) readFields(visit func(Field) error) error {
+	isObject := r.PeekKind() == '{'
+	if _, err := r.ReadToken(); err != nil {
+		return err
+	}
+	for f := (Field{place: 1}); r.PeekKind() != '}' && r.PeekKind() != ']'; f.place++ {
+		value, err := r.readValue()
+		if isObject && err == nil {
+			f.Key = unquote(value)
+			value, err = r.readValue()
+		}
+		if f.Value = value; err == nil {
+			err = visit(f)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	_, err := r.ReadToken()
+	return err
+}
+
+func (r jsonReader) readValue() (jsontext.Value, error) {
+	value, err := r.ReadValue()
+	end := int(r.InputOffset())
+	return r.data[end-len(value) : end], err
 }

@@ -24,14 +24,6 @@ type Info struct {
 	Footers []string // what the format says beside the rows, such as the date of a release
 }
 
-// addDate passes on the date of a release as a footer.
-func (i *Info) addDate(date string) {
-	footer := "Last updated: " + refusal.Clip(date, 100)
-	if date != "" && len(i.Footers) < maxMembers && !slices.Contains(i.Footers, footer) {
-		i.Footers = append(i.Footers, footer)
-	}
-}
-
 // The formats that only one publisher has.
 const (
 	WorldBankJSON  = "World Bank JSON"
@@ -57,7 +49,7 @@ func (s *Sheet) Each(visit func(Row) error) error {
 	isFirst := true
 	return s.scan(func(row Row) error {
 		row.Width = len(row.Cells)
-		if err := s.charge(&row); err != nil {
+		if err := s.allowance.row(&row, s.Separator != 0); err != nil {
 			return err
 		}
 		for len(row.Cells) > 0 && row.Cell(len(row.Cells)-1) == "" {
@@ -69,18 +61,11 @@ func (s *Sheet) Each(visit func(Row) error) error {
 		case len(row.Cells) > MaxColumns && isFirst && s.Separator != 0:
 			return lostLineEnds(row.Text())
 		case len(row.Cells) > MaxColumns:
-			return tooWide(row.Line)
+			return refusal.OverLimit("line %d has more than %d columns", row.Line, MaxColumns)
 		}
 		isFirst = false
 		return visit(row)
 	})
-}
-
-func (s *Sheet) charge(row *Row) error {
-	if err := s.allowance.row(row.Width); err != nil || s.Separator != 0 {
-		return err
-	}
-	return s.allowance.text(row)
 }
 
 // A Row is one line of a sheet.
@@ -107,18 +92,8 @@ func (r *Row) Cell(column int) string {
 	if column < 0 || column >= len(r.Cells) {
 		return ""
 	}
-	return trim(r.Cells[column])
+	return strings.TrimSpace(r.Cells[column])
 }
-
-// trim is strings.TrimSpace, with a quick way out for the many cells that need none.
-func trim(cell string) string {
-	if cell == "" || isVisibleASCII(cell[0]) && isVisibleASCII(cell[len(cell)-1]) {
-		return cell
-	}
-	return strings.TrimSpace(cell)
-}
-
-func isVisibleASCII(b byte) bool { return '!' <= b && b <= '~' }
 
 // Filled returns the cells that hold something.
 func (r *Row) Filled() (cells []string) {

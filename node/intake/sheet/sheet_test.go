@@ -28,16 +28,17 @@ func scanned(scan func(func(Row) error) error) (string, error) {
 // firstSheet returns the rows of the first sheet in a body.
 func firstSheet(ctx context.Context, body string) (string, error) {
 	content, err := Open(ctx, []byte(body), "", testConfig)
-	for err == nil && content.Bundle != nil {
-		content, err = content.Bundle.Members[0].Open()
+	for err == nil {
+		switch c := content.(type) {
+		case *Bundle:
+			content, err = c.Members[0].Open()
+		case JSON:
+			content, err = c.Sheet(ctx)
+		case *Sheet:
+			return scanned(c.Each)
+		}
 	}
-	if err == nil && content.JSON != nil {
-		content.Sheet, err = FromJSON(ctx, content)
-	}
-	if err != nil {
-		return "", err
-	}
-	return scanned(content.Sheet.Each)
+	return "", err
 }
 
 // xlsx returns a workbook with one sheet, in which style 1 has the given format.

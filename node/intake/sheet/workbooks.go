@@ -1,7 +1,6 @@
 package sheet
 
 import (
-	"archive/zip"
 	"errors"
 
 	"gdprank/node/intake/sheet/workbook"
@@ -10,28 +9,14 @@ import (
 // A NumberFormat is what a workbook shows of a number, apart from its digits.
 type NumberFormat = workbook.NumberFormat
 
-func (o *opener) openXLS(f file) (Content, error) {
-	sheets, err := workbook.OpenXLS(f.data)
+// openWorkbook takes what came of opening a workbook.
+func (o *opener) openWorkbook(f file, format string, sheets []workbook.Sheet, err error) (Content, error) {
 	if errors.Is(err, workbook.ErrNotExcel97) {
-		return Content{}, unsupported("an office document with a password, or not of Excel 97 or later")
+		return nil, unsupported("an office document with a password, or not of Excel 97 or later")
+	} else if err != nil {
+		return nil, damaged(format, err)
 	}
-	if err != nil {
-		return Content{}, damaged("xls", err)
-	}
-	return o.sheetsOf(sheets, "xls", f.within)
-}
-
-func (o *opener) openXLSX(f file, archive *zip.Reader) (Content, error) {
-	sheets, err := workbook.OpenXLSX(o.allowance.ctx, archive)
-	if err != nil {
-		return Content{}, damaged("xlsx", err)
-	}
-	return o.sheetsOf(sheets, "xlsx", f.within)
-}
-
-func (o *opener) sheetsOf(sheets []workbook.Sheet, format, within string) (Content, error) {
-	info := Info{Format: format + within}
-	bundle := Bundle{Noun: "sheet"}
+	bundle := &Bundle{Noun: "sheet"}
 	for _, s := range sheets {
 		if s.Hidden {
 			bundle.Hidden = append(bundle.Hidden, s.Name)
@@ -40,13 +25,13 @@ func (o *opener) sheetsOf(sheets []workbook.Sheet, format, within string) (Conte
 		bundle.Members = append(bundle.Members, Member{s.Name, func() (Content, error) {
 			grid, err := s.Read()
 			if err != nil {
-				return Content{}, damaged(format, err)
+				return nil, damaged(format, err)
 			}
 			scan := func(visit func(Row) error) error { return scanGrid(grid, visit) }
-			return Content{Sheet: &Sheet{Info: info, allowance: o.allowance, scan: scan}}, nil
+			return &Sheet{Info: Info{Format: format + f.within}, allowance: o.allowance, scan: scan}, nil
 		}})
 	}
-	return bundleOf(bundle)
+	return bundle, nil
 }
 
 func scanGrid(grid *workbook.Grid, visit func(Row) error) error {
