@@ -65,15 +65,12 @@ func tooManyFigures() error {
 }
 
 // countCountries counts the different countries of the figures, up to a limit.
-func (v *verdict) countCountries(limit int) (count int) {
-	var seen [gdp.CountryCodes]bool
-	for i := 0; i < len(v.figures) && count < limit; i++ {
-		if country := v.figures[i].Country; !seen[country] {
-			seen[country] = true
-			count++
-		}
+func (v *verdict) countCountries(limit int) int {
+	seen := map[gdp.Country]bool{}
+	for i := 0; i < len(v.figures) && len(seen) < limit; i++ {
+		seen[v.figures[i].Country] = true
 	}
-	return count
+	return len(seen)
 }
 
 func (v *verdict) isTable() bool {

@@ -102,12 +102,12 @@ func (f *finisher) checkRivals() {
 }
 
 func (f *finisher) settleDefaults() {
-	for i, n := range f.figureNotes { // a footnote's year outweighs that of a header or a title
+	for _, n := range f.figureNotes { // a footnote's year outweighs that of a header or a title
 		for _, mark := range n.marks {
 			n.year = cmp.Or(n.year, f.notes.footnoteYears[mark])
 		}
 		if n.year != gdp.NoYear {
-			f.figures[i].Year, f.pending[i].hasYear = n.year, true
+			f.figures[n.figure].Year, f.pending[n.figure].hasYear = n.year, true
 		}
 	}
 	f.defaults = gdp.Observation{Year: f.settleYear(), AsOf: f.settleAsOf(), Source: f.settleSource()}
@@ -234,9 +234,7 @@ func (f *finisher) completeAll() {
 			if d.foreign {
 				f.foreign = append(f.foreign, *o)
 			}
-			if kept < i {
-				f.figures[kept], f.pending[kept] = *o, *d
-			}
+			f.figures[kept], f.pending[kept] = *o, *d
 			kept++
 		}
 	}
@@ -320,10 +318,8 @@ func (f *finisher) noteLeftOut() {
 		f.skipped.OtherSeries += f.early
 		f.remark("figures for years before %d were skipped: %d", gdp.FirstYear, f.early)
 	}
-	for i := 0; i < len(f.figures) && len(f.passedOver) > 0; i++ {
-		if i == 0 || f.figures[i].Country != f.figures[i-1].Country {
-			delete(f.passedOver, f.figures[i].Country)
-		}
+	for _, o := range f.figures {
+		delete(f.passedOver, o.Country)
 	}
 	var countries, series []string
 	for _, c := range slices.Sorted(maps.Keys(f.passedOver)) {

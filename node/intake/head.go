@@ -64,25 +64,25 @@ func isFigure(cell string) bool {
 	return isNumber(cell) && !isYear(cell) && meaning.Read(cell).Years == nil && cell != "(000)"
 }
 
-func has(row *sheet.Row, test func(cell string) bool) bool {
+func has(row sheet.Row, test func(cell string) bool) bool {
 	return slices.ContainsFunc(row.Filled(), test)
 }
 
 // isNote reports whether a row begins as only a title or a footer does.
-func isNote(row *sheet.Row) bool { return noteStart.MatchString(meaning.Opening(row.Filled()[0])) }
+func isNote(row sheet.Row) bool { return noteStart.MatchString(meaning.Opening(row.Filled()[0])) }
 
 // namesColumn reports whether a header gives a role, or says what the figures are.
 func namesColumn(cell string) bool {
 	return roleOf(cell) != noRole || readWords(cell).Said.Has(meaning.Subjects|meaning.Measures|meaning.Moneys)
 }
 
-func namesCountries(row *sheet.Row) bool {
+func namesCountries(row sheet.Row) bool {
 	isLabelAndValue := strings.HasSuffix(row.Filled()[0], ":") // "Country:, France"
 	return len(row.Cells) > 1 && !isLabelAndValue && has(row, func(cell string) bool { return roleOf(cell) == country })
 }
 
 // isData reports whether a row has a place and a number. In a header, "No" and "ID" are not countries.
-func isData(row *sheet.Row) bool {
+func isData(row sheet.Row) bool {
 	return has(row, isNumber) && !isNote(row) &&
 		has(row, func(cell string) bool { return isPlace(cell) && (roleOf(cell) == noRole || has(row, isFigure)) })
 }
@@ -91,8 +91,7 @@ func isData(row *sheet.Row) bool {
 // else the likeliest above the first place with a number. A table has none only if nothing else could be one.
 func split(rows []sheet.Row) (titles, header, body []sheet.Row, err error) {
 	first, main := -1, -1
-	for i := range rows {
-		row := &rows[i]
+	for i, row := range rows {
 		if namesCountries(row) && (!isData(row) || !has(row, isFigure)) {
 			first, main = len(rows), i
 			break
@@ -112,19 +111,19 @@ func split(rows []sheet.Row) (titles, header, body []sheet.Row, err error) {
 		main = likeliestHeader(rows[:first])
 	}
 	if main >= 0 {
-		if row := &rows[main]; has(row, meaning.HasDigit) && !has(row, namesColumn) && row.Cell(0) != "" && !hasRunOfYears(row) {
+		if row := rows[main]; has(row, meaning.HasDigit) && !has(row, namesColumn) && row.Cell(0) != "" && !hasRunOfYears(row) {
 			return nil, nil, nil, notClearlyHeader(row)
 		}
 		top, end = main, main+1
-		if main > 0 && isGroupRow(&rows[main-1], &rows[main]) {
+		if main > 0 && isGroupRow(rows[main-1], rows[main]) {
 			top--
 		}
-		for end < min(first, main+3) && isSubheader(&rows[end], &rows[main]) {
+		for end < min(first, main+3) && isSubheader(rows[end], rows[main]) {
 			end++
 		}
 	}
-	for i := range rows[:top] {
-		if row := &rows[i]; len(row.Filled()) > 1 && has(row, isFigure) && !isNote(row) && !has(row, isPlace) {
+	for _, row := range rows[:top] {
+		if len(row.Filled()) > 1 && has(row, isFigure) && !isNote(row) && !has(row, isPlace) {
 			return nil, nil, nil, notClearlyHeader(row)
 		}
 	}
@@ -134,11 +133,11 @@ func split(rows []sheet.Row) (titles, header, body []sheet.Row, err error) {
 // likeliestHeader returns the last of the rows that name the most columns, or -1 if none has several cells.
 func likeliestHeader(rows []sheet.Row) int {
 	index, most := -1, 0
-	for i := range rows {
-		cells := rows[i].Filled()
+	for i, row := range rows {
+		cells := row.Filled()
 		named := len(slices.DeleteFunc(slices.Clone(cells), func(cell string) bool { return !isYear(cell) && !namesColumn(cell) }))
-		mayBeHeader := len(rows[i].Cells) > 1 && (named > 0 || len(cells) > 1) && (named > 2 || !isNote(&rows[i]))
-		if mayBeHeader && named >= most && !has(&rows[i], isFigure) {
+		mayBeHeader := len(row.Cells) > 1 && (named > 0 || len(cells) > 1) && (named > 2 || !isNote(row))
+		if mayBeHeader && named >= most && !has(row, isFigure) {
 			index, most = i, named
 		}
 	}
@@ -146,14 +145,14 @@ func likeliestHeader(rows []sheet.Row) int {
 }
 
 // hasRunOfYears reports whether a row has more years than figures could be by chance: three, or two that follow.
-func hasRunOfYears(row *sheet.Row) bool {
+func hasRunOfYears(row sheet.Row) bool {
 	years := meaning.Read(row.Text()).Years
 	return len(years) > 2 || len(years) == 2 && years[1] == years[0]+1
 }
 
 // notClearlyHeader refuses a row such as "Rossiya,2021", which may give the year of the figures below it, or Russia's
 // GDP in billions.
-func notClearlyHeader(row *sheet.Row) error {
+func notClearlyHeader(row sheet.Row) error {
 	name := row.Filled()[0]
 	advice := "give it a known country and plain numbers"
 	if _, err := gdp.FindCountry(name); err != nil {
@@ -173,7 +172,7 @@ func noCountries(rows []sheet.Row) error {
 
 // isGroupRow reports whether a row names groups of the columns in the header just below it. A title starts at the
 // left and has no gaps, even if it was cut at its commas.
-func isGroupRow(row, header *sheet.Row) bool {
+func isGroupRow(row, header sheet.Row) bool {
 	if row.Line+1 != header.Line || isNote(row) || has(row, isFigure) {
 		return false
 	}
@@ -185,7 +184,7 @@ func isGroupRow(row, header *sheet.Row) bool {
 }
 
 // isSubheader reports whether a row goes on with the header above it, as a row of units or of years does.
-func isSubheader(row, header *sheet.Row) bool {
+func isSubheader(row, header sheet.Row) bool {
 	for i := range row.Cells {
 		if cell := row.Cell(i); isFigure(cell) || isPlace(cell) || cell != "" && roleOf(header.Cell(i)) == country && roleOf(cell) != country {
 			return false
@@ -196,13 +195,13 @@ func isSubheader(row, header *sheet.Row) bool {
 
 // labelColumns gives each column the role that the lowest row of the header names, and joins the cells above it.
 // A cell that spans columns is stored only in its first, so it is carried right for as long as a lower row has names.
-func labelColumns(header []sheet.Row, width int) []column {
-	columns, carried := make([]column, width), make([]string, len(header))
+func labelColumns(header []sheet.Row, width int) []*column {
+	columns, carried := make([]*column, width), make([]string, len(header))
 	for i := range columns {
-		c := column{index: i}
+		c := &column{index: i}
 		var words []string
-		for level := range header {
-			cell := header[level].Cell(i)
+		for level, row := range header {
+			cell := row.Cell(i)
 			switch r := roleOf(cell); {
 			case r != noRole:
 				c.role, carried[level] = r, ""
@@ -211,7 +210,7 @@ func labelColumns(header []sheet.Row, width int) []column {
 			case slices.ContainsFunc(header[level+1:], func(row sheet.Row) bool { return row.Cell(i) != "" }):
 				cell = carried[level]
 			}
-			if isYear(cell) && len(header[level].Filled()) > 1 { // "Year" may stand above a row of years
+			if isYear(cell) && len(row.Filled()) > 1 { // "Year" may stand above a row of years
 				c.role = noRole
 			}
 			if !meaning.IsBlank(cell) {

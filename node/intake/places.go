@@ -35,7 +35,7 @@ type place struct {
 
 // A placeFinder tells which place a row is about. It remembers the last row, as long tables repeat each country.
 type placeFinder struct {
-	columns     []column
+	columns     []*column
 	naIsNamibia bool // the countries are given in two letters; elsewhere NA says that a code is missing
 
 	cells   []string // of the last row
@@ -45,12 +45,12 @@ type placeFinder struct {
 
 func newPlaceFinder(p *plan) placeFinder {
 	isPair := func(cell string) bool { return len(cell) == 2 && isCountry(cell) }
-	return placeFinder{columns: p.countries, naIsNamibia: p.any(p.countries[0], isPair) || !p.any(p.countries[0], isCountry)}
+	return placeFinder{columns: p.countries, naIsNamibia: p.countries[0].any(isPair) || !p.countries[0].any(isCountry)}
 }
 
 // of returns the place of a row, which is valid until the next call.
 func (f *placeFinder) of(row *sheet.Row) *place {
-	if slices.EqualFunc(f.cells, f.columns, func(cell string, c column) bool { return cell == row.Cell(c.index) }) {
+	if slices.EqualFunc(f.cells, f.columns, func(cell string, c *column) bool { return cell == row.Cell(c.index) }) {
 		return &f.last
 	}
 	f.cells, f.last = f.cells[:0], place{}

@@ -2,7 +2,6 @@ package intake
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -18,26 +17,6 @@ import (
 // none is the index of a column that a table lacks. A row's cell at that index is empty.
 const none = -1
 
-// A column is one column of a sheet.
-type column struct {
-	index int
-	label string // from all the rows of the header, top to bottom
-	role  role
-	why   string // it has that role, if the reason is not its header
-
-	// Of a column with no role.
-	says meaning.Words
-	year gdp.Year
-}
-
-// name returns the label, or failing that the column's number.
-func (c column) name() string {
-	if c.label == "" {
-		return fmt.Sprintf("column %d", c.index+1)
-	}
-	return refusal.Clip(c.label, 120)
-}
-
 // A plan says how to read the rows of one sheet. It is made from the first of them.
 type plan struct {
 	layout     *layout
@@ -50,12 +29,12 @@ type plan struct {
 	width          int         // the cells of the header or, if there is none, of the first row
 	labelled       int         // the columns up to the last one with a label
 
-	columns    []column
-	countries  []column // codes before names
-	describers []column // those that say which series a row is of, or in what scale
-	footnotes  []int    // the columns in which a figure's footnote may stand
-	dates      []int    // of the release; the latest counts
-	earlyYears []int    // the columns of years before gdp.FirstYear
+	columns    []*column
+	countries  []*column // codes before names
+	describers []*column // those that say which series a row is of, or in what scale
+	footnotes  []int     // the columns in which a figure's footnote may stand
+	dates      []int     // of the release; the latest counts
+	earlyYears []int     // the columns of years before gdp.FirstYear
 
 	year, source, projected, lastActual int // indexes, or none
 
@@ -116,6 +95,7 @@ func (p *plan) label(format string) {
 	p.columns = labelColumns(p.header, most)
 	keys := make([]string, most)
 	for i, c := range p.columns {
+		c.sample = p.sample
 		if keys[i] = keyOf(c.label); c.label != "" {
 			p.labelled = i + 1
 		}
@@ -123,122 +103,65 @@ func (p *plan) label(format string) {
 	p.layout = findLayout(format, keys)
 	for i, c := range p.columns {
 		if own := p.layout.roleOf(c.label, keys[i], c.role); own != c.role {
-			p.assign(i, own, "the publisher's layout says so")
+			c.assign(own, "the publisher's layout says so")
 		}
 	}
 }
 
-// assign gives a column a role for a reason other than its header.
-func (p *plan) assign(column int, r role, why string) {
-	p.columns[column].role, p.columns[column].why = r, why
-}
-
-// share returns how many of a column's first cells pass a test, and how many hold something.
-func (p *plan) share(c column, test func(cell string) bool) (passed, filled int) {
-	last, passes := "", false // long tables repeat a cell many times over
-	for i := range p.sample {
-		cell := p.sample[i].Cell(c.index)
-		if meaning.IsBlank(cell) && cell != "NA" { // NA may be Namibia
-			continue
-		}
-		if cell != last {
-			last, passes = cell, test(cell)
-		}
-		if filled++; passes {
-			passed++
-		}
-	}
-	return passed, filled
-}
-
-func (p *plan) any(c column, test func(cell string) bool) bool {
-	last := ""
-	return slices.ContainsFunc(p.sample, func(row sheet.Row) bool {
-		cell, before := row.Cell(c.index), last
-		last = cell
-		return cell != "" && cell != before && test(cell)
-	})
-}
-
-func (p *plan) mostly(c column, test func(cell string) bool) bool {
-	passed, filled := p.share(c, test)
-	return 2*passed > filled
-}
-
-func (p *plan) only(c column, test func(cell string) bool) bool {
-	passed, filled := p.share(c, test)
-	return passed > 0 && passed == filled
-}
-
-// isConstant reports whether a column has one text throughout.
-func (p *plan) isConstant(c column) bool {
-	return p.only(c, func(cell string) bool { return cell == p.sample[0].Cell(c.index) })
-}
-
-func (p *plan) where(test func(c column) bool) []column {
-	return slices.DeleteFunc(slices.Clone(p.columns), func(c column) bool { return !test(c) })
-}
-
-// withRole returns the indexes of the columns that have a role.
-func (p *plan) withRole(r role) (indexes []int) {
-	for _, c := range p.columns {
-		if c.role == r {
-			indexes = append(indexes, c.index)
-		}
-	}
-	return indexes
+func (p *plan) where(test func(c *column) bool) []*column {
+	return slices.DeleteFunc(slices.Clone(p.columns), func(c *column) bool { return !test(c) })
 }
 
 func (p *plan) first(r role) int {
-	return slices.IndexFunc(p.columns, func(c column) bool { return c.role == r })
+	return slices.IndexFunc(p.columns, func(c *column) bool { return c.role == r })
 }
 
 // findCountries tries the surest signs of a column of countries first, and stops at the first that some column shows.
 func (p *plan) findCountries() bool {
 	isCode := func(cell string) bool { return len(cell) <= 3 }
-	isNames := func(c column) bool {
-		return c.role <= country && p.any(c, isCountry) && p.mostly(c, isCountry) && !p.mostly(c, isCode)
+	isNames := func(c *column) bool {
+		return c.role <= country && c.any(isCountry) && c.mostly(isCountry) && !c.mostly(isCode)
 	}
-	for _, c := range p.where(func(c column) bool { return c.role <= country && !isYear(c.label) }) {
-		if p.any(c, partOfPeople.MatchString) && !p.any(c, isCountry) { // as under UNdata's "Area"
-			p.assign(c.index, cohort, "its cells name parts of the population")
+	for _, c := range p.where(func(c *column) bool { return c.role <= country && !isYear(c.label) }) {
+		if c.any(partOfPeople.MatchString) && !c.any(isCountry) { // as under UNdata's "Area"
+			c.assign(cohort, "its cells name parts of the population")
 		}
-		if !p.any(c, isCountry) || !p.only(c, isCode) || !p.isConstant(c) {
+		if !c.any(isCountry) || !c.only(isCode) || !c.isConstant() {
 			continue
 		}
 		// One code throughout, such as FAOSTAT's domain MK, is no country if the names are of others.
 		code := meaning.Place(p.sample[0].Cell(c.index))
-		if names := p.where(isNames); len(names) > 0 && p.any(names[0], func(name string) bool { return contradicts(name, code) }) {
-			p.assign(c.index, ignored, "it has one code throughout, and the names are of other countries")
+		if names := p.where(isNames); len(names) > 0 && names[0].any(func(name string) bool { return contradicts(name, code) }) {
+			c.assign(ignored, "it has one code throughout, and the names are of other countries")
 		}
 	}
-	for _, shows := range []func(c column) bool{
-		func(c column) bool {
-			return c.role == country && p.any(c, isPlace) || c.label == "" && p.any(c, isPlace) && p.mostly(c, isPlace)
+	for _, shows := range []func(c *column) bool{
+		func(c *column) bool {
+			return c.role == country && c.any(isPlace) || c.label == "" && c.any(isPlace) && c.mostly(isPlace)
 		},
-		func(c column) bool {
-			return (c.role == noRole || c.role == ignored && c.why == "") && p.mostly(c, isCountry)
+		func(c *column) bool {
+			return (c.role == noRole || c.role == ignored && c.why == "") && c.mostly(isCountry)
 		},
-		func(c column) bool { return c.role == country },
-		func(c column) bool { return c.role != source && p.any(c, isPlace) },
+		func(c *column) bool { return c.role == country },
+		func(c *column) bool { return c.role != source && c.any(isPlace) },
 	} {
 		if p.countries = p.where(shows); len(p.countries) > 0 {
 			break
 		}
 	}
-	if slices.ContainsFunc(p.countries, func(c column) bool { return p.mostly(c, isCountry) }) { // others may give each one's region
+	if slices.ContainsFunc(p.countries, func(c *column) bool { return c.mostly(isCountry) }) { // others may give each one's region
 		isGroup := func(cell string) bool { return meaning.Place(cell).Kind == gdp.IsAggregate }
-		p.countries = slices.DeleteFunc(p.countries, func(c column) bool { return p.mostly(c, isGroup) })
+		p.countries = slices.DeleteFunc(p.countries, func(c *column) bool { return c.mostly(isGroup) })
 	}
-	var codes, names []column
+	var codes, names []*column
 	for _, c := range p.countries {
 		if c.role == noRole {
 			p.corner = cmp.Or(c.label, p.corner)
 		}
 		if c.role != country {
-			p.assign(c.index, country, "its cells are countries")
+			c.assign(country, "its cells are countries")
 		}
-		if p.mostly(c, isCode) {
+		if c.mostly(isCode) {
 			codes = append(codes, c)
 		} else {
 			names = append(names, c)
@@ -263,38 +186,36 @@ func (p *plan) findRolesByCells(wanted *meaning.Series) {
 		return err == nil
 	}
 	// If no header says what the figures are, a column with one phrase throughout may.
-	isUnsaid := !slices.ContainsFunc(p.columns, func(c column) bool {
+	isUnsaid := !slices.ContainsFunc(p.columns, func(c *column) bool {
 		return c.role <= country && !isYear(c.label) && readWords(c.label).Said.Has(meaning.Subjects)
 	})
 	for i, c := range p.columns {
 		switch {
 		case c.why != "" || isYear(c.label):
 		case c.role == projected || c.role == breakdown || c.role == cohort: // "Forecast", "Industry" and "Age" may also head figures
-			if p.mostly(c, func(cell string) bool { return isFigure(cell) && !isYesOrNo(cell) }) && !isPeriod(c) {
-				p.assign(i, noRole, "")
+			if c.mostly(func(cell string) bool { return isFigure(cell) && !isYesOrNo(cell) }) && !slices.Contains(periods, keyOf(c.label)) {
+				c.assign(noRole, "")
 			}
 		case c.role != noRole:
-		case says(meaning.PPP|meaning.Constant|meaning.PerCapita)(c.label) && !says(meaning.Subjects)(c.label) && p.only(c, isYesOrNo):
-			p.assign(i, yesOrNo, "its cells say yes or no to its header")
-		case c.label == "" && p.first(year) == none && p.first(date) == none && p.only(c, isYear) && p.any(column{index: i + 1}, meaning.HasDigit):
-			p.assign(i, date, "its cells are years")
-		case p.any(c, isNumber):
-		case !slices.ContainsFunc(p.columns, func(c column) bool { return c.role.namesSeries() }) &&
-			(p.any(c, says(meaning.DomesticProduct|wanted.Subject&meaning.Population)) ||
-				isUnsaid && p.isConstant(c) && p.any(c, func(cell string) bool { return strings.Contains(cell, " ") && !isPlace(cell) })):
-			p.assign(i, seriesName, "its cells name series")
-		case c.label == "" && p.any(c, says(meaning.Moneys)):
-			p.assign(i, comment, "its cells name a scale or a currency")
-		case p.mostly(c, func(cell string) bool { return says(meaning.Dollars|meaning.Currency)(cell) && !isPlace(cell) }):
-			p.assign(i, currency, "its cells are currencies")
+		case says(meaning.PPP|meaning.Constant|meaning.PerCapita)(c.label) && !says(meaning.Subjects)(c.label) && c.only(isYesOrNo):
+			c.assign(yesOrNo, "its cells say yes or no to its header")
+		case c.label == "" && p.first(year) == none && p.first(date) == none && c.only(isYear) && i+1 < len(p.columns) && p.columns[i+1].hasDigits():
+			c.assign(date, "its cells are years")
+		case c.any(isNumber):
+		case !slices.ContainsFunc(p.columns, func(c *column) bool { return c.role.namesSeries() }) &&
+			(c.any(says(meaning.DomesticProduct|wanted.Subject&meaning.Population)) ||
+				isUnsaid && c.isConstant() && c.any(func(cell string) bool { return strings.Contains(cell, " ") && !isPlace(cell) })):
+			c.assign(seriesName, "its cells name series")
+		case c.label == "" && c.any(says(meaning.Moneys)):
+			c.assign(comment, "its cells name a scale or a currency")
+		case c.mostly(func(cell string) bool { return says(meaning.Dollars|meaning.Currency)(cell) && !isPlace(cell) }):
+			c.assign(currency, "its cells are currencies")
 		}
 	}
 }
 
-// isPeriod reports whether a column says which part of a year its row is about.
-func isPeriod(c column) bool {
-	return slices.Contains([]string{"quarter", "qtr", "month"}, keyOf(c.label))
-}
+// periods head the columns that say which part of a year a row is about.
+var periods = []string{"quarter", "qtr", "month"}
 
 // vitalHeaders are those whose loss to a typo would change the figures in silence.
 var vitalHeaders = []string{"country", "year", "unit", "currency", "source", "as_of", "projected"}
@@ -322,18 +243,20 @@ func (p *plan) checkTypos(keyed bool) error {
 // locate records where each role has ended up, once the figures are chosen.
 func (p *plan) locate(wanted *meaning.Series) {
 	figures := p.values[0]
-	inDollars := figures.says.Said.Has(meaning.Dollars) || p.mostly(figures, func(cell string) bool { return strings.Contains(cell, "$") })
+	inDollars := figures.says.Said.Has(meaning.Dollars) || figures.mostly(func(cell string) bool { return strings.Contains(cell, "$") })
 	for i, c := range p.columns {
 		if c.role == currency && (inDollars || !wanted.IsMoney() && figures.says.Said.Has(wanted.Subject)) {
-			p.assign(i, ignored, "it describes the country, since the figures say what they are in")
+			c.assign(ignored, "it describes the country, since the figures say what they are in")
 		} else if c.role.describesFigures() {
 			p.describers = append(p.describers, c)
 		}
 		if c.role == comment || c.role == footnote || c.role == noRole && c.label == "" && i > figures.index {
 			p.footnotes = append(p.footnotes, i)
+		} else if c.role == asOf {
+			p.dates = append(p.dates, i)
 		}
 	}
-	p.source, p.projected, p.lastActual, p.dates = p.first(source), p.first(projected), p.first(lastActual), p.withRole(asOf)
+	p.source, p.projected, p.lastActual = p.first(source), p.first(projected), p.first(lastActual)
 	p.year = none
 	if len(p.values) == 1 {
 		p.year = p.yearColumn(figures.index)
@@ -344,16 +267,18 @@ func (p *plan) locate(wanted *meaning.Series) {
 // it lies on the same side of its figures as the first one does.
 func (p *plan) yearColumn(figures int) int {
 	for _, r := range []role{year, date} {
-		filled := slices.DeleteFunc(p.withRole(r), func(i int) bool { return !p.any(p.columns[i], meaning.HasDigit) })
+		filled := p.where(func(c *column) bool { return c.role == r && c.hasDigits() })
 		if len(filled) == 0 {
 			continue
 		}
-		next, _ := slices.BinarySearch(filled, figures) // the first to the right of the figures
-		followsFigures := filled[0] > 0 && p.columns[filled[0]-1].role == noRole && slices.Contains(filled, figures+1)
-		if next == 0 || followsFigures {
-			return filled[next]
+		chosen := filled[0].index
+		followsFigures := chosen > 0 && p.columns[chosen-1].role == noRole
+		for _, c := range filled {
+			if c.index < figures || followsFigures && c.index == figures+1 {
+				chosen = c.index
+			}
 		}
-		return filled[next-1]
+		return chosen
 	}
 	return max(p.first(year), p.first(date))
 }

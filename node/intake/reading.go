@@ -19,7 +19,7 @@ func (f *finisher) reading() *wire.Reading {
 		Format: f.info.Format, Shape: "wide", Series: f.nameOfSeries(&f.description), Columns: f.explain(f.Series),
 		Source: first.Source,
 	}
-	countries := f.countries[0]
+	countries := *f.countries[0]
 	if countries.label == f.corner { // that label is about the figures
 		countries.label = ""
 	}

@@ -118,7 +118,7 @@ func (t *table) addCountry(row *sheet.Row, place *place, series *rowSeries, d *d
 		t.kept = append(t.kept, series)
 	}
 	for i := 0; i < len(t.values) && err == nil; i++ {
-		err = t.addFigure(row, place, series, d, &t.values[i])
+		err = t.addFigure(row, place, series, d, t.values[i])
 	}
 	if err != nil {
 		t.rejectRow(row, place, err)
@@ -187,14 +187,15 @@ func (t *table) addFigure(row *sheet.Row, place *place, series *rowSeries, d *de
 
 // A figureNote is what a row has that may give its figure a year.
 type figureNote struct {
-	year  gdp.Year // from a note in the row itself
-	marks []string // of notes below the table
+	figure int      // its index
+	year   gdp.Year // from a note in the row itself
+	marks  []string // of notes below the table
 }
 
 // readFigureNote looks for marks on the next figure and its country, and for marks and notes in cells of their own.
 func (t *table) readFigureNote(row *sheet.Row) {
 	const longestMark = 4
-	n := figureNote{marks: meaning.FootnoteMarks(row.Cell(t.values[0].index))}
+	n := figureNote{figure: len(t.figures), marks: meaning.FootnoteMarks(row.Cell(t.values[0].index))}
 	for _, c := range t.countries {
 		n.marks = append(n.marks, meaning.FootnoteMarks(row.Cell(c.index))...)
 	}
@@ -206,11 +207,8 @@ func (t *table) readFigureNote(row *sheet.Row) {
 			n.marks = append(n.marks, meaning.MarkKey(cell))
 		}
 	}
-	if t.figureNotes == nil {
-		t.figureNotes = map[int]figureNote{}
-	}
 	if n.year != gdp.NoYear || n.marks != nil {
-		t.figureNotes[len(t.figures)] = n
+		t.figureNotes = append(t.figureNotes, n)
 	}
 }
 

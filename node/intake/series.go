@@ -129,7 +129,7 @@ var (
 // describe reads the cells of a row that say which series it is of, and in what scale.
 func (p *plan) describe(row *sheet.Row, wanted *meaning.Series) *rowSeries {
 	s := &rowSeries{}
-	naming := slices.DeleteFunc(slices.Clone(p.describers), func(c column) bool { return !c.role.namesSeries() })
+	naming := slices.DeleteFunc(slices.Clone(p.describers), func(c *column) bool { return !c.role.namesSeries() })
 	for _, c := range naming {
 		if cell := meaning.Opening(row.Cell(c.index)); p.layout.words[meaning.Key(cell)] == "" {
 			s.readCode(c.role, cell, wanted)
@@ -155,7 +155,7 @@ func (p *plan) describe(row *sheet.Row, wanted *meaning.Series) *rowSeries {
 	switch {
 	case wanted.ByCode:
 		s.isOther = s.isOther || s.code != wanted.Board
-	case s.title == "" && s.code == "" && slices.ContainsFunc(naming, func(c column) bool { return p.any(c, func(string) bool { return true }) }):
+	case s.title == "" && s.code == "" && slices.ContainsFunc(naming, func(c *column) bool { return c.any(func(string) bool { return true }) }):
 		s.fault = errUnnamedSeries
 	case s.code != "" && !s.byCode:
 		s.isOther = s.isOther || codeFamilies.MatchString(s.code) || p.layout.publisher == worldBank || p.layout.publisher == imf
@@ -194,7 +194,7 @@ func (s *rowSeries) readCode(r role, cell string, wanted *meaning.Series) {
 }
 
 // readCell takes any other thing that a cell says, and reports whether it is part of the series' name.
-func (s *rowSeries) readCell(p *plan, c column, cell string, wanted *meaning.Series) bool {
+func (s *rowSeries) readCell(p *plan, c *column, cell string, wanted *meaning.Series) bool {
 	code, label, _ := meaning.CutCode(cell)
 	text := cmp.Or(p.layout.words[meaning.Key(cmp.Or(code, cell))], label)
 	if code != "" && text == label && meaning.Read(code).Said.Has(meaning.Moneys) { // "PPP: GDP" is no code with a label

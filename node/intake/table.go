@@ -63,7 +63,7 @@ type gathered struct {
 	texts   []byte          // a copy of every number: a cell is a slice of a block of the body, and would keep all of it
 	kept    []*rowSeries
 
-	figureNotes   map[int]figureNote // by the index of their figure
+	figureNotes   []figureNote
 	marks         meaning.MarkTally
 	negatives     meaning.Negatives
 	rowsHaveYears bool
@@ -131,13 +131,10 @@ func (t *table) start() (err error) {
 
 // found returns how near the table has come to holding the wanted series.
 func (t *table) found() refusal.Finding {
-	switch {
-	case t.guessed:
+	if t.guessed {
 		return refusal.FoundNothing
-	case len(t.figures) == 0:
-		return refusal.FoundTable
 	}
-	return refusal.FoundFigures
+	return max(t.verdict.found(), refusal.FoundTable)
 }
 
 // take takes the next row, and keeps no hold on it.
@@ -195,16 +192,16 @@ func (t *table) addUnmatched(row *sheet.Row, place *place) {
 	}
 	_, hasYear := meaning.PlainYear(row.Cell(t.year))
 	var filled, marked, numbered bool
-	for i := range t.values {
-		cell := row.Cell(t.values[i].index)
+	for _, c := range t.values {
+		cell := row.Cell(c.index)
 		filled, marked = filled || !meaning.IsBlank(cell), marked || cell != ""
 		// A footer that was cut at a comma may leave a date here, but hardly another number.
 		numbered = numbered || meaning.IsAmount(cell) || len(cell) < 30 && meaning.HasDigit(cell) && meaning.Read(cell).Years == nil
 	}
-	isRow := t.info.Keyed || !isNote(row) && (hasYear || numbered || marked && !filled) // JSON has no footers
+	isRow := t.info.Keyed || !isNote(*row) && (hasYear || numbered || marked && !filled) // JSON has no footers
 	switch {
 	case !isRow:
-		if filled && !isNote(row) {
+		if filled && !isNote(*row) {
 			t.unmatched = append(t.unmatched, refusal.BadRow{Line: row.Line, Value: refusal.Clip(place.text, 200)})
 		}
 		t.footers++
@@ -233,7 +230,7 @@ func (t *table) addPlace(row *sheet.Row, place *place) {
 	var d details
 	fault := t.readSource(row, &d)
 	series := t.seriesOf(row, d.source.basis)
-	isFilled := t.hasFigures(row)
+	isFilled := slices.ContainsFunc(t.values, func(c *column) bool { return !meaning.IsBlank(row.Cell(c.index)) })
 	series.hasFigures = series.hasFigures || isFilled && place.Kind == gdp.IsCountry
 	switch {
 	case isFilled && series.fault == errUnnamedSeries && place.Kind == gdp.IsCountry: //nolint:errorlint // it is never wrapped
@@ -265,23 +262,14 @@ func (t *table) overflows(row *sheet.Row) bool {
 	return row.Width > t.width || t.values[len(t.values)-1].index == t.labelled-1 && len(next) > 1 && meaning.IsAmount(next)
 }
 
-func (t *table) hasFigures(row *sheet.Row) bool {
-	for i := len(t.values) - 1; i >= 0; i-- { // the latest years are the likeliest to be filled
-		if !meaning.IsBlank(row.Cell(t.values[i].index)) {
-			return true
-		}
-	}
-	return false
-}
-
 // seriesOf returns the series of a row whose source says this of its basis. It works out each distinct one once.
 func (t *table) seriesOf(row *sheet.Row, basis meaning.Sense) *rowSeries {
 	if len(t.describers) == 0 && t.source == none && t.allSeries != nil {
 		return t.allSeries[0]
 	}
 	t.seriesKey = binary.AppendUvarint(t.seriesKey[:0], uint64(basis))
-	for i := range t.describers {
-		t.seriesKey = append(append(t.seriesKey, meaning.Opening(row.Cell(t.describers[i].index))...), 0)
+	for _, c := range t.describers {
+		t.seriesKey = append(append(t.seriesKey, meaning.Opening(row.Cell(c.index))...), 0)
 	}
 	if s, ok := t.series[string(t.seriesKey)]; ok {
 		return s
@@ -329,8 +317,8 @@ func (t *table) rejectRow(row *sheet.Row, place *place, err error) {
 
 // passOver counts the figures of a row that is not stored. They still show how the table writes its numbers.
 func (t *table) passOver(row *sheet.Row) (figures int) {
-	for i := range t.values {
-		cell := row.Cell(t.values[i].index)
+	for _, c := range t.values {
+		cell := row.Cell(c.index)
 		if meaning.IsBlank(cell) {
 			continue
 		}

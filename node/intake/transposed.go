@@ -25,8 +25,8 @@ const maxShared = 20
 // findTransposition looks for a row that is mostly countries, above one with a year and no place. It returns that
 // row's index, and the header of the unfolded rows.
 func findTransposition(rows []sheet.Row) (t *transposition, at int, header sheet.Row) {
-	for at = 0; at+1 < len(rows) && !has(&rows[at], isFigure); at++ {
-		row, next := &rows[at], &rows[at+1]
+	for at = 0; at+1 < len(rows) && !has(rows[at], isFigure); at++ {
+		row, next := rows[at], rows[at+1]
 		shared := slices.IndexFunc(row.Cells, func(cell string) bool { return isPlace(cell) && roleOf(cell) == noRole })
 		years := slices.IndexFunc(next.Cells, func(cell string) bool { return isYear(strings.TrimSpace(cell)) })
 		if years < 0 || years >= shared || shared > maxShared || has(next, isPlace) || has(row, isNumber) {
@@ -36,14 +36,14 @@ func findTransposition(rows []sheet.Row) (t *transposition, at int, header sheet
 		if corner := row.Cell(years); roleOf(corner) == noRole { // such as "GDP (US$ billion)"
 			labels[years], labels[shared+1] = "year", cmp.Or(corner, "value")
 		}
-		return &transposition{*row, shared}, at, sheet.Row{Line: row.Line, Cells: labels, Width: len(labels)}
+		return &transposition{row, shared}, at, sheet.Row{Line: row.Line, Cells: labels, Width: len(labels)}
 	}
 	return nil, 0, header
 }
 
 // unfold calls visit with a row for each country. A footer is passed on as it is.
 func (t *transposition) unfold(row sheet.Row, visit func(sheet.Row) error) error {
-	if len(row.Cells) == 1 || isNote(&row) {
+	if len(row.Cells) == 1 || isNote(row) {
 		return visit(row)
 	}
 	place, value := t.shared, t.shared+1

@@ -11,7 +11,7 @@ import (
 )
 
 // A columnGroup is the columns of one series: one column, or several whose labels differ only in their year.
-type columnGroup []column
+type columnGroup []*column
 
 // name returns the label of a group, without the year if that differs between its columns.
 func (r columnGroup) name() string {
@@ -73,15 +73,13 @@ func (p *plan) findGroups() (all []columnGroup) {
 	return slices.DeleteFunc(all, func(r columnGroup) bool {
 		c := r[0]
 		if c.says.Unknown && !c.says.Said.Has(meaning.Subjects) || c.label == "" {
-			return !p.mostly(c, isNumber) && (len(p.header) > 0 || !p.any(c, isNumber))
+			return !c.mostly(isNumber) && (len(p.header) > 0 || !c.any(isNumber))
 		}
-		return c.year == gdp.NoYear && c.says.Stem != "value" && !c.says.Said.Has(meaning.DomesticProduct|meaning.Population) && !p.hasDigits(r)
+		return c.year == gdp.NoYear && c.says.Stem != "value" && !c.says.Said.Has(meaning.DomesticProduct|meaning.Population) && !r.hasDigits()
 	})
 }
 
-func (p *plan) hasDigits(r columnGroup) bool {
-	return slices.ContainsFunc(r, func(c column) bool { return p.any(c, meaning.HasDigit) })
-}
+func (r columnGroup) hasDigits() bool { return slices.ContainsFunc(r, (*column).hasDigits) }
 
 // score says how well a group's label fits a series. A bare year fits as well as any words.
 func (r columnGroup) score(wanted *meaning.Series) int {
@@ -111,8 +109,8 @@ func (p *plan) chooseValues(r *request) error {
 		top = max(top, g.score(r.Series))
 	}
 	best := slices.DeleteFunc(slices.Clone(p.groups), func(g columnGroup) bool { return g.score(r.Series) < top })
-	if slices.ContainsFunc(best, p.hasDigits) {
-		best = slices.DeleteFunc(best, func(g columnGroup) bool { return !p.hasDigits(g) })
+	if slices.ContainsFunc(best, columnGroup.hasDigits) {
+		best = slices.DeleteFunc(best, func(g columnGroup) bool { return !g.hasDigits() })
 	}
 	p.values, p.why = best[0], "its header fits the series best"
 	if r.Column != "" {
@@ -141,7 +139,7 @@ func (p *plan) chooseCalled(r *request) error {
 	for _, whole := range p.groups {
 		if meaning.Key(whole.name()) == key {
 			matches = append(matches, whole)
-		} else if i := slices.IndexFunc(whole, func(c column) bool { return meaning.Key(c.name()) == key }); i >= 0 {
+		} else if i := slices.IndexFunc(whole, func(c *column) bool { return meaning.Key(c.name()) == key }); i >= 0 {
 			matches = append(matches, whole[i:i+1])
 		}
 	}
