@@ -2,6 +2,8 @@ package fetch
 
 import (
 	"compress/gzip"
+	"crypto/tls"
+	"errors"
 	"fmt"
 	"io"
 	"log"
@@ -147,6 +149,8 @@ func TestHTTPSIsNotGivenUp(t *testing.T) {
 	c.OnRetry = func(cause error, _ time.Duration) { t.Error("retried after", cause) }
 	if _, err := c.Download(t.Context(), Publishers["imf"], server.URL); !strings.Contains(fmt.Sprint(err), "certificate") {
 		t.Error(err)
+	} else if errors.As(err, new(*tls.CertificateVerificationError)) {
+		t.Error("the command would advise --ca-file, which is for the nodes alone")
 	}
 	secure, plain := httptest.NewRequest("GET", "https://localhost", nil), httptest.NewRequest("GET", "http://localhost", nil)
 	if checkRedirect(plain, []*http.Request{secure}) == nil || checkRedirect(secure, []*http.Request{plain}) != nil {
