@@ -77,7 +77,7 @@ func resolve(s *ledger.Snapshot, f ledger.Filter) (ledger.Filter, board.Board, e
 		if retraction, retracted := held.Retraction.Get(); retracted && (f.KnownAt == 0 || retraction.Stamp <= f.KnownAt) {
 			return f, board.Board{}, problem(http.StatusGone, "the ingestion %q was retracted: to see it as it was, pass an earlier known_at=", f.Ingestion)
 		}
-		summaries := s.Summaries(f.Ingestion, held)
+		summaries := s.Summaries(f.Ingestion)
 		if err := checkHeld(f.Ingestion, f.Board, summaries); err != nil {
 			return f, board.Board{}, err
 		}

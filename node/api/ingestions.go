@@ -26,7 +26,7 @@ func (s *Server) getIngestion(c *call) error {
 	board := c.Board()
 	return s.answer(c, func(snapshot *ledger.Snapshot) (any, error) {
 		held := snapshot.Lookup(id)
-		summaries := snapshot.Summaries(id, held)
+		summaries := snapshot.Summaries(id)
 		if len(summaries) == 0 && held.Retracted() {
 			return report.Ingestion(snapshot, id, held), nil
 		}

@@ -79,7 +79,7 @@ func (s *Server) deleteFigure(c *call) error {
 	err = s.node.View(func(snapshot *ledger.Snapshot) {
 		var replacements []ranking.Change
 		stands := snapshot.Board(ledger.Filter{Board: outcome.Board}).Country(country).Best.Shown(year)
-		for _, withdrawn := range snapshot.FiguresOf(id, snapshot.Lookup(id), register) {
+		for _, withdrawn := range snapshot.FiguresOf(id, register) {
 			replacements = append(replacements, ranking.Change{From: withdrawn, To: stands})
 		}
 		reply.Undone = report.Undone(outcome.Twins, outcome.Effect.Moves, replacements)
@@ -121,7 +121,7 @@ func (s *Server) checkBoard(id, named string) error {
 		return nil
 	}
 	var summaries []ledger.Summary
-	err := s.node.View(func(snapshot *ledger.Snapshot) { summaries = snapshot.Summaries(id, snapshot.Lookup(id)) })
+	err := s.node.View(func(snapshot *ledger.Snapshot) { summaries = snapshot.Summaries(id) })
 	if err != nil || len(summaries) == 0 {
 		return err
 	}

@@ -102,8 +102,10 @@ func (d *Draft) ingestAgain(in *event.Ingestion, held Held, rows []ranking.Count
 		d.setCountry(in.Board.ID, &country)
 	}
 	var before ingestionState
-	if variant, isCopy := held.Variant(in.Hash); isCopy {
-		before, _ = d.ingestionState(in.ID, held, variant, nil)
+	for _, summary := range d.Summaries(in.ID) {
+		if summary.Hash == in.Hash {
+			before, _ = d.ingestionState(summary, nil)
+		}
 	}
 	after := before
 	after.addCopy(in)
@@ -121,7 +123,7 @@ func (d *Draft) retract(retraction event.Retraction) {
 	if !held.Retracted() {
 		d.counts.Retractions++
 	}
-	states := d.ingestionStates(retraction.ID, held, nil)
+	states := d.ingestionStates(retraction.ID, nil)
 	held.Retraction.Offer(retraction.Acceptance)
 	held.Rejected = held.Rejected || !retraction.Cancel
 	d.applyUndos(retraction.ID, held, states)
@@ -129,7 +131,7 @@ func (d *Draft) retract(retraction event.Retraction) {
 
 func (d *Draft) withdraw(withdrawal event.Withdrawal) {
 	held := d.Lookup(withdrawal.ID)
-	states := d.ingestionStates(withdrawal.ID, held, &withdrawal.Country)
+	states := d.ingestionStates(withdrawal.ID, &withdrawal.Country)
 	earlier, repeated := d.Withdrawal(withdrawal.ID, withdrawal.Register)
 	if !repeated {
 		d.counts.Withdrawals++

@@ -91,7 +91,7 @@ func (c *BoardCache) Board(s *Snapshot, f Filter) ranking.Board {
 
 // admitted returns the rows of the filter's ingestion that it admits, in order of country.
 func (s *Snapshot) admitted(f Filter) []ranking.CountryRow {
-	return slices.DeleteFunc(s.RowsOn(f.Board, f.Ingestion, s.Lookup(f.Ingestion)), func(row ranking.CountryRow) bool {
+	return slices.DeleteFunc(s.RowsOn(f.Board, f.Ingestion), func(row ranking.CountryRow) bool {
 		return !f.HasSource(row.Source) || !f.admits(row.Provenance) || !f.Countries.Has(row.Country)
 	})
 }

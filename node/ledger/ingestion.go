@@ -28,11 +28,7 @@ type ingestionState struct {
 
 // ingestionState reads an ingestion's records, for all countries if only is nil. If they cannot be read, the snapshot
 // has an error.
-func (s *Snapshot) ingestionState(id string, held Held, v Variant, only *gdp.Country) (state ingestionState, ok bool) {
-	summary, ok := s.Summary(id, v)
-	if !ok {
-		return state, false
-	}
+func (s *Snapshot) ingestionState(summary Summary, only *gdp.Country) (state ingestionState, ok bool) {
 	state.only, state.inTable = only, summary.First.Class.Is(ranking.InTable)
 	for _, dot := range summary.Copies {
 		in, err := s.ingestionAt(dot)
@@ -46,14 +42,14 @@ func (s *Snapshot) ingestionState(id string, held Held, v Variant, only *gdp.Cou
 			s.work += in.Len() / 5
 		}
 	}
-	state.setUndos(s, held)
+	state.setUndos(s, s.Lookup(summary.ID))
 	return state, true
 }
 
 // ingestionStates reads all the ingestions under an id.
-func (s *Snapshot) ingestionStates(id string, held Held, only *gdp.Country) (states []ingestionState) {
-	for _, variant := range held.Variants {
-		if state, ok := s.ingestionState(id, held, variant, only); ok {
+func (s *Snapshot) ingestionStates(id string, only *gdp.Country) (states []ingestionState) {
+	for _, summary := range s.Summaries(id) {
+		if state, ok := s.ingestionState(summary, only); ok {
 			states = append(states, state)
 		}
 	}
@@ -159,9 +155,9 @@ func (state *ingestionState) entries(rows []ranking.CountryRow, put func(index.E
 	}
 }
 
-// Rows returns the figures of an ingestion that Lookup gave, undone ones included, in order of country.
-func (s *Snapshot) Rows(id string, held Held, v Variant) []ranking.CountryRow {
-	state, ok := s.ingestionState(id, held, v, nil)
+// Rows returns the figures of an ingestion, undone ones included, in order of country.
+func (s *Snapshot) Rows(summary Summary) []ranking.CountryRow {
+	state, ok := s.ingestionState(summary, nil)
 	if !ok {
 		return nil
 	}
@@ -169,8 +165,8 @@ func (s *Snapshot) Rows(id string, held Held, v Variant) []ranking.CountryRow {
 }
 
 // FiguresOf returns the figures for one country and year of all the ingestions under an id, undone ones included.
-func (s *Snapshot) FiguresOf(id string, held Held, register event.Register) (figures []ranking.Figure) {
-	for _, state := range s.ingestionStates(id, held, &register.Country) {
+func (s *Snapshot) FiguresOf(id string, register event.Register) (figures []ranking.Figure) {
+	for _, state := range s.ingestionStates(id, &register.Country) {
 		for _, row := range state.rows() {
 			if figure := row.Figures.At(register.Year); figure.Exists() {
 				figures = append(figures, figure)
@@ -180,13 +176,13 @@ func (s *Snapshot) FiguresOf(id string, held Held, register event.Register) (fig
 	return figures
 }
 
-// CountWithdrawn counts the withdrawn figures of an ingestion that Lookup gave. A withdrawal that came before its
+// CountWithdrawn counts the withdrawn figures of an ingestion. A withdrawal that came before its
 // ingestion may name a figure that is not in it.
-func (s *Snapshot) CountWithdrawn(id string, held Held, v Variant) (count int) {
-	if held.Withdrawals == 0 {
+func (s *Snapshot) CountWithdrawn(summary Summary) (count int) {
+	if s.Lookup(summary.ID).Withdrawals == 0 {
 		return 0
 	}
-	state, ok := s.ingestionState(id, held, v, nil)
+	state, ok := s.ingestionState(summary, nil)
 	for i := 0; ok && i < state.ingestion.Len(); i++ {
 		if _, withdrawn := state.withdrawnAt[state.ingestion.Figure(i).Register]; withdrawn {
 			count++
@@ -196,10 +192,10 @@ func (s *Snapshot) CountWithdrawn(id string, held Held, v Variant) (count int) {
 }
 
 // RowsOn is Rows for all the ingestions under an id that are on one board.
-func (s *Snapshot) RowsOn(board, id string, held Held) (rows []ranking.CountryRow) {
-	for _, summary := range s.Summaries(id, held) {
+func (s *Snapshot) RowsOn(board, id string) (rows []ranking.CountryRow) {
+	for _, summary := range s.Summaries(id) {
 		if summary.Board == board {
-			rows = append(rows, s.Rows(id, held, summary.Variant)...)
+			rows = append(rows, s.Rows(summary)...)
 		}
 	}
 	slices.SortStableFunc(rows, func(a, b ranking.CountryRow) int { return cmp.Compare(a.Country, b.Country) })

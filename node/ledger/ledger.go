@@ -125,9 +125,6 @@ func (s *Snapshot) Err() error {
 	return s.err
 }
 
-// Counts returns the size of the ledger.
-func (s *Snapshot) Counts() Counts { return s.counts }
-
 func (s *Snapshot) fail(err error) {
 	if s.err == nil {
 		s.err = err

@@ -83,6 +83,16 @@ func unpackSummary(entry index.Entry) (sum Summary) {
 	return sum
 }
 
+// Summaries describes the ingestions under an id, in order of hash. If one cannot be read, the snapshot has an error.
+func (s *Snapshot) Summaries(id string) (summaries []Summary) {
+	for _, variant := range s.Lookup(id).Variants {
+		if summary, ok := s.Summary(id, variant); ok {
+			summaries = append(summaries, summary)
+		}
+	}
+	return summaries
+}
+
 // Summary describes an ingestion that Lookup gave. If it cannot be read, the snapshot has an error.
 func (s *Snapshot) Summary(id string, v Variant) (Summary, bool) {
 	key := string(listingKey(id, v))
@@ -92,16 +102,6 @@ func (s *Snapshot) Summary(id string, v Variant) (Summary, bool) {
 		return Summary{}, false
 	}
 	return unpackSummary(index.Entry{Key: key, Value: value}), true
-}
-
-// Summaries describes all the ingestions that Lookup gave.
-func (s *Snapshot) Summaries(id string, held Held) (summaries []Summary) {
-	for _, variant := range held.Variants {
-		if summary, ok := s.Summary(id, variant); ok {
-			summaries = append(summaries, summary)
-		}
-	}
-	return summaries
 }
 
 // ErrCursor is the refusal of a cursor that no page gave.

@@ -44,7 +44,7 @@ func (c *Ingest) decide(s *ledger.Snapshot, next event.Acceptance) decision {
 		return refusal(ErrRetracted)
 	}
 	if variant, isRetry := held.Variant(c.Content.Hash); isRetry {
-		return decision{Outcome: repeat(s, c.ID, held, variant)}
+		return decision{Outcome: repeat(s, c.ID, variant)}
 	}
 
 	boardID := c.Content.Board.ID
@@ -84,12 +84,12 @@ func (c *Ingest) decide(s *ledger.Snapshot, next event.Acceptance) decision {
 }
 
 // repeat answers a write that the node holds. It is not judged again.
-func repeat(s *ledger.Snapshot, id string, held ledger.Held, variant ledger.Variant) Outcome {
+func repeat(s *ledger.Snapshot, id string, variant ledger.Variant) Outcome {
 	summary, ok := s.Summary(id, variant)
 	if !ok {
 		return Outcome{Err: s.Err()}
 	}
-	rows := slices.DeleteFunc(s.Rows(id, held, variant), ranking.CountryRow.Undone)
+	rows := slices.DeleteFunc(s.Rows(summary), ranking.CountryRow.Undone)
 	board := s.Board(ledger.Filter{Board: summary.Board})
 	effect := check.EffectOf(summary.Board, board, summary.Figures, board.Updates(rows))
 	return Outcome{ID: id, Repeated: true, Dot: summary.Copies[0], Effect: effect, Twins: otherHolders(s, id, summary.Digest)}
@@ -117,7 +117,7 @@ func (c *Ingest) knownRelease(s *ledger.Snapshot, in *event.Ingestion, sent ledg
 		if !c.MadeUp && c.ID != twin.ID {
 			return &Outcome{Err: &HeldError{twin.ID, identical}}
 		}
-		outcome := repeat(s, twin.ID, held, twin.Variant)
+		outcome := repeat(s, twin.ID, twin.Variant)
 		outcome.Unchanged = true
 		return &outcome
 	}
@@ -128,14 +128,13 @@ func (c *Ingest) knownRelease(s *ledger.Snapshot, in *event.Ingestion, sent ledg
 }
 
 func (c *Retract) decide(s *ledger.Snapshot, next event.Acceptance) decision {
-	held := s.Lookup(c.ID)
-	d := decision{Outcome: Outcome{ID: c.ID, Unseen: len(held.Variants) == 0, Board: boardOf(s, c.ID, held)}}
-	if earlier, retracted := held.Retraction.Get(); retracted {
+	d := beginUndo(s, c.ID)
+	if earlier, retracted := s.Lookup(c.ID).Retraction.Get(); retracted {
 		d.Repeated, d.Dot = true, earlier.Dot
 		return d
 	}
 	if !c.Cancel {
-		d.Twins = twinsOf(s, c.ID, held)
+		d.Twins = twinsOf(s, c.ID)
 	}
 	d.addUndos(next, func(id string, accepted event.Acceptance) undo {
 		return event.Retraction{ID: id, Acceptance: accepted, Cancel: c.Cancel}
@@ -144,16 +143,15 @@ func (c *Retract) decide(s *ledger.Snapshot, next event.Acceptance) decision {
 }
 
 func (c *Withdraw) decide(s *ledger.Snapshot, next event.Acceptance) decision {
-	held := s.Lookup(c.ID)
-	d := decision{Outcome: Outcome{ID: c.ID, Unseen: len(held.Variants) == 0, Board: boardOf(s, c.ID, held)}}
+	d := beginUndo(s, c.ID)
 	if earlier, withdrawn := s.Withdrawal(c.ID, c.Register); withdrawn {
 		d.Repeated, d.Dot = true, earlier.Dot
 		return d
 	}
-	if !d.Unseen && s.FiguresOf(c.ID, held, c.Register) == nil {
+	if !d.Unseen && s.FiguresOf(c.ID, c.Register) == nil {
 		return refusal(ErrNoFigure)
 	}
-	for _, twin := range twinsOf(s, c.ID, held) {
+	for _, twin := range twinsOf(s, c.ID) {
 		if _, withdrawn := s.Withdrawal(twin, c.Register); !withdrawn {
 			d.Twins = append(d.Twins, twin)
 		}
@@ -172,19 +170,20 @@ func (d *decision) addUndos(next event.Acceptance, undoOf func(id string, accept
 	}
 }
 
-func boardOf(s *ledger.Snapshot, id string, held ledger.Held) string {
-	if summaries := s.Summaries(id, held); len(summaries) > 0 {
-		return summaries[0].Board
+// beginUndo starts the decision of an undo with what the node holds under its id.
+func beginUndo(s *ledger.Snapshot, id string) decision {
+	if summaries := s.Summaries(id); len(summaries) > 0 {
+		return decision{Outcome: Outcome{ID: id, Board: summaries[0].Board}}
 	}
-	return ""
+	return decision{Outcome: Outcome{ID: id, Unseen: true}}
 }
 
 // twinsOf returns the other ids that hold the figures of a release and nothing else, if neither is retracted.
-func twinsOf(s *ledger.Snapshot, id string, held ledger.Held) (ids []string) {
-	if held.Retracted() {
+func twinsOf(s *ledger.Snapshot, id string) (ids []string) {
+	if s.Lookup(id).Retracted() {
 		return nil
 	}
-	for _, summary := range s.Summaries(id, held) {
+	for _, summary := range s.Summaries(id) {
 		ids = append(ids, otherHolders(s, id, summary.Digest)...)
 	}
 	slices.Sort(ids)

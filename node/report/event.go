@@ -25,7 +25,7 @@ func EventHead(s *ledger.Snapshot, e event.Event) wire.EventHead {
 	case event.Withdrawal:
 		head.Type, head.ID, head.Country, head.Year = wire.TypeWithdrawal, e.ID, e.Country.String(), Year(e.Year)
 	}
-	if summaries := s.Summaries(head.ID, s.Lookup(head.ID)); len(summaries) > 0 {
+	if summaries := s.Summaries(head.ID); len(summaries) > 0 {
 		head.Board = &summaries[0].Board
 	}
 	return head

@@ -21,7 +21,7 @@ func Ingestion(s *ledger.Snapshot, id string, held ledger.Held, summaries ...led
 	for _, summary := range summaries {
 		first := Figure(summary.Board, summary.First)
 		sum.Accepted += summary.Figures
-		sum.Withdrawn += s.CountWithdrawn(id, held, summary.Variant)
+		sum.Withdrawn += s.CountWithdrawn(summary)
 		sum.Stamp, sum.First, sum.Board, sum.Note = Time(summary.Stamp), &first, summary.Board, summary.Note
 		sum.Source, sum.AsOf, sum.FirstYear, sum.LastYear = first.Source, first.AsOf, Year(summary.FirstYear), Year(summary.LastYear)
 	}
@@ -66,7 +66,7 @@ func isWhollyOfSource(s *ledger.Snapshot, f ledger.Filter, summary ledger.Summar
 	if first := f.HasSource(summary.First.Source); !first || !summary.SeveralSources {
 		return first
 	}
-	rows := s.Rows(summary.ID, s.Lookup(summary.ID), summary.Variant)
+	rows := s.Rows(summary)
 	return !slices.ContainsFunc(rows, func(row ranking.CountryRow) bool { return !f.HasSource(row.Source) })
 }
 
@@ -79,12 +79,11 @@ type Release struct {
 // FindRelease returns the ingestion under an id. Where two sides of a split used the id, it has the figures of all
 // that are on the first one's board.
 func FindRelease(s *ledger.Snapshot, id string) (release Release, found bool) {
-	held := s.Lookup(id)
-	summaries := s.Summaries(id, held)
+	summaries := s.Summaries(id)
 	if len(summaries) == 0 {
 		return release, false
 	}
-	return Release{summaries[0], s.RowsOn(summaries[0].Board, id, held)}, true
+	return Release{summaries[0], s.RowsOn(summaries[0].Board, id)}, true
 }
 
 // Diff compares a release with another or, if that is nil, with what stood just before it. With a year, it compares
@@ -152,7 +151,7 @@ func mostDroppedFrom(dropped []ranking.Change) []string {
 
 func ingestionByID(s *ledger.Snapshot, id string) wire.Ingestion {
 	held := s.Lookup(id)
-	return Ingestion(s, id, held, s.Summaries(id, held)...)
+	return Ingestion(s, id, held, s.Summaries(id)...)
 }
 
 // whyNotLater says why an ingestion does not seem to be a later release of an old one, or returns "" if it does.

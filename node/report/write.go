@@ -35,10 +35,9 @@ const maxSuccessors = 10
 
 // Replacements returns each of an id's figures with what now stands in its place, which may be no figure.
 func Replacements(s *ledger.Snapshot, id string) (changes []ranking.Change) {
-	held := s.Lookup(id)
-	for _, summary := range s.Summaries(id, held) {
+	for _, summary := range s.Summaries(id) {
 		board := s.Board(ledger.Filter{Board: summary.Board})
-		for _, row := range s.Rows(id, held, summary.Variant) {
+		for _, row := range s.Rows(summary) {
 			best := &board.Country(row.Country).Best
 			for _, figure := range row.Figures {
 				changes = append(changes, ranking.Change{From: figure, To: best.Shown(figure.Year)})
