@@ -26,7 +26,8 @@
 //   - Member names: memberlist's name is new at each start; the label travels as metadata. Why: It refuses a crashed
 //     name on a new address for a minute.
 //   - Stale runs: A new run leaves the cluster in the name of each earlier run of its directory that does not answer
-//     a ping. Why: memberlist finds one dead run a second at best, and writes go to all of them.
+//     a ping. Each peer that it tells hears of the new run first. Why: memberlist finds one dead run a second at
+//     best, and writes go to all of them.
 //   - Goodbyes: The latest 32 travel with every exchange of member lists, for three days. Why: A node that was away
 //     would take the member for failed.
 //

@@ -58,10 +58,11 @@ type Gossip struct {
 	keyring   *memberlist.Keyring
 	transport *transport
 
-	members   *members
-	joiner    *joiner
-	staleRuns chan memberlist.Node // other runs of this directory, to be evicted if they have ended
-	saved     atomic.Bool          // Remember has been told that the node caught up
+	members    *members
+	joiner     *joiner
+	staleRuns  chan memberlist.Node // other runs of this directory, to be evicted if they have ended
+	introduced sync.Map             // by address, a channel that is closed once that peer has been told of this run
+	saved      atomic.Bool          // Remember has been told that the node caught up
 
 	ctx  context.Context
 	stop context.CancelFunc

@@ -312,6 +312,9 @@ func TestACrashLoopLeavesNoStaleRuns(t *testing.T) {
 						c.Errorf("%s sends each write to %d runs, and sees %v", n.config.Name, peers, n.states())
 					}
 				}
+				if log := nodes[0].log.String() + nodes[1].log.String(); strings.Contains(log, "peer failed") {
+					c.Errorf("a node that came back at once was taken for failed:\n%s", log)
+				}
 				c.pass(time.Minute)
 				if log := nodes[0].log.String() + looping.log.String(); strings.Contains(log, "--advertise") || strings.Contains(log, "copies") {
 					c.Errorf("there were false warnings:\n%s", log)

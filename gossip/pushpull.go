@@ -134,8 +134,25 @@ func (g *Gossip) evict(stale memberlist.Node) {
 		_ = list.Leave(0)
 	}
 	others := slices.DeleteFunc(g.members.live(), func(m Member) bool { return m.Directory == g.config.Directory })
-	for _, address := range append(someAddresses(others, toldDirectly), own) {
-		// If this fails, the stale run is in the next member list too, and is evicted then.
-		go func() { _ = g.pushPull(&pushPullClient{speaksFor: stale.Name}, address, leave) }()
+	// If this fails, the stale run is in the next member list too, and is evicted then.
+	tell := func(address string) { _ = g.pushPull(&pushPullClient{speaksFor: stale.Name}, address, leave) }
+	for _, address := range someAddresses(others, toldDirectly) {
+		go func() {
+			g.introduce(address)
+			tell(address)
+		}()
 	}
+	tell(own)
+}
+
+// introduce trades member lists with a peer, once. A peer that heard the last stale run leave before it had heard of
+// this run would take the node for failed. Gossip cannot be relied on for that, as it is spent on the stale runs too.
+func (g *Gossip) introduce(address string) {
+	done := make(chan struct{})
+	defer close(done)
+	if earlier, found := g.introduced.LoadOrStore(address, done); found {
+		<-earlier.(chan struct{})
+		return
+	}
+	_, _ = g.dial(address, false)
 }
