@@ -29,7 +29,7 @@ func TestADoubtedFigureIsComparedAndCanBeStoredAnyway(t *testing.T) {
 	p.shows("#figure-outcome .offer", "")
 	p.press(kb.Enter)
 	p.shows("#figure-outcome > p", "Stored Portugal, $2.50 trillion (no year).")
-	p.shows("#figure-outcome td", "Portugal | no year | $1.00 trillion | $2.50 trillion")
+	p.shows("#figure-outcome td", "Portugal no year | $1.00 trillion | $2.50 trillion")
 
 	p.sendFigure("Mexico", "90 trillion")
 	p.click("#figure-outcome .offer")

@@ -4,7 +4,7 @@
 // change. They run under [Policy], which allows no inline script or style, and no parsing of strings as markup.
 // main.js connects these folders:
 //
-//   - page: the view and its address, units, words and elements. Start at address.js.
+//   - page: the view and its address, units, words and elements. Start at view.js.
 //   - ranking: the bars, table, menus, slider and sharing. chart.js works out what they say.
 //   - country: one country or group, or a few, over the years.
 //   - write: files, single figures and their receipts. sender.js gives each write its id, and sees it settled.

@@ -120,15 +120,9 @@ interface Ingestion {
   first: Figure | null;
 }
 
-interface Difference {
+interface Difference extends Change {
   country: string;
-  name: string;
-  year: number | null;
-  from: number | null;
-  to: number | null;
   from_ingestion?: string;
-  from_undone?: boolean;
-  to_undone?: boolean;
   uncovered?: boolean;
 }
 
@@ -171,8 +165,11 @@ interface Reading {
 interface Change {
   name: string;
   year: number | null;
-  from: number;
-  to: number;
+  from: number | null;
+  to: number | null;
+  /** Only a diff has these, and nulls above. */
+  from_undone?: boolean;
+  to_undone?: boolean;
 }
 
 interface Move {

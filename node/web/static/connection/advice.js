@@ -42,22 +42,6 @@ export function reword(message) {
   return sentence(text.replace(/\bthe board ([\w.-]*\w)/g, (_, id) => `the board “${boardOf(id).title}”`));
 }
 
-/** What the upload's fields ask, by the option that each gives. @type {Record<string, string>} */
-const questions = {
-  board: "", // the node's message asks it
-  column: "Which column holds the figures?",
-  unit: "What are its numbers in?",
-  year: "Which year are its figures for?",
-  as_of: "When was it published? Figures for years that had not ended by then count as projections.",
-  skip_invalid: "Mend the bad rows, or leave them out.",
-};
-
-/** The options that would mend a refused file. @param {string[]} needs */
-export const remedies = (needs = []) => Object.keys(questions).filter((name) => needs.includes(name));
-
-/** @param {string[]} options */
-export const questionsFor = (options) => options.map((name) => questions[name]).join(" ").trim();
-
 /**
  * The refusal of a typed figure. Its form has no field for the unit, which goes after the number instead.
  * @param {Problem} problem

@@ -9,13 +9,14 @@ import { askForToken, authorization } from "./token.js";
 const answerTime = 20_000;
 const slowBytesPerMillisecond = 100;
 /** A read that finds the node busy is tried again, after a longer pause each time. */
-const [busyTries, busyTime] = [4, 500];
+const busyTries = 4;
+const busyTime = 500;
 
 /** @type {(milliseconds: number) => Promise<void>} */
 export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 /** The node's answer to a request that it did not carry out. */
-export class Refusal extends Error {
+class Refusal extends Error {
   /** @param {Problem} problem */
   constructor(problem) {
     super(problem.detail);
@@ -26,14 +27,17 @@ export class Refusal extends Error {
 /** The node's reason for an error, or undefined if it gave none. @param {unknown} error */
 export const problemOf = (error) => (error instanceof Refusal ? error.problem : undefined);
 
+/** No answer at all counts as a proxy would report it. @param {unknown} error */
+export const statusOf = (error) => problemOf(error)?.status ?? 502;
+
 /** @param {unknown} error */
-export const explain = (error) => (error instanceof Refusal ? reword(error.message) : "The node did not answer.");
+export const explain = (error, ifUnanswered = "The node did not answer.") => (error instanceof Refusal ? reword(error.message) : ifUnanswered);
 
 /** Whether a write may have been carried out in spite of this error. A full disk is a sure no. @param {unknown} error */
-export const leavesDoubt = (error) => !(error instanceof Refusal) || (error.problem.status >= 500 && error.problem.status !== 507);
+export const leavesDoubt = (error) => statusOf(error) >= 500 && statusOf(error) !== 507;
 
 /** Whether the same request could succeed later. @param {unknown} error */
-export const mayPass = (error) => !(error instanceof Refusal) || error.problem.status === 401 || error.problem.status >= 500;
+export const mayPass = (error) => statusOf(error) >= 500 || statusOf(error) === 401;
 
 /** @param {Query} query */
 export function queryString(query) {
@@ -90,18 +94,9 @@ export const findIngestion = (id) => read(`ingestions/${encodeURIComponent(id)}`
 /** Says what storing a body would do. @type {(body: Blob, query: Query) => Promise<Receipt>} */
 export const dryRun = async (body, query) => (await request("ingestions", { ...query, dry_run: "true" }, { method: "POST", body })).json();
 
-/** Tells of the write with a "write" event on the window. @type {(method: string, path: string, query?: Query, body?: Blob) => Promise<any>} */
-async function write(method, path, query, body) {
+/** Stores or undoes what is at a path below ingestions, and tells of it with a "write" event on the window. @type {(method: "PUT" | "DELETE", path: string, query?: Query, body?: Blob) => Promise<any>} */
+export async function change(method, path, query, body) {
   const reply = await request(`ingestions/${path}`, query, { method, body });
   dispatchEvent(new Event("write"));
   return reply.json();
 }
-
-/** Stores a body. Sent again under the same id, it counts once. @type {(id: string, body: Blob, query: Query) => Promise<Receipt>} */
-export const ingest = (id, body, query) => write("PUT", id, query, body);
-
-/** @type {(id: string) => Promise<Undone>} */
-export const retract = (id) => write("DELETE", id);
-
-/** @type {(id: string, country: string, year: number | null) => Promise<Undone>} */
-export const withdraw = (id, country, year) => write("DELETE", `${id}/figures/${country}/${year ?? "none"}`);

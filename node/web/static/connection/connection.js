@@ -23,19 +23,19 @@ let shown = "";
 /** Whether that is a view of the past, which no new figure changes. */
 let past = false;
 
-/** @typedef {import("../page/address.js").View} View */
+/** @typedef {import("../page/view.js").View} View */
 
 function draw() {
   const waiting = !loss && (late || silent);
   const well = cutOff ? ["bad", "Out of touch"] : past ? ["warn", "Past"] : shown ? ["good", "Live"] : ["", "Connecting"];
-  const state = loss ? ["bad", "Offline"] : waiting ? ["warn", "Waiting"] : well;
+  const [tone, state] = loss ? ["bad", "Offline"] : waiting ? ["warn", "Waiting"] : well;
   document.body.classList.toggle("stale", loss !== "" || waiting);
-  byId("connection").className = `state ${state[0]}`;
-  fill("connection", state[1] ?? "");
+  byId("connection").className = `state ${tone}`;
+  fill("connection", state);
   const behind = cutOff && `This node has been out of touch since ${moment(cutOff)}, and may lack later figures.`;
   fill("lost", loss ? `${loss} ${shown && "What you see may be out of date. "}Trying again…` : behind);
   const which = awaited && awaited !== shown ? `Waiting for “${awaited}”. The chart still shows “${shown}”.` : "Waiting for the node…";
-  fill("waiting", shown && (waiting || (late && awaited !== shown)) ? which : "");
+  fill("waiting", shown && (waiting || (late && awaited !== shown)) && which);
 }
 
 /** Takes note that a ranking is asked for. @param {View} view */
@@ -68,7 +68,7 @@ export function showLoss(why) {
 
 /** @param {Status | undefined} status undefined while the node does not answer */
 export function showStatus(status) {
-  silent = status === undefined;
+  silent = !status;
   if (status) {
     cutOff = status.out_of_touch ?? "";
     document.body.classList.toggle("mirror", status.mirror !== undefined);

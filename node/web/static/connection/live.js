@@ -11,38 +11,35 @@ const statusEvery = 2000;
 const leastStatusGap = 250;
 const statusTime = 5000; // a status that takes longer leaves the last one in doubt
 
-/** Ends the wait for the next status. */
+/** Ends the wait for the next status. @type {(nothing?: undefined) => void} */
 let hurry = () => {};
 addEventListener("write", () => hurry());
 document.addEventListener("visibilitychange", () => hurry());
 
 /**
- * Yields each event of one stream. It uses fetch, since EventSource cannot send the token.
+ * Reads one stream to its end. It uses fetch, since EventSource cannot send the token.
  * @param {import("./api.js").Query} query
  * @param {AbortSignal} signal
- * @returns {AsyncGenerator<Ranking>}
+ * @param {(ranking: Ranking) => void} onRanking
  */
-async function* rankings(query, signal) {
+async function readStream(query, signal, onRanking) {
   const silence = new AbortController();
   const watch = () => setTimeout(() => silence.abort(), silenceTime);
   let watchdog = watch();
-  try {
-    const { body } = await request("ranking/stream", query, { signal: AbortSignal.any([signal, silence.signal]) });
-    const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
-    let rest = "";
-    for (;;) {
-      const chunk = await reader?.read();
-      if (!chunk || chunk.done) return;
-      clearTimeout(watchdog);
-      watchdog = watch();
-      const lines = (rest + chunk.value).split("\n");
-      rest = lines.pop() ?? "";
-      const newest = lines.findLast((line) => line.startsWith("data:"));
-      if (newest && !signal.aborted) yield JSON.parse(newest.slice("data:".length));
-    }
-  } finally {
+  let rest = "";
+
+  /** @param {string} text */
+  function write(text) {
     clearTimeout(watchdog);
+    watchdog = watch();
+    const lines = (rest + text).split("\n");
+    rest = lines.pop() ?? "";
+    const newest = lines.findLast((line) => line.startsWith("data:"));
+    if (newest && !signal.aborted) onRanking(JSON.parse(newest.slice("data:".length)));
   }
+
+  const { body } = await request("ranking/stream", query, { signal: AbortSignal.any([signal, silence.signal]) });
+  await body?.pipeThrough(new TextDecoderStream()).pipeTo(new WritableStream({ write }));
 }
 
 let following = new AbortController();
@@ -57,18 +54,13 @@ export async function followRanking(query, onRanking, onLoss) {
   following.abort();
   const { signal } = (following = new AbortController());
   for (let retryTime = firstRetryTime; !signal.aborted && !document.hidden; retryTime = Math.min(2 * retryTime, longestRetryTime)) {
-    let failure;
     let events = 0;
     const token = authorization();
-    try {
-      for await (const ranking of rankings(query, signal)) {
-        retryTime = firstRetryTime;
-        onRanking(ranking);
-        if (events++ > 0) hurry(); // the first event tells of no change
-      }
-    } catch (error) {
-      failure = error;
-    }
+    const failure = await readStream(query, signal, (ranking) => {
+      retryTime = firstRetryTime;
+      onRanking(ranking);
+      if (events++ > 0) hurry(); // the first event tells of no change
+    }).catch((error) => error);
     const typedToken = token !== authorization(); // the time that this takes is no loss
     if (!signal.aborted && !typedToken) {
       onLoss(failure);
@@ -79,19 +71,8 @@ export async function followRanking(query, onRanking, onLoss) {
 }
 
 /**
- * @param {() => void} onLate
- * @returns {Promise<Status | undefined>}
- */
-async function readStatus(onLate) {
-  const late = setTimeout(onLate, statusTime);
-  const status = await read("status", { ask: "true" }).catch(() => undefined);
-  clearTimeout(late);
-  return status;
-}
-
-/**
  * Reports the node's status every few seconds, and sooner after a change.
- * @param {(status: Status | undefined) => void} onStatus gets undefined while the node does not answer
+ * @param {(status?: Status) => void} onStatus gets nothing while the node does not answer
  * @param {() => Promise<unknown>} reload called when the node's records have changed, and again until it succeeds
  * @returns {() => void} asks for a reload though they have not
  */
@@ -118,9 +99,12 @@ export function followStatus(onStatus, reload) {
 
   async function poll() {
     for (;;) {
-      const hurried = new Promise((resolve) => (hurry = () => resolve(undefined)));
+      const hurried = new Promise((resolve) => (hurry = resolve));
       if (!document.hidden) {
-        const status = await readStatus(() => onStatus(undefined));
+        const late = setTimeout(onStatus, statusTime);
+        /** @type {Status | undefined} */
+        const status = await read("status", { ask: true }).catch(() => undefined);
+        clearTimeout(late);
         onStatus(status);
         if (status) {
           outdated ||= status.digest !== digest;

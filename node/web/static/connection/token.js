@@ -1,22 +1,24 @@
 // Keeps the bearer token for the life of the tab, and asks for it.
 
-import { byId } from "../page/dom.js";
-import { keptText } from "./storage.js";
+import { byId, fill } from "../page/dom.js";
+import { tabStorage } from "./storage.js";
 
 const dialog = byId("unlock", HTMLDialogElement);
 const input = byId("token", HTMLInputElement);
 const forget = byId("forget-token");
-const token = keptText("gdprank-token");
+/** It is read afresh each time, since another page may have changed it. */
+const token = () => tabStorage["gdprank-token"] ?? "";
 
 /** The token under which this page read what it shows. */
-let shownWith = token.get();
+let shownWith = token();
 
 /** The Authorization header, or "" without a token. A header is bytes, so other characters go as UTF-8. */
-export const authorization = () => token.get() && `Bearer ${String.fromCharCode(...new TextEncoder().encode(token.get()))}`;
+export const authorization = () => token() && `Bearer ${String.fromCharCode(...new TextEncoder().encode(token()))}`;
 
 /** @param {string} text */
 function keep(text) {
-  token.set(text);
+  if (text) tabStorage["gdprank-token"] = text;
+  else delete tabStorage["gdprank-token"];
   shownWith = text;
   forget.hidden = !text;
 }
@@ -32,7 +34,7 @@ let answer;
  */
 export function askForToken(optional, readsOnly) {
   answer ??= new Promise((resolve) => {
-    byId("token-refused").textContent = token.get() && (readsOnly ? "That token may only read. Give one that may write." : "The node refused that token.");
+    fill("token-refused", token() && (readsOnly ? "That token may only read. Give one that may write." : "The node refused that token."));
     if (!readsOnly) keep("");
     byId("no-token").hidden = !optional;
     dialog.returnValue = "";
@@ -57,5 +59,5 @@ forget.onclick = () => {
 
 // Back can bring a page out of the browser's cache, with all that it read under a token that is now forgotten.
 addEventListener("pageshow", () => {
-  if (shownWith !== token.get()) location.reload();
+  if (shownWith !== token()) location.reload();
 });

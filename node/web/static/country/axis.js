@@ -6,7 +6,7 @@ import { ordinal } from "../page/words.js";
 
 /**
  * @typedef {object} Axis
- * @property {(point: Point) => number} value
+ * @property {"value" | "rank"} measure
  * @property {number[]} ticks from the bottom of the chart to its top
  * @property {(value: number) => number} stretch the scale, such as the logarithm
  * @property {(value: number) => string} tickLabel
@@ -34,7 +34,7 @@ export function valueAxis(points, unit, logarithmic) {
     ? multiples(Math.log10(low), Math.log10(high), Math.ceil(Math.log10(high / low) / 6) || 1).map((power) => 10 ** power)
     : multiples(floor, ceiling, roundStep(ceiling - floor || 1, 5));
   return {
-    value: (point) => point.value,
+    measure: "value",
     ticks,
     stretch: logarithmic ? Math.log10 : Number,
     tickLabel: (tick) => unit.brief(tick),
@@ -48,5 +48,5 @@ export function rankAxis(points) {
   const [best, worst] = [Math.min(...ranks), Math.max(...ranks)];
   const ticks = multiples(best, worst, Math.max(1, roundStep(worst - best || 1, 3))).map((rank) => Math.max(1, rank));
   const label = (/** @type {Point} */ point) => `${ordinal(point.rank)} of ${point.of}`;
-  return { value: (point) => point.rank, ticks: ticks.reverse(), stretch: Number, tickLabel: ordinal, label };
+  return { measure: "rank", ticks: ticks.reverse(), stretch: Number, tickLabel: ordinal, label };
 }

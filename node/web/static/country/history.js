@@ -2,13 +2,13 @@
 
 import { nodeTime } from "../connection/api.js";
 import { seriesOf, Unit } from "../page/boards.js";
-import { button, byId, download, el, fill, table } from "../page/dom.js";
+import { button, byId, download, el, fill, focus, table } from "../page/dom.js";
 import { watchSearch } from "../page/search.js";
 import { changeView, comparedCountries, mostCompared, view } from "../page/view.js";
 import { day, ordinal, percent, within } from "../page/words.js";
 import { groupFor } from "../ranking/choices.js";
 import { rankAxis, valueAxis } from "./axis.js";
-import { drawLines, yearsOf } from "./line.js";
+import { drawLines, pointsOf, yearsOf } from "./line.js";
 import { printLines } from "./print.js";
 import { describeSplices } from "./summary.js";
 
@@ -22,22 +22,19 @@ let unit = new Unit({ unit: "" });
 /** The year that is pointed out while the pointer is elsewhere. */
 let restingYear = 0;
 
-/** @param {Line[]} some */
-const pointsOf = (some) => some.flatMap((line) => line.points);
-
 /** With no year chosen, the latest figure has the rank that the list gave it. @type {(country: Country) => Line} */
 function lineOf({ country, name, years, current }) {
-  const ranked = (/** @type {Row} */ row) => (view.year === null && row.year === current?.year ? { ...row, rank: current.rank, of: current.of } : row);
+  const ranked = (/** @type {Row} */ row) => (!view.year && row.year === current?.year ? { ...row, rank: current.rank, of: current.of } : row);
   const points = years.flatMap((row, i) => {
     const spliced = row.spliced || row.members !== (years[i - 1] ?? row).members; // a sum of more members is no growth
-    return row.year === null ? [] : [{ ...ranked(row), year: row.year, spliced }];
+    return row.year ? { ...ranked(row), year: row.year, spliced } : [];
   });
   return { country, name, points };
 }
 
-/** @type {(open: Country, others: Country[], year: number) => void} */
-export function showHistory(open, others, year) {
-  lines = [open, ...others].map(lineOf);
+/** The countries begin with the open one. @type {(open: Country, countries: Country[], year: number) => void} */
+export function showHistory(open, countries, year) {
+  lines = countries.map(lineOf);
   unit = new Unit(open);
   restingYear = year || (yearsOf(lines).at(-1) ?? 0);
   const points = pointsOf(lines);
@@ -45,8 +42,7 @@ export function showHistory(open, others, year) {
   fill("ranks-name", `Rank${within(view.group)} in each year`);
   fill("splices", describeSplices(lines));
   byId("latest-rank").hidden = view.year !== null || !open.current?.year;
-  const sums = [open, ...others].map(({ name, members, members_as_of: date }) => (date ? `${name} has its ${members} members of ${day(date)}, whatever the year. ` : ""));
-  fill("sums", ...sums);
+  fill("sums", ...countries.map(({ name, members, members_as_of: date }) => date && `${name} has its ${members} members of ${day(date)}, whatever the year. `));
   byId("dotted").hidden = !points.some((point) => point.projected);
   byId("logarithmic-label").hidden = points.some((point) => point.value <= 0);
   byId("country-lines").hidden = yearsOf(lines).length < 2;
@@ -68,7 +64,7 @@ const axisOfValues = () => valueAxis(pointsOf(lines), unit, isLogarithmic());
 
 function draw() {
   showKey(restingYear);
-  if (yearsOf(lines).length < 2 || !byId("value-line").checkVisibility()) return;
+  if (!byId("value-line").checkVisibility()) return;
   /** @type {(year: number | null, clicked: boolean) => void} */
   const onPointer = (year, clicked) => {
     if (clicked) changeView({ revisions: String(year) });
@@ -84,20 +80,23 @@ function draw() {
 /** @param {string} country */
 function remove(country) {
   compare(lines.slice(1).map((line) => line.country).filter((other) => other !== country));
-  byId("country-name").focus({ preventScroll: true });
+  focus("country-name");
 }
 
 /** The key to several lines, with the figure of each in one year. @param {number} year */
 function showKey(year) {
-  if (lines.length < 2) return fill("line-key");
-  const rows = lines.map((line, place) => ({ line, place, point: line.points.find((point) => point.year === year) }));
-  fill("line-key", table("The countries compared", rows, [
-    ["Country", ({ line, place }) => el("span", { class: `swatch series-${place}` }, line.name)],
-    [year ? `In ${year}` : "Figure", ({ point }) => (point ? el(point.projected ? "i" : "span", {}, unit.short(point.value)) : "no figure"), "number"],
-    ["Rank", ({ point }) => (point?.members ? `sum of ${point.members}` : point ? ordinal(point.rank) : ""), "number roomy"],
-    [rows.some(({ point }) => point?.share) ? "Share of the countries ranked" : "", ({ point }) => percent(point?.share), "amount roomy"],
-    ["", ({ line: { country, name }, place }) => (place > 0 ? button("Remove", "link", () => remove(country), { "data-key": country, "aria-label": `Remove ${name}` }) : ""), "number"],
-  ]));
+  const withShares = pointsOf(lines).some((point) => point.year === year && point.share);
+  const key = table("The countries compared", lines, ({ country, name, points }, place) => {
+    const point = points.find((known) => known.year === year);
+    return [
+      ["Country", el(`span.swatch.series-${place}`, name)],
+      [year ? `In ${year}` : "Figure", point ? el(point.projected ? "i" : "span", unit.short(point.value)) : "no figure", "number"],
+      ["Rank", point && (point.members ? `sum of ${point.members}` : ordinal(point.rank)), "number roomy"],
+      [withShares ? "Share of the countries ranked" : "", percent(point?.share), "amount roomy"],
+      ["", place > 0 && button("Remove", "link", () => remove(country), { "data-key": country, "aria-label": `Remove ${name}` }), "number"],
+    ];
+  });
+  fill("line-key", lines.length > 1 && key);
 }
 
 /** @type {(countries: string[], group?: string | null) => void} */

@@ -2,10 +2,11 @@
 
 import { el, svg } from "../page/dom.js";
 import { knownOn, list, sourcesOf, span } from "../page/words.js";
-import { drawLines, yearsOf } from "./line.js";
+import { drawLines, pointsOf, yearsOf } from "./line.js";
 import { describeSplices } from "./summary.js";
 
-const [width, margin] = [900, 32];
+const width = 900;
+const margin = 32;
 const heading = { fill: "#14294b", "font-weight": 700, "font-family": "Georgia, serif" };
 
 /** What the style sheet gives a chart's parts. The file has no style sheet, so each part must carry its own. */
@@ -14,14 +15,14 @@ const looks = ["fill", "stroke", "stroke-width", "stroke-dasharray", "stroke-lin
 /** @type {(lines: import("./line.js").Line[], axis: import("./axis.js").Axis, series: string, knownAt: string) => Blob} */
 export function printLines(lines, axis, series, knownAt) {
   const years = yearsOf(lines);
-  const points = lines.flatMap((line) => line.points);
+  const points = pointsOf(lines);
   const projected = points.some((point) => point.projected);
   const paper = svg("rect", { width, height: "100%", fill: "#fff" });
   const picture = svg("svg", { width, fill: "#636b76", "font-family": "Helvetica, Arial, sans-serif" }, paper);
   let y = margin;
 
-  /** The viewer's fonts are not known, so a line has as many letters as fit if they are wide. @type {(words: string, size: number, font?: typeof heading) => void} */
-  function write(words, size, font) {
+  /** The viewer's fonts are not known, so a line has as many letters as fit if they are wide. @type {(words: string, size?: number, font?: typeof heading) => void} */
+  function write(words, size = 11.5, font) {
     const most = Math.floor((width - 2 * margin) / (0.58 * size));
     const fit = words.replace(/[\p{Cc}\p{Cs}\ufffe\uffff]/gu, " "); // XML cannot hold these, even escaped
     for (const line of fit.match(new RegExp(`.{1,${most}}( |$)|.{${most}}`, "gu")) ?? []) {
@@ -33,8 +34,8 @@ export function printLines(lines, axis, series, knownAt) {
   write(`${list(lines.map(({ name }) => name))}, ${span(years[0], years.at(-1))}${projected ? " (partly projected)" : ""}`, 26, heading);
   write(`${series}.`, 14);
 
-  const frame = document.body.appendChild(el("div", { class: "line paper" }));
-  drawLines(frame, lines, axis, () => {});
+  const frame = document.body.appendChild(el("div.line.paper"));
+  drawLines(frame, lines, axis);
   for (const part of frame.querySelectorAll("line, circle, text")) {
     const style = getComputedStyle(part);
     for (const look of looks) part.setAttribute(look, style.getPropertyValue(look));
@@ -43,8 +44,10 @@ export function printLines(lines, axis, series, knownAt) {
   y += frame.clientHeight + 20;
   frame.remove();
 
-  const notes = [projected ? "Dotted lines are projections." : "", `Data source: ${sourcesOf(points)}`, describeSplices(lines)];
-  for (const note of [...notes, `gdprank, as known on ${knownOn(knownAt)}`]) write(note, 11.5);
+  if (projected) write("Dotted lines are projections.");
+  write(`Data source: ${sourcesOf(points)}`);
+  write(describeSplices(lines));
+  write(`gdprank, as known on ${knownOn(knownAt)}`);
   picture.setAttribute("height", String(Math.ceil(y + margin)));
   return new Blob([new XMLSerializer().serializeToString(picture)], { type: "image/svg+xml" });
 }

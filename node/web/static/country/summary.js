@@ -1,7 +1,7 @@
 // The sentences about one country: its figure, its rank, its change on the year, and where its source changes.
 
 import { Unit } from "../page/boards.js";
-import { count, describeUnits, list, listSome, ordinal, originOf, percent, span, within, yearOf } from "../page/words.js";
+import { count, describeUnits, joined, list, listSome, ordinal, originOf, percent, span, within, yearOf } from "../page/words.js";
 
 /**
  * The country's row in the ranking of a year, or in the default one if it has none there.
@@ -10,13 +10,13 @@ import { count, describeUnits, list, listSome, ordinal, originOf, percent, span,
  * @param {number | null} year
  */
 export const rankedRow = ({ years, current }, year) =>
-  years.find((row) => year !== null && row.year === year) ??
+  years.find((row) => year && row.year === year) ??
   current ??
-  years.findLast((row) => row.year !== null && !row.projected) ??
-  years.findLast((row) => row.year !== null);
+  years.findLast((row) => row.year && !row.projected) ??
+  years.findLast((row) => row.year);
 
 /** @type {(rows: Row[], row: Row) => Row | undefined} */
-const yearBefore = (rows, row) => rows.find(({ year }) => row.year !== null && year === row.year - 1);
+const yearBefore = (rows, row) => rows.find(({ year }) => row.year && year === row.year - 1);
 
 /**
  * The year before from the same release as a row, or else from the same publisher, even if another's figure stands.
@@ -34,7 +34,7 @@ export async function likeForLike(country, row, readRevisions) {
   if (country.members) return undefined;
   const { revisions = [] } = await readRevisions(before.year);
   const kept = revisions.filter((revision) => !revision.retracted && originOf(revision) === origin);
-  return kept.find((revision) => revision.ingestion === row.ingestion) ?? (origin === null ? undefined : kept[0]);
+  return kept.find((revision) => revision.ingestion === row.ingestion) ?? (origin ? kept[0] : undefined);
 }
 
 /** @type {(country: Country, row: Row, like: Figure | undefined) => string} */
@@ -50,27 +50,27 @@ function growth(country, row, like) {
 
 /**
  * @param {Country} country
- * @param {import("../page/address.js").View} view
+ * @param {import("../page/view.js").View} view
  * @param {Figure | undefined} like what likeForLike found
  */
 export function summarize(country, { year, latest, group, source, least }, like) {
   const row = rankedRow(country, year);
   const whose = source ? ` from ${source}` : "";
   if (!row) return `The cluster holds no figure${whose} for this country on the board “${country.title}”.`;
-  const inYear = year !== null && row.year === year;
-  const when = row.year === null ? "for no stated year" : `in ${yearOf(row)}`;
+  const inYear = year && row.year === year;
+  const when = row.year ? `in ${yearOf(row)}` : "for no stated year";
   const field = inYear || !country.current
     ? ` of ${count(row.of ?? 0, "country", "countries")}${within(group)} with a figure${whose} for that year`
     : `${within(group)} by ${latest ? "each country’s last known figure" : "the latest figures"}${whose}`;
   const place = row.members ? `the sum of ${row.members} of its ${country.members} members` : `which ranks ${ordinal(row.rank)}${field}${least ? ", whatever their population" : ""}`;
   const share = country.years.find((other) => other.year === row.year)?.share;
-  return [
-    year !== null && !inYear && `It has no figure for ${year}.`,
+  return joined([
+    year && !inYear && `It has no figure for ${year}.`,
     !inYear && !country.current && !country.members && "It is not in the latest ranking, for lack of a recent figure.",
     `${new Unit(country).short(row.value)} ${when}, ${place}.`,
     share && `That is ${percent(share)} of the total of the countries ranked for that year.`,
     describeUnits(country) || growth(country, row, like),
-  ].filter(Boolean).join(" ");
+  ]);
 }
 
 /** The key to the marks in the chart, or "" if each line is from one source. @param {import("./line.js").Line[]} lines */

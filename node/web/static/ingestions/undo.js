@@ -1,11 +1,13 @@
 // Asks before an ingestion is undone or one of its figures withdrawn, does it, and says what came of it.
 
-import { explain, findIngestion, leavesDoubt, read, retract, withdraw } from "../connection/api.js";
+import { change, explain, findIngestion, leavesDoubt, read } from "../connection/api.js";
 import { boardOf, unitOf } from "../page/boards.js";
 import { whileBusy } from "../page/dialogs.js";
-import { button, byId, el, fill, say } from "../page/dom.js";
+import { button, byId, el, fill, focus, say } from "../page/dom.js";
 import { contentOf, moment, sourceOf } from "../page/words.js";
 import { reportUndone } from "../write/report.js";
+
+/** @typedef {import("../page/dom.js").Place} Place */
 
 const dialog = byId("undo", HTMLDialogElement);
 const progress = byId("undo-progress");
@@ -15,12 +17,12 @@ const withdrawing = { verb: "Withdraw", noun: "figure", underWay: "Withdrawingâ€
 
 /**
  * @param {typeof undoing} words
- * @param {() => Promise<Undone>} act
- * @param {import("../page/boards.js").Unit} unit
- * @param {HTMLElement} heir takes the focus from the button that asked, which the act removes
- * @param {string} warning
+ * @param {string} path of the ingestion or the figure
+ * @param {string | undefined} board
+ * @param {Place} heir takes the focus from the button that asked, which the act removes
+ * @param {string | null} [warning]
  */
-function ask(words, act, unit, heir, warning = "") {
+function ask(words, path, board, heir, warning) {
   fill("undo-warning", warning);
   fill("undo-title", `${words.verb} this ${words.noun}?`);
   fill("retract", `${words.verb} it`);
@@ -32,14 +34,14 @@ function ask(words, act, unit, heir, warning = "") {
   byId("retract").onclick = async () => {
     say(progress, "busy", words.underWay);
     try {
-      const undone = await whileBusy(dialog, act());
+      const undone = await whileBusy(dialog, change("DELETE", path));
       fill("undo-title", `This ${words.noun} is ${words.done}`);
       say(progress, "", "");
-      fill("undo-outcome", ...reportUndone(undone, unit));
+      fill("undo-outcome", ...reportUndone(undone, unitOf(board)));
       byId("retract").hidden = true;
       fill("keep", "Close");
       byId("keep").focus();
-      dialog.onclose = () => heir.focus({ preventScroll: true });
+      dialog.onclose = () => focus(heir);
     } catch (error) {
       if (!leavesDoubt(error)) return say(progress, "bad", explain(error));
       say(progress, "warn", `${explain(error)} It may or may not be ${words.done}. Trying again is safe.`);
@@ -56,44 +58,44 @@ export function describeIngestion(ingestion) {
 }
 
 /** Its file's name, above its description. @param {Ingestion} ingestion */
-const introduce = (ingestion) => [ingestion.note ? el("b", {}, ingestion.note, el("br")) : "", describeIngestion(ingestion)];
+const introduce = (ingestion) => [ingestion.note && el("b", ingestion.note, el("br")), describeIngestion(ingestion)];
 
 /**
  * Says whose a figure is, and which would be left, as soon as the node has answered.
  * @type {(figure: Pick<Figure, "ingestion" | "country" | "year">, board: string) => HTMLElement}
  */
 function introduceFigure({ ingestion: id, country, year }, board) {
-  const [whose, rest] = [el("span", {}, `${id}.`), el("p", { class: "runner-up" })];
+  const whose = el("span", `${id}.`);
+  const rest = el("p.runner-up");
   findIngestion(id).then((ingestion) => ingestion && fill(whose, ...introduce(ingestion)));
   read(`countries/${country}`, { board, year: year ?? "none" }).then((/** @type {Country} */ { revisions = [] }) => {
     const next = revisions.find(({ ingestion, retracted }) => ingestion !== id && !retracted);
     if (!next) return fill(rest, "No other figure would take its place.");
     fill(rest, `${next === revisions[0] ? "This stands, and stays" : "The runner-up"}: ${unitOf(board).exact(next.value)}, source ${sourceOf(next)}.`);
   }, (error) => fill(rest, explain(error)));
-  return el("div", {}, whose, rest);
+  return el("div", whose, rest);
 }
 
-/** @type {(ingestion: Ingestion, heir: HTMLElement) => void} */
+/** @type {(ingestion: Ingestion, heir: Place) => void} */
 export function confirmUndo(ingestion, heir) {
   fill("undo-what", ...introduce(ingestion));
-  ask(undoing, () => retract(ingestion.id), unitOf(ingestion.board), heir);
+  ask(undoing, ingestion.id, ingestion.board, heir);
 }
 
 /**
- * A button, for an ArrowList, that withdraws one figure.
+ * A button, for an arrow list, that withdraws one figure.
  * @param {Pick<Figure, "ingestion" | "country" | "name" | "year" | "value">} figure
  * @param {string} board
- * @param {HTMLElement} heir
- * @param {string} warning why the reader may be mistaken
+ * @param {Place} heir
+ * @param {string | null} [warning] why the reader may be mistaken
  */
-export function withdrawButton(figure, board, heir, warning = "") {
+export function withdrawButton(figure, board, heir, warning) {
   const { ingestion, country, name, year, value } = figure;
-  const unit = unitOf(board);
-  const what = `${name}, ${unit.exact(value)} (${year ?? "no year"})`;
-  const key = `${ingestion}/${country}/${year}`;
+  const what = `${name}, ${unitOf(board).exact(value)} (${year ?? "no year"})`;
+  const path = `${ingestion}/figures/${country}/${year ?? "none"}`;
   const confirm = () => {
-    byId("undo-what").replaceChildren(el("b", {}, what), ", of this ingestion:", introduceFigure(figure, board));
-    ask(withdrawing, () => withdraw(ingestion, country, year), unit, heir, warning);
+    byId("undo-what").replaceChildren(el("b", what), ", of this ingestion:", introduceFigure(figure, board));
+    ask(withdrawing, path, board, heir, warning);
   };
-  return button("Withdraw", "link write", confirm, { tabindex: -1, "data-key": key, title: warning, "aria-label": `Withdraw ${what}` });
+  return button("Withdraw", "link write", confirm, { tabindex: -1, "data-key": path, title: warning ?? "", "aria-label": `Withdraw ${what}` });
 }

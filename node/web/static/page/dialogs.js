@@ -1,28 +1,29 @@
 // Keeps a dialog from offering a choice that cannot be honoured.
 
+import { focus } from "./dom.js";
+
 /**
  * Holds a dialog open, with its controls off, while a request that cannot be called back is under way.
  * @template T
- * @param {HTMLDialogElement} dialog
+ * @param {HTMLDialogElement} dialog its content is in one fieldset
  * @param {Promise<T>} request
  */
 export async function whileBusy(dialog, request) {
   const focused = document.activeElement;
-  const controls = [...dialog.querySelectorAll(":is(button, input, select):enabled")];
-  const busy = new AbortController();
-  for (const control of controls) control.setAttribute("disabled", "");
+  const controls = /** @type {HTMLFieldSetElement} */ (dialog.firstElementChild);
+  const reopen = () => dialog.showModal();
+  controls.disabled = true;
   dialog.ariaBusy = "true";
   dialog.setAttribute("closedby", "none");
-  // A browser that does not know closedby lets Escape close the dialog.
-  dialog.addEventListener("close", () => dialog.showModal(), { signal: busy.signal });
+  dialog.addEventListener("close", reopen); // a browser that does not know closedby lets Escape close the dialog
   try {
     return await request;
   } finally {
-    busy.abort();
+    dialog.removeEventListener("close", reopen);
     dialog.removeAttribute("closedby");
     dialog.ariaBusy = null;
-    for (const control of controls) control.removeAttribute("disabled");
-    if (focused instanceof HTMLElement) focused.focus({ preventScroll: true });
+    controls.disabled = false;
+    focus(focused);
   }
 }
 
@@ -33,7 +34,7 @@ let firstClick = [null, ""];
 document.addEventListener(
   "click",
   (event) => {
-    const control = event.target instanceof Element ? event.target.closest("a, button") : null;
+    const control = /** @type {Element} */ (event.target).closest("a, button");
     if (event.detail === 1) firstClick = [control, control?.textContent];
     if (event.detail < 2 || !control) return;
     if (control === firstClick[0] && (control.textContent === firstClick[1] || !control.closest("dialog"))) return;

@@ -1,6 +1,6 @@
 // A field that finds a country by its name, any name that the node knows for it, or its code.
 
-import { explain, problemOf, read } from "../connection/api.js";
+import { explain, read, statusOf } from "../connection/api.js";
 import { graceTime } from "../connection/connection.js";
 import { boardOf, groups } from "./boards.js";
 import { button, byId, el, fill } from "./dom.js";
@@ -14,7 +14,7 @@ async function suggest() {
   const all = await read("ranking", { board: view.board, year: "latest", top: "all" }).catch(() => undefined); // a name can be typed all the same
   const sums = boardOf(view.board).sums ? groups.map(({ name }) => ({ country: name, name })) : [];
   const rows = [...(all?.ranking ?? []).sort((a, b) => a.name.localeCompare(b.name)), ...sums];
-  fill("country-names", ...rows.map(({ name }) => el("option", { value: name })));
+  fill("country-names", ...rows.map(({ name }) => new Option("", name)));
   return rows;
 }
 
@@ -29,7 +29,7 @@ async function find(text) {
   try {
     return [await read(`countries/${encodeURIComponent(text)}`)];
   } catch (error) {
-    if (matches.length > 0 && problemOf(error)?.status === 404) return matches;
+    if (matches.length > 0 && statusOf(error) === 404) return matches;
     throw error;
   }
 }
@@ -42,17 +42,16 @@ async function find(text) {
 export function watchSearch(id, onFound) {
   const form = byId(id, HTMLFormElement);
   const field = /** @type {HTMLInputElement} */ (form.querySelector("input"));
-  const failure = `${id}-failure`;
-  const waiting = `${id}-waiting`;
   /** Counts the searches that have ended, so that a late reply cannot act on one that the reader has left. */
   let ended = 0;
   let grace = 0;
 
-  function endSearch() {
+  /** @param {import("./dom.js").Child} [remark] */
+  function endSearch(remark) {
     ended++;
     clearTimeout(grace);
-    fill(waiting);
-    fill(failure);
+    fill(`${id}-waiting`);
+    fill(`${id}-failure`, remark);
   }
 
   /** @param {string} country */
@@ -75,18 +74,11 @@ export function watchSearch(id, onFound) {
     if (!/\p{L}/u.test(text)) return;
     endSearch();
     const search = ended;
-    grace = setTimeout(() => fill(waiting, `Waiting for the node to find “${text}”…`), graceTime);
-    try {
-      const found = await find(text);
-      if (search !== ended) return;
-      if (found.length === 1 && found[0]) return choose(found[0].country);
-      endSearch();
-      const choices = found.map(({ country, name }) => button(name, "link", () => choose(country)));
-      fill(failure, el("span", { class: "choices quiet" }, "Which one?", ...choices));
-    } catch (error) {
-      if (search !== ended) return;
-      endSearch();
-      fill(failure, explain(error));
-    }
+    grace = setTimeout(() => fill(`${id}-waiting`, `Waiting for the node to find “${text}”…`), graceTime);
+    const found = await find(text).catch(explain);
+    if (search !== ended) return;
+    if (typeof found === "string") return endSearch(found);
+    if (found.length === 1 && found[0]) return choose(found[0].country);
+    endSearch(el("span.choices.quiet", "Which one?", ...found.map(({ country, name }) => button(name, "link", () => choose(country)))));
   };
 }

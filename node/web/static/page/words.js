@@ -2,22 +2,27 @@
 
 import { unitOf } from "./boards.js";
 
-/** @typedef {Pick<Figure, "source" | "as_of">} Origin */
+/** @typedef {{source: string | null, as_of?: string | null}} Origin */
 
-const days = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeZone: "UTC" });
-const moments = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
-const instants = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short", timeZone: "UTC" });
 const ordinals = new Intl.PluralRules("en", { type: "ordinal" });
 const lists = new Intl.ListFormat("en-GB");
 
-/** A date of publication, which is the same day in every time zone. @param {string} time */
-export const day = (time) => days.format(new Date(time));
+/** @type {(options: Intl.DateTimeFormatOptions) => (time: string) => string} */
+function dateWriter(options) {
+  const { format } = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", ...options });
+  return (time) => format(new Date(time));
+}
 
-/** A stamp, in the reader's time zone. @param {string} time */
-export const moment = (time) => moments.format(new Date(time));
+/** A date of publication, which is the same day in every time zone. */
+export const day = dateWriter({ timeZone: "UTC" });
+
+/** A stamp, in the reader's time zone. */
+export const moment = dateWriter({ timeStyle: "short" });
+
+const instant = dateWriter({ timeStyle: "short", timeZone: "UTC" });
 
 /** The time of a past view, the same for every reader. A day or a month stays as it was given. @param {string} time */
-export const knownOn = (time) => (time.includes("T") && Date.parse(time) ? `${instants.format(new Date(time))} UTC` : time);
+export const knownOn = (time) => (time.includes("T") && Date.parse(time) ? `${instant(time)} UTC` : time);
 
 /** @type {(n: number, one: string, many?: string) => string} */
 export const count = (n, one, many = `${one}s`) => `${n.toLocaleString("en")} ${n === 1 ? one : many}`;
@@ -28,8 +33,11 @@ const suffixes = { one: "st", two: "nd", few: "rd" };
 /** @param {number} rank */
 export const ordinal = (rank) => `${rank}${suffixes[ordinals.select(rank)] ?? "th"}`;
 
-/** @param {string[]} items */
-export const list = (items) => lists.format(items);
+/** Joins the parts that are there. @type {(parts: (string | number | false | null | undefined)[], separator?: string) => string} */
+export const joined = (parts, separator = " ") => parts.filter(Boolean).join(separator);
+
+/** A, B and C, of the items that are there. @param {(string | import("./dom.js").Nothing)[]} items */
+export const list = (items) => lists.format(/** @type {string[]} */ (items.filter(Boolean)));
 
 /** The first few, and how many others there are. @type {(items: string[], most: number, separator: string) => string} */
 export function listSome(items, most, separator) {
@@ -44,25 +52,23 @@ export function within(group) {
 }
 
 /** A part of a total, as 17.5%. @param {number | undefined} share */
-export const percent = (share) => share?.toLocaleString("en", { style: "percent", maximumSignificantDigits: 3 }) ?? "";
+export const percent = (share) => share?.toLocaleString("en", { style: "percent", maximumSignificantDigits: 3 });
 
 /** 1960 to 2023, or "" for no year. @type {(first: number | null | undefined, last: number | null | undefined) => string} */
 export const span = (first, last) => (first ? [...new Set([first, last])].join(" to ") : "");
 
-/** @param {Figure} figure */
+/** @param {{year: number | null, projected?: boolean}} figure */
 export const yearOf = ({ year, projected }) => `${year ?? "no year"}${projected ? ", projected" : ""}`;
 
-/** Peru, $268.00 billion (2023). @type {(figure: Figure, board: string | undefined) => string} */
-const describe = (figure, board) => `${figure.name}, ${unitOf(board).short(figure.value)} (${yearOf(figure)})`;
-
-/** A warning, or "" if all figures are in one unit. @param {{units?: string[]}} reply */
-export const describeUnits = ({ units }) => (units ? `The figures are in different units, and cannot be compared: ${list(units)}.` : "");
+/** A warning, unless all figures are in one unit. @param {{units?: string[]}} reply */
+export const describeUnits = ({ units }) => units && `The figures are in different units, and cannot be compared: ${list(units)}.`;
 
 /** Whose series a figure belongs to. @param {{publisher?: string | null, source: string | null}} figure */
 export const originOf = ({ publisher, source }) => publisher ?? source;
 
-/** @param {Ingestion} ingestion */
-export const contentOf = ({ accepted, first, board }) => (accepted === 1 && first ? describe(first, board) : count(accepted, "figure"));
+/** "9 figures", or of one "Peru, $268.00 billion (2023)". @param {Ingestion} ingestion */
+export const contentOf = ({ accepted, first, board }) =>
+  accepted === 1 && first ? `${first.name}, ${unitOf(board).short(first.value)} (${yearOf(first)})` : count(accepted, "figure");
 
 /** Whether it was retracted, or all its figures were withdrawn. @param {Ingestion} ingestion */
 export const isUndone = ({ retracted, withdrawn = 0, accepted }) => retracted || withdrawn >= accepted;

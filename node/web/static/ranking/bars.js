@@ -1,49 +1,48 @@
 // The bar chart. A country keeps its element for good, so that the style sheet can glide it from place to place.
 
-import { rankingKeys } from "../page/address.js";
-import { ArrowList } from "../page/arrows.js";
+import { arrowList } from "../page/arrows.js";
 import { byId, el, fill } from "../page/dom.js";
-import { countryLink } from "../page/view.js";
+import { linkTo, rankingKeys } from "../page/view.js";
 import { originOf, sourceOf, yearOf } from "../page/words.js";
 
 /** @typedef {import("./chart.js").Chart} Chart */
 
 const chart = byId("bars");
-const links = new ArrowList(chart, "li:not(.away) a");
+const redraw = arrowList("bars", "li:not(.away) a");
 const glowTime = 1500;
 
 class Bar {
-  rank = el("span", { class: "rank" });
-  name = el("span", { class: "name" });
-  label = el("span", { class: "label" });
+  rank = el("span.rank");
+  label = el("span.label");
   /** What it shows, while it is in the chart. @type {Row | undefined} */
   row;
   glowing = 0;
 
-  /** @param {string} country */
-  constructor(country) {
-    this.link = countryLink(country, this.rank, this.name, el("span", { class: "track" }, el("span", { class: "bar" }), this.label));
-    this.item = el("li", { class: "away" }, this.link);
+  /** @param {Row} row */
+  constructor({ country, name }) {
+    this.link = linkTo("country", country, this.rank, el("span.name", name), el("span.track", el("span.bar"), this.label));
+    this.item = el("li.away", this.link);
   }
 
   /**
    * @param {import("./chart.js").Mark} mark
    * @param {number} place
+   * @param {number} span the size of a bar that is as long as the chart is wide
    * @param {import("../page/boards.js").Unit} unit
    */
-  show({ row, start, length, below, older, label, move, detail }, place, unit) {
+  show({ row, size, older, label, move, detail }, place, span, unit) {
     this.row = row;
-    this.item.classList.remove("away");
-    this.item.classList.toggle("projected", row.projected);
-    this.item.classList.toggle("older", older);
-    this.item.classList.toggle("below", below);
-    this.item.style.cssText = `--place: ${place}; --start: ${start.toFixed(5)}; --length: ${length.toFixed(5)}`;
+    const { classList, style } = this.item;
+    classList.remove("away");
+    classList.toggle("projected", row.projected);
+    classList.toggle("older", older);
+    classList.toggle("below", size < 0);
+    style.cssText = `--place: ${place}; --size: ${size / span}`;
     this.link.title = `${row.name}\n${unit.exact(row.value)}\nSource: ${sourceOf(row)}`;
     const direction = move.startsWith("▲") ? "good" : move.startsWith("▼") ? "bad" : "";
-    fill(this.rank, String(row.rank), move && el("span", { class: `move ${direction}` }, ` ${move}`));
-    fill(this.name, row.name);
-    const year = el("small", { class: "year" }, yearOf(row));
-    fill(this.label, el("b", {}, label), " ", year, " ", detail && el("small", { class: "detail" }, detail));
+    fill(this.rank, String(row.rank), move && el(`span.move.${direction}`, ` ${move}`));
+    const year = el("small.year", yearOf(row));
+    fill(this.label, el("b", label), " ", year, " ", detail && el("small.detail", detail));
   }
 
   leave() {
@@ -75,34 +74,33 @@ function arrange() {
   });
 }
 
+/** @param {Row} row */
+const origin = (row) => originOf(row) ?? row.ingestion;
+
 /**
- * The countries that have passed another between two rankings, by one publisher's figures. Across publishers, a
- * change of places may be only a difference of method.
- * @type {(before: Row[], after: Row[]) => Set<string>}
+ * The bars that pass another, by one publisher's figures. Across publishers, a change of places may be only a
+ * difference of method.
+ * @param {{bar: Bar, row: Row}[]} placed each with the row that it is about to show
  */
-function overtakers(before, after) {
-  const earlier = new Map(before.map((row) => [row.country, row]));
-  const origin = (/** @type {Row} */ row) => originOf(row) ?? row.ingestion;
-  const comparable = after.flatMap((now) => {
-    const then = earlier.get(now.country);
-    return then && origin(then) === origin(now) ? [{ then, now }] : [];
-  });
-  const passing = comparable.filter((a) => comparable.some((b) => origin(a.now) === origin(b.now) && a.then.rank > b.then.rank && a.now.rank < b.now.rank));
-  return new Set(passing.map(({ now }) => now.country));
+function overtakers(placed) {
+  const comparable = placed.flatMap(({ bar, row: now }) => (bar.row && origin(bar.row) === origin(now) ? { bar, then: bar.row.rank, now } : []));
+  const passing = comparable.filter((a) => comparable.some((b) => origin(a.now) === origin(b.now) && a.then > b.then && a.now.rank < b.now.rank));
+  return passing.map(({ bar }) => bar);
 }
 
 /** @param {Chart} next */
-export function showBars(next) {
-  links.redraw(() => drawBars(next));
-}
+export const showBars = (next) => redraw(() => drawBars(next));
 
 /** @param {Chart} next */
 function drawBars(next) {
-  const { marks, ranking, asked } = next;
-  const placed = marks.map((mark) => ({ mark, bar: bars.get(mark.row.country) ?? new Bar(mark.row.country) }));
+  const { marks, ranking, asked, unit } = next;
+  const placed = marks.map((mark) => ({ ...mark, bar: bars.get(mark.row.country) ?? new Bar(mark.row) }));
+  const sizes = marks.map((mark) => mark.size);
+  const low = Math.min(0, ...sizes);
+  const span = Math.max(0, ...sizes) - low || 1;
   const before = shown;
   shown = placed.map(({ bar }) => bar);
-  chart.style.cssText = `--rows: ${marks.length}; --zero: ${next.zero.toFixed(5)}`;
+  chart.style.cssText = `--rows: ${marks.length}; --zero: ${-low / span}`;
   chart.classList.toggle("moves", ranking.since !== undefined);
   arrange();
   chart.getBoundingClientRect(); // a glide needs a laid-out start
@@ -111,12 +109,12 @@ function drawBars(next) {
   const sameChoice = rankingKeys.every((key) => key === "year" || key === "all" || last?.asked[key] === asked[key]);
   const sameYear = last?.ranking.year === ranking.year;
   const sameLength = before.length === marks.length;
-  const passing = overtakers(last?.ranking.ranking ?? [], ranking.ranking);
-  placed.forEach(({ mark, bar }, place) => {
-    const { row } = mark;
-    const news = sameYear ? (bar.row ? bar.row.value !== row.value : sameLength) : passing.has(row.country);
+  const passing = overtakers(placed);
+  placed.forEach((mark, place) => {
+    const { bar, row } = mark;
+    const news = sameYear ? (bar.row ? bar.row.value !== row.value : sameLength) : passing.includes(bar);
     if (news && sameChoice) bar.glow();
-    bar.show(mark, place, next.unit);
+    bar.show(mark, place, span, unit);
     bars.set(row.country, bar);
   });
   for (const bar of before) if (!shown.includes(bar)) bar.leave();

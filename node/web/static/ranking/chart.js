@@ -1,18 +1,16 @@
 // What a ranking's chart says, worked out once for the bars, the table and the citation.
 
 import { defaultBoard, seriesOf, Unit } from "../page/boards.js";
-import { count, day, describeUnits, list, listSome, ordinal, originOf, sentence, sourcesOf, within } from "../page/words.js";
+import { count, day, describeUnits, joined, list, listSome, ordinal, originOf, sentence, sourcesOf, within } from "../page/words.js";
 
-/** @typedef {import("../page/address.js").View} View */
+/** @typedef {import("../page/view.js").View} View */
 
 /**
  * @typedef {object} Mark one bar
  * @property {Row} row
- * @property {number} start where the bar begins, as a share of the chart's width
- * @property {number} length as such a share
- * @property {boolean} below whether it points left
+ * @property {number} size what the bar measures: the value, or its change if the rows are in order of that
  * @property {boolean} older whether its figure is of an earlier year than the reference year or, without one, the newest in the chart
- * @property {string} label what the bar measures: the value, or its change if the rows are in order of that
+ * @property {string} label its size in words
  * @property {string} move the places gained or lost, as "▲ 3", or ""
  * @property {string} detail its source where the chart has several, and its place in the earlier year
  */
@@ -25,36 +23,32 @@ import { count, day, describeUnits, list, listSome, ordinal, originOf, sentence,
  * @property {string} title
  * @property {string} subtitle
  * @property {Mark[]} marks
- * @property {number} zero where the axis stands, as a share of the chart's width
- * @property {[kind: string, meaning: string][]} keys
+ * @property {Record<string, string | false>} legend what each kind of mark in the chart means
  * @property {string} sources
  * @property {string} note what the ranking rests on, where a reader could be misled
- * @property {string} notice why it shows none of the moves that were asked for, or ""
+ * @property {string | false} notice why it shows none of the moves that were asked for
  */
 
 /** @type {(reply: Ranking, asked: View) => Chart} */
 export function chartOf(reply, asked) {
-  const notice = reply.compared === 0 ? `There are no moves since ${reply.since} to show: no country has both a figure for that year and a later one.` : "";
+  const notice = reply.compared === 0 && `There are no moves since ${reply.since} to show: no country has both a figure for that year and a later one.`;
   const ranking = notice ? { ...reply, since: undefined } : reply;
   const rows = ranking.ranking;
   const unit = new Unit(ranking);
   const newest = ranking.reference_year ?? newestYear(rows);
-  const byChange = asked.sort === "change" && ranking.since !== undefined;
-  const measure = (/** @type {Row} */ row) => (byChange ? (row.previous?.change ?? 0) : row.value);
-  const values = rows.map(measure);
-  const low = Math.min(0, ...values);
-  const span = Math.max(0, ...values) - low || 1;
   const severalSources = new Set(rows.map((row) => row.source)).size > 1; // the line below the chart names a single one
-  const marks = rows.map((row) => ({
-    row,
-    start: (Math.min(0, measure(row)) - low) / span,
-    length: Math.abs(measure(row)) / span,
-    label: `${byChange && row.previous?.change !== undefined ? `${unit.change(row.previous.value, row.value)} to ` : ""}${unit.short(row.value)}`,
-    below: measure(row) < 0,
-    older: !row.projected && row.year !== null && row.year < newest,
-    move: moveOf(row),
-    detail: [remarkOn(row), detailOf(row, severalSources, ranking.since, unit)].filter(Boolean).join(" · "),
-  }));
+  const marks = rows.map((row) => {
+    const { value, year, projected, previous } = row;
+    const byChange = asked.sort === "change" && ranking.since;
+    return {
+      row,
+      size: byChange ? (previous?.change ?? 0) : value,
+      label: joined([byChange && changeOf(row, unit), unit.short(value)], " to "),
+      older: !projected && year !== null && year < newest,
+      move: moveOf(row),
+      detail: joined([remarkOn(row), detailOf(row, severalSources, ranking.since, unit)], " · "),
+    };
+  });
   return {
     ranking,
     asked,
@@ -62,8 +56,12 @@ export function chartOf(reply, asked) {
     title: titleOf(ranking, asked),
     subtitle: subtitleOf(ranking, asked),
     marks,
-    zero: -low / span,
-    keys: keysOf(marks, newest, ranking.since),
+    legend: {
+      older: marks.some(({ older }) => older) && `From a year before ${newest}`,
+      projected: rows.some(({ projected }) => projected) && "Projection",
+      "plain.moved": marks.some(({ move }) => move) && `▲ ▼ Places gained or lost since ${ranking.since}`,
+      "plain.spliced": rows.some(({ previous }) => previous?.spliced) && `† Its figure for ${ranking.since} is not known to be from the same publisher`,
+    },
     sources: sourcesOf([...rows, ...splicedSources(rows)]),
     note: noteOf(ranking, asked),
     notice,
@@ -76,10 +74,12 @@ export const newestYear = (rows) => Math.max(0, ...rows.map((row) => (row.projec
 /** 141st of 141. @param {Previous} previous */
 export const earlierRank = ({ rank, of }) => `${ordinal(rank)} of ${of}`;
 
+/** +4.1% since the earlier year, unless that has no meaning. @type {(row: Row, unit: Unit) => string} */
+export const changeOf = ({ previous, value }, unit) => (previous?.change === undefined ? "" : unit.change(previous.value, value));
+
 /** The other publishers that the moves rest on. @param {Row[]} rows */
 function splicedSources(rows) {
-  const earlier = rows.flatMap(({ previous }) => (previous?.spliced ? [previous.source] : []));
-  return earlier.filter((source) => rows.every((row) => row.source !== source)).map((source) => ({ source, as_of: null }));
+  return rows.flatMap(({ previous }) => (previous?.spliced && rows.every((row) => row.source !== previous.source) ? previous : []));
 }
 
 /** @param {Row} row */
@@ -91,29 +91,16 @@ function moveOf({ previous }) {
 }
 
 /** What sets a row apart from the others, or "". @param {Row} row */
-export function remarkOn({ part_of_name: whole, unit }) {
-  return [whole && `Part of ${whole}`, unit && `In ${unit}`].filter(Boolean).join(" · ");
-}
+export const remarkOn = ({ part_of_name: whole, unit }) => joined([whole && `Part of ${whole}`, unit && `In ${unit}`], " · ");
 
-/** @type {(row: Row, withSource: boolean, since: number | undefined, unit: Unit) => string} */
+/** @type {(row: Row, withSource: boolean, since: number | undefined, unit: Unit) => string | false | null} */
 function detailOf(row, withSource, since, unit) {
-  if (!since) return (withSource && row.source) || "";
+  if (!since) return withSource && row.source;
   const { previous } = row;
   const when = previous?.projected ? `${since}, projected` : since;
-  const lack = row.year !== null && row.year <= since ? `No figure after ${since}` : `No figure for ${since}`;
+  const lack = row.year && row.year <= since ? `No figure after ${since}` : `No figure for ${since}`;
   const earlier = previous ? `${earlierRank(previous)} in ${when}: ${unit.short(previous.value)}` : lack;
-  return [(withSource || previous?.spliced) && originOf(previous ?? row), earlier].filter(Boolean).join(" · ");
-}
-
-/** @type {(marks: Mark[], newest: number, since: number | undefined) => Chart["keys"]} */
-function keysOf(marks, newest, since) {
-  /** @type {Chart["keys"]} */
-  const keys = [];
-  if (marks.some(({ older }) => older)) keys.push(["older", `From a year before ${newest}`]);
-  if (marks.some(({ row }) => row.projected)) keys.push(["projected", "Projection"]);
-  if (marks.some(({ move }) => move)) keys.push(["plain", `▲ ▼ Places gained or lost since ${since}`]);
-  if (marks.some(({ row }) => row.previous?.spliced)) keys.push(["plain", `† Its figure for ${since} is not known to be from the same publisher`]);
-  return keys;
+  return joined([(withSource || previous?.spliced) && originOf(previous ?? row), earlier], " · ");
 }
 
 /** Whom each order puts first, and whom in reverse. A change is in percent or, between rates, in points. @type {Record<string, string[]>} */
@@ -157,7 +144,7 @@ function subtitleOf(ranking, { source, sort, reverse, least }) {
 /** @type {(ranking: Ranking, whose: string) => string} */
 function whichFigures({ year, reference_year: reference, years, countries }, whose) {
   const each = countries > 1 ? "each " : "";
-  if (year !== null) return ` with a figure${whose} for that year`;
+  if (year) return ` with a figure${whose} for that year`;
   if (!reference) return `, ${each}by its latest figure${whose}`;
   if (years.every((used) => used.year === reference)) return `, ${each}by its figure for ${reference}${whose}`;
   return `${whose && ` with a figure${whose}`}. The reference year is ${reference}`;
@@ -169,7 +156,7 @@ function noteOf(ranking, asked) {
   const leftOut = stale ? `Left out for lack of a recent figure: ${listSome(stale.map((old) => `${old.name} (${old.year})`), 3, ", ")}.` : "";
   if (countries === 0) return leftOut;
   const uneven = ranking.ranking.some(({ previous }) => previous && Math.max(previous.of, countries) > compared);
-  return [
+  return joined([
     leftOut,
     unplaced && `Left out for lack of a known population or income group: ${listSome(unplaced, 3, ", ")}.`,
     sparse && `Few countries have a figure for ${year}, so these ranks say little about the rest.`,
@@ -179,12 +166,12 @@ function noteOf(ranking, asked) {
     membersAsOf && `The countries${within(group)} are those of ${day(membersAsOf)}, whatever the year.`,
     uneven && `Places gained or lost are counted among the ${count(compared, "country", "countries")} with a figure for ${since} and a later one.`,
     year && asked.since && asked.since >= year && `Moves are shown for the years after ${asked.since}.`,
-  ].filter(Boolean).join(" ");
+  ]);
 }
 
 /** @param {SourceCount[]} sources */
 function describeMix(sources) {
-  if (sources.every(({ source }) => source === null)) return "The ranking mixes ingestions that name no source, and their methods may differ.";
+  if (sources.every(({ source }) => !source)) return "The ranking mixes ingestions that name no source, and their methods may differ.";
   const publishers = [...Map.groupBy(sources, (used) => originOf(used) ?? "no stated source")];
   const counts = publishers.map(([name, used]) => `${name} for ${count(used.reduce((sum, { countries }) => sum + countries, 0), "country", "countries")}`);
   return `The ranking mixes publishers, whose methods differ: ${listSome(counts, 4, ", ")}.`;

@@ -1,11 +1,10 @@
 // Takes the ranking away: as a picture, as CSV, as a citation or as the code of a live picture.
 
 import { explain, queryString, request } from "../connection/api.js";
-import { addressOf, rankingKeys, rankingQuery } from "../page/address.js";
 import { boardOf, seriesOf } from "../page/boards.js";
 import { byId, download, fill, say } from "../page/dom.js";
-import { view, watchView } from "../page/view.js";
-import { knownOn } from "../page/words.js";
+import { addressOf, rankingKeys, rankingQuery, view, watchView } from "../page/view.js";
+import { joined, knownOn } from "../page/words.js";
 import { chartOf } from "./chart.js";
 
 const outcome = byId("share-outcome");
@@ -14,7 +13,7 @@ const citation = byId("citation");
 /** A plain link could not send the token. @param {"csv" | "svg"} format */
 async function save(format) {
   const { board, group, year, latest } = view;
-  const name = [board ?? "gdp", "ranking", group, year ?? (latest ? "last-known" : "latest")].filter(Boolean).join("-");
+  const name = joined([board ?? "gdp", "ranking", group, year ?? (latest ? "last-known" : "latest")], "-");
   const reply = await request("ranking", { ...rankingQuery(view), format });
   download(await reply.blob(), `${name}.${format}`);
 }

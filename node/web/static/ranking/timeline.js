@@ -1,18 +1,16 @@
 // The year slider and its play button.
 
 import { read } from "../connection/api.js";
-import { filterQuery } from "../page/address.js";
 import { byId, fill, press } from "../page/dom.js";
-import { changeView, endGlide, glideView, view, watchView } from "../page/view.js";
+import { changeView, endGlide, filterQuery, glideView, view, watchView } from "../page/view.js";
 import { newestYear } from "./chart.js";
-import { offerYears } from "./choices.js";
 
 const stepTime = 600;
 const slider = byId("year", HTMLInputElement);
 const button = byId("play", HTMLButtonElement);
 
 /** The years that have a figure. The slider's value is an index into them. @type {number[]} */
-let years = [];
+export let years = [];
 /** Where the slider rests while no year is chosen. */
 let restingYear = 0;
 /** The year of the ranking that is drawn, which lags behind the slider while the node is slow. @type {number | null} */
@@ -24,21 +22,20 @@ let keyHeld = false;
 
 export async function loadYears() {
   ({ years } = await read("years", filterQuery(view)));
-  offerYears(years);
   draw();
 }
 
 function draw() {
   const year = view.year ?? (restingYear || Infinity);
-  byId("timeline").hidden = years.length < 2 && view.year === null;
+  byId("timeline").hidden = years.length < 2 && !view.year;
   slider.max = String(years.length - 1);
   slider.value = String(years.findLastIndex((known) => known <= year));
-  slider.setAttribute("aria-valuetext", String(view.year ?? "latest"));
+  slider.ariaValueText = String(view.year ?? "latest");
   slider.disabled = button.disabled = years.length < 2;
-  fill("chosen-year", String(drawnYear ?? ""));
-  fill("first-year", String(years[0] ?? ""));
-  fill("last-year", String(years.at(-1) ?? ""));
-  press("latest", view.year === null);
+  fill("chosen-year", drawnYear?.toString());
+  fill("first-year", years[0]?.toString());
+  fill("last-year", years.at(-1)?.toString());
+  press("latest", !view.year);
 }
 
 /** @param {boolean} on */
@@ -72,11 +69,11 @@ const yearAfter = () => years.find((year) => year > (view.year ?? Infinity));
  */
 export function advanceTimeline(ranking) {
   drawnYear = ranking.year;
-  if (ranking.year === null) restingYear = ranking.reference_year ?? newestYear(ranking.ranking);
+  if (!ranking.year) restingYear = ranking.reference_year ?? newestYear(ranking.ranking);
   draw();
   if (!playing || nextStep) return;
   const year = yearAfter();
-  if (year === undefined) return setPlaying(false);
+  if (!year) return setPlaying(false);
   nextStep = setTimeout(() => {
     nextStep = 0;
     glideView({ year });
@@ -104,7 +101,7 @@ slider.onclick = () => {
 };
 slider.addEventListener("keydown", (event) => {
   keyHeld = true;
-  if (view.year !== null || event.altKey || event.metaKey) return;
+  if (view.year || event.altKey || event.metaKey) return;
   if (event.key === "End") slider.value = slider.max;
   if (!/^(Arrow\w+|End|Enter| )$/.test(event.key)) return;
   event.preventDefault();

@@ -6,17 +6,14 @@ import { boardOf, defaultBoard, seriesOf } from "../page/boards.js";
 import { byId, fill, valuesOf } from "../page/dom.js";
 import { view, watchView } from "../page/view.js";
 import { contentOf } from "../page/words.js";
-import { Notice } from "./notice.js";
-import { send } from "./sender.js";
+import { Notice, send } from "./sender.js";
 
 const form = byId("figure", HTMLFormElement);
+const valueField = byId("figure-value", HTMLInputElement);
 const notice = new Notice(byId("figure-outcome"));
-
-let sending = false;
 
 /** @param {boolean} on */
 function setSending(on) {
-  sending = on;
   byId("send").ariaDisabled = String(on); // unlike disabled, these keep the focus
   for (const input of form.querySelectorAll("input")) input.readOnly = on;
 }
@@ -42,7 +39,7 @@ async function sendFigure(write, typed) {
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  if (sending) return;
+  if (valueField.readOnly) return; // it is being sent
   const { year, ...figure } = valuesOf(form);
   const body = new Blob([JSON.stringify({ ...figure, year: year && Number(year) })]);
   sendFigure({ subject: `“${figure.country}, ${figure.value}”`, body, options: { board: view.board } }, figure.value ?? "");
@@ -55,7 +52,7 @@ watchView(["board"], () => notice.withdrawOffer());
 function labelValue() {
   const board = boardOf(view.board);
   fill("figure-series", seriesOf(board));
-  byId("figure-value", HTMLInputElement).placeholder = board.id === defaultBoard ? "4.46 trillion" : "";
+  valueField.placeholder = board.id === defaultBoard ? "4.46 trillion" : "";
 }
 
 watchView(["board"], labelValue);

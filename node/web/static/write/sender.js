@@ -1,12 +1,12 @@
-// Sends writes, each under an id of its own. One that goes unanswered waits at the top of the page, even after a reload,
-// until the node is found to hold it, or the user sends it again under that id or discards it.
+// Sends writes, each under an id of its own, and says what came of them. One that goes unanswered waits at the top of
+// the page, even after a reload, until the node is found to hold it, or the user sends it again under that id or discards it.
 
-import { explain, ingest, leavesDoubt, mayPass, nodeTime, problemOf } from "../connection/api.js";
+import { change, explain, findIngestion, leavesDoubt, mayPass, nodeTime, problemOf } from "../connection/api.js";
+import { confirmUndo } from "../ingestions/undo.js";
 import { unitOf } from "../page/boards.js";
-import { byId, el } from "../page/dom.js";
-import { count } from "../page/words.js";
+import { button, byId, el, fill, focus, say, withAttributes } from "../page/dom.js";
+import { contentOf, count, isUndone } from "../page/words.js";
 import { forget, keep, keptAttempts } from "./kept.js";
-import { Notice } from "./notice.js";
 import { named, reportEffect, reportRefusal } from "./report.js";
 
 /**
@@ -30,6 +30,78 @@ import { named, reportEffect, reportRefusal } from "./report.js";
  * @property {{label: string, write: Write}} [offer] a way on
  */
 
+/** @type {Notice[]} */
+const notices = [];
+
+export const refreshNotices = () => Promise.all(notices.map((notice) => notice.refresh()));
+
+/** Says what came of a write, and keeps that true when the write is undone or turns out to have arrived. */
+export class Notice {
+  #text = withAttributes(el("p"), { role: "status" });
+  #withdrawn = el("div.warn.withdrawn");
+  #details = el("div");
+  #choices = el("div.choices");
+  #box;
+  /** @type {Outcome | undefined} */
+  #outcome;
+
+  /** @param {HTMLElement} box */
+  constructor(box) {
+    this.#box = box;
+    box.append(this.#text, this.#withdrawn, this.#details, this.#choices);
+    notices.push(this);
+  }
+
+  /** The box takes the focus from a button that goes. */
+  clear() {
+    if (this.#box.matches(":focus-within")) focus(this.#box);
+    this.#outcome = undefined;
+    for (const part of this.#box.children) fill(part);
+  }
+
+  /** @param {string} text */
+  showProgress(text) {
+    this.clear();
+    say(this.#text, "busy", text);
+  }
+
+  /**
+   * @param {Outcome} outcome
+   * @param {[label: string, action: () => void]} [offer]
+   */
+  show(outcome, offer) {
+    const { kind, tone, text, details, id } = outcome;
+    this.clear();
+    this.#outcome = outcome;
+    say(this.#text, tone, text);
+    fill(this.#details, details);
+    const dismiss = button(kind === "unanswered" ? "Discard" : "Dismiss", "link dismiss", async () => {
+      if (id) await forget(id);
+      this.clear();
+    });
+    fill(this.#choices, offer && button(offer[0], "offer", offer[1]), dismiss);
+    this.refresh();
+  }
+
+  withdrawOffer() {
+    this.#choices.querySelector(".offer")?.remove();
+  }
+
+  /** Asks the node how the write stands now. */
+  async refresh() {
+    const outcome = this.#outcome;
+    const ingestion = outcome?.id && (await findIngestion(outcome.id));
+    if (!ingestion || outcome !== this.#outcome) return;
+    if (outcome.kind === "unanswered") {
+      forget(ingestion.id);
+      return this.show({ kind: "stored", tone: "good", id: ingestion.id, text: `The node did not answer, but it did store ${contentOf(ingestion)}.` });
+    }
+    if (isUndone(ingestion)) return this.show({ kind: "stored", tone: "", text: `Undone: ${contentOf(ingestion)}.` });
+    fill(this.#withdrawn, ingestion.withdrawn && `${count(ingestion.withdrawn, "figure has", "figures have")} been withdrawn since.`);
+    if (!this.#choices.querySelector(".undo")) this.#choices.prepend(button("Undo", "link undo", () => confirmUndo(ingestion, this.#box)));
+  }
+}
+
 /** An id that sorts by time, as the node's own do. */
 const newId = () => [Date.now(), ...crypto.getRandomValues(new Uint32Array(2))].map((n) => n.toString(36)).join("");
 
@@ -45,7 +117,7 @@ export const forced = (write) => ({ ...write, options: { ...write.options, force
 export function held(id, withdrawn) {
   const remark = withdrawn ? ` ${count(withdrawn, "figure stays", "figures stay")} withdrawn. To restore one, send it as a single figure, with its year and source.` : "";
   const text = `The node already holds this release. There is nothing to store.${remark}`;
-  return { kind: "held", tone: withdrawn ? "warn" : "", text, details: el("p", { class: "quiet" }, "It came as ", named(id), ".") };
+  return { kind: "held", tone: withdrawn ? "warn" : "", text, details: el("p.quiet", "It came as ", named(id), ".") };
 }
 
 /** @type {(write: Write, id: string, since: string | null) => Promise<Outcome>} */
@@ -53,7 +125,8 @@ async function put(write, id, since) {
   const { subject, body, options } = write;
   const unit = unitOf(options.board);
   try {
-    const receipt = await ingest(id, body, { ...options, unless_changed_since: since });
+    /** @type {Receipt} */
+    const receipt = await change("PUT", id, { ...options, unless_changed_since: since }, body);
     const { superseded, accepted } = receipt;
     const loss = superseded ? ` ${count(superseded, "figure loses", "figures lose")} to what the cluster holds, such as a later release.` : "";
     const text = `Stored ${count(accepted, "figure")} from ${subject}.${loss}`;
@@ -81,7 +154,7 @@ export async function send(write) {
 /** @param {Attempt} attempt */
 function showUnanswered(attempt) {
   const { id, subject } = attempt;
-  const notice = new Notice(byId("unanswered").appendChild(el("div", { class: "notice", tabindex: -1 })));
+  const notice = new Notice(byId("unanswered").appendChild(withAttributes(el("div.notice"), { tabindex: -1 })));
   const text = `The node did not answer when you sent ${subject}, so it may or may not be stored. With “Send again” it counts once.`;
   const unsettled = /** @type {const} */ ({ kind: "unanswered", tone: "warn", text, id });
 
@@ -97,7 +170,7 @@ function showUnanswered(attempt) {
     const why = overtaken ? "It would replace figures that came in after your first try, and that may be corrections." : outcome.text;
     const next = { ...again, ...outcome.offer?.write, since: overtaken ? null : again.since };
     const label = overtaken || outcome.offer?.label === "Store anyway" ? "Store anyway" : "Send again";
-    notice.show({ ...unsettled, details: el("div", {}, el("p", {}, why), outcome.details ?? "") }, [label, () => sendAgain(next)]);
+    notice.show({ ...unsettled, details: el("div", el("p", why), outcome.details) }, [label, () => sendAgain(next)]);
   }
 
   notice.show(unsettled, ["Send again", () => sendAgain(attempt)]);
