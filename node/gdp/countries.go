@@ -132,21 +132,13 @@ type countryEntry struct {
 }
 
 func countryEntries() (entries []countryEntry) {
-	var section string
-	for line := range strings.Lines(countryList) {
-		line = strings.TrimSpace(line)
-		switch {
-		case line == "" || line[0] == '#':
-		case line[0] == '[':
-			section = line
-		default:
-			codes, names, _ := strings.Cut(line, ": ")
-			entry := countryEntry{Place{Kind: IsAggregate}, section == "[former states]", strings.Fields(codes), strings.Split(names, "; ")}
-			if section != "[aggregates]" {
-				entry.place = Place{IsCountry, Code(entry.codes[0])}
-			}
-			entries = append(entries, entry)
+	for section, line := range sectionLines(countryList) {
+		codes, names, _ := strings.Cut(line, ": ")
+		entry := countryEntry{Place{Kind: IsAggregate}, section == "[former states]", strings.Fields(codes), strings.Split(names, "; ")}
+		if section != "[aggregates]" {
+			entry.place = Place{IsCountry, Code(entry.codes[0])}
 		}
+		entries = append(entries, entry)
 	}
 	return entries
 }

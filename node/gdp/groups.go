@@ -2,6 +2,7 @@ package gdp
 
 import (
 	_ "embed"
+	"iter"
 	"slices"
 	"strings"
 	"sync"
@@ -90,7 +91,7 @@ var groups = sync.OnceValue(func() *groupTable {
 })
 
 // sectionLines yields each line of a data file that is no comment, with the heading of its section.
-func sectionLines(file string) func(yield func(section, line string) bool) {
+func sectionLines(file string) iter.Seq2[string, string] {
 	return func(yield func(section, line string) bool) {
 		var section string
 		for line := range strings.Lines(file) {

@@ -99,11 +99,7 @@ func (t *table) describeSeries(wanted *meaning.Series, columns columnGroup, rows
 		own.Unknown = false
 		return description{words: own}
 	}
-	var others []meaning.Words
-	for _, s := range all {
-		others = append(others, wordsOf(s.columns, s.rows))
-	}
-	d := t.notes.describe(wanted, own, others)
+	d := t.notes.describe(wanted, own, all)
 	if t.layout != general { // its titles are the publisher's own
 		d.words.Unknown, d.unknown = own.Unknown, nil
 	}

@@ -172,13 +172,14 @@ type description struct {
 
 // describe adds the titles and footers to the words that stand by some figures. What a line says that the table's
 // other series say too, is about those: "GDP and growth" stands above a column of each.
-func (n *notes) describe(wanted *meaning.Series, own meaning.Words, all []meaning.Words) description {
+func (n *notes) describe(wanted *meaning.Series, own meaning.Words, all []heldSeries) description {
 	const kinds = meaning.Subjects | meaning.Measures
 	var others meaning.Sense
-	for _, other := range all {
-		others |= other.Said & (kinds | meaning.Forms)
-		if other.Said&kinds&^own.Said == 0 { // "PPP" may be about a column of GDP (PPP), but is not only about one per capita
-			others |= other.Said
+	for _, s := range all {
+		said := wordsOf(s.columns, s.rows).Said
+		others |= said & (kinds | meaning.Forms)
+		if said&kinds&^own.Said == 0 { // "PPP" may be about a column of GDP (PPP), but is not only about one per capita
+			others |= said
 		}
 	}
 	if others.Has(meaning.Forms | meaning.Growth) {

@@ -89,7 +89,7 @@ func cutPrefixes(text string) (rest string, negative bool) {
 	for _, prefix := range [...]string{"-", "−", "–", "+", "USD", "US$", "US $", "$", "-"} {
 		if after, ok := strings.CutPrefix(text, prefix); ok {
 			text = strings.TrimSpace(after)
-			negative = negative || prefix == "-" || prefix == "−" || prefix == "–"
+			negative = negative || hasMinus(prefix)
 		}
 	}
 	return text, negative

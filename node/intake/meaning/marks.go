@@ -23,10 +23,8 @@ func WithoutFootnotes(text string) string {
 
 // FootnoteMarks returns the marks in a text, each as MarkKey leaves it.
 func FootnoteMarks(text string) (marks []string) {
-	for _, mark := range footnoteMark.FindAllString(Opening(text), 4) {
-		marks = append(marks, MarkKey(mark))
-	}
-	if mark := trailingNote.FindString(Opening(text)); mark != "" {
+	text = Opening(text)
+	for _, mark := range append(footnoteMark.FindAllString(text, 4), trailingNote.FindAllString(text, 1)...) {
 		marks = append(marks, MarkKey(mark))
 	}
 	return marks

@@ -1,6 +1,7 @@
 package meaning
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -17,13 +18,11 @@ func (n *Negatives) Signed(text string, series *Series) string {
 		return text
 	}
 	if size, ok := inBrackets(text); ok {
-		if n.bracketed == "" {
-			n.bracketed = strings.Clone(text)
-		}
+		n.bracketed = cmp.Or(n.bracketed, text)
 		return "-" + size
 	}
 	if n.signed == "" && hasMinus(text) {
-		n.signed = strings.Clone(text)
+		n.signed = text
 	}
 	return text
 }
@@ -47,6 +46,4 @@ func inBrackets(text string) (size string, ok bool) {
 	return size, len(size) > len("99") && !isYear && !hasMinus(size) && IsAmount(size)
 }
 
-func hasMinus(text string) bool {
-	return strings.HasPrefix(text, "-") || strings.HasPrefix(text, "−") || strings.HasPrefix(text, "–")
-}
+func hasMinus(text string) bool { return strings.IndexAny(text, "-−–") == 0 }

@@ -96,14 +96,13 @@ func CutYear(text string) (figure string, year gdp.Year, ok bool) {
 	return parts[1], year, ok
 }
 
+const (
+	noteNoun = `(?:data|figures?|values?|estimates?|est\.?|gdp)`
+	noteLead = `(?:(?:the|latest|most recent|available|` + noteNoun + `|is|are|refers?|relates?|dates?|as|for|from|to|of|in|fiscal|year):? )*`
+)
+
 // yearNote is a note that says which year a figure is for. A citation, such as "IMF 2023", does not.
-var yearNote = func() *regexp.Regexp {
-	const (
-		noun = `(?:data|figures?|values?|estimates?|est\.?|gdp)`
-		lead = `(?:(?:the|latest|most recent|available|` + noun + `|is|are|refers?|relates?|dates?|as|for|from|to|of|in|fiscal|year):? )*`
-	)
-	return regexp.MustCompile(`(?i)^\(?` + lead + `(?:FY ?)?(\d{4})(?: ` + noun + `)?(?:$|[.,;)])`)
-}()
+var yearNote = regexp.MustCompile(`(?i)^\(?` + noteLead + `(?:FY ?)?(\d{4})(?: ` + noteNoun + `)?(?:$|[.,;)])`)
 
 // YearOfNote returns the year that a note gives its figure: "2021 data", "Data are for 2021".
 func YearOfNote(text string) (gdp.Year, bool) {

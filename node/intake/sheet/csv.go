@@ -25,12 +25,16 @@ func separatorOf(peek []byte, isKey func(cell string) bool) byte {
 	best, most := byte(','), 0
 	for _, separator := range candidates {
 		s := splitter{from: bytes.NewReader(peek), separator: separator}
-		keyed := 0
-		for n := 0; n < rowsTried && s.next() == nil; n++ {
-			if len(s.cells) > 1 && slices.ContainsFunc(s.cells, isKey) {
+		rows, keyed := 0, 0
+		_ = s.scan(func(row Row) error { // the rows before a fault still count
+			if len(row.Cells) > 1 && slices.ContainsFunc(row.Cells, isKey) {
 				keyed++
 			}
-		}
+			if rows++; rows == rowsTried {
+				return io.EOF
+			}
+			return nil
+		})
 		if keyed > most {
 			best, most = separator, keyed
 		}
@@ -56,34 +60,22 @@ type splitter struct {
 
 func (s *splitter) scan(visit func(Row) error) error {
 	for {
-		err := s.next()
-		if err == nil {
-			err = visit(Row{Line: s.line, Cells: s.cells, Unended: s.unended && s.text == ""})
-		} else if errors.Is(err, io.EOF) {
-			return nil
-		}
-		if err != nil {
-			return err
-		}
-	}
-}
-
-// next reads a row, or returns io.EOF.
-func (s *splitter) next() error {
-	s.line = s.lineEnds + 1
-	for {
+		s.line = s.lineEnds + 1
 		done, err := s.split()
 		switch {
-		case done || err != nil:
-			return err
+		case err != nil:
+		case done:
+			err = visit(Row{Line: s.line, Cells: s.cells, Unended: s.unended && s.text == ""})
 		case s.from == nil && s.text == "":
-			return io.EOF
+			return nil
 		case s.from == nil:
-			return s.openQuote()
+			err = s.openQuote()
 		case len(s.text) > maxRowBytes:
-			return refusal.New(refusal.Malformed, "line %d: the row is over 1 MiB long: look for a quote that is not closed", s.line)
+			err = refusal.New(refusal.Malformed, "line %d: the row is over 1 MiB long: look for a quote that is not closed", s.line)
+		default:
+			err = s.readMore()
 		}
-		if err := s.readMore(); err != nil {
+		if err != nil {
 			return err
 		}
 	}

@@ -3,8 +3,6 @@ package sheet
 import (
 	"bytes"
 	"encoding/csv"
-	"errors"
-	"io"
 	"slices"
 	"strings"
 	"testing"
@@ -23,14 +21,14 @@ func TestSplitterReadsWhatEncodingCSVWritesWhereverABlockEnds(t *testing.T) {
 			t.Fatal(err)
 		}
 		s := splitter{from: &text, separator: ','}
-		for i, want := range append([][]string{padding}, rows...) {
-			if err := s.next(); err != nil || !slices.Equal(s.cells, want) {
-				t.Fatalf("row %d is %.20q, %v", i, s.cells, err)
-			}
-		}
+		var got [][]string
+		err := s.scan(func(row Row) error {
+			got = append(got, slices.Clone(row.Cells))
+			return nil
+		})
 		// The splitter ends every text with a line end of its own.
-		if err := s.next(); err != nil || !slices.Equal(s.cells, []string{""}) || !errors.Is(s.next(), io.EOF) {
-			t.Fatalf("after the last row: %q, %v", s.cells, err)
+		if want := slices.Concat([][]string{padding}, rows, [][]string{{""}}); err != nil || !slices.EqualFunc(got, want, slices.Equal) {
+			t.Fatalf("the rows are %.20q, %v", got, err)
 		}
 	})
 }
