@@ -148,7 +148,7 @@ func TestARefusalNamesSeriesFarDownATable(t *testing.T) {
 	}
 	body.WriteString("World,GDP per capita (current US$),NY.GDP.PCAP.CD,1,2\nPeru,GDP growth (annual %),NY.GDP.MKTP.KD.ZG,..,..\n")
 	body.WriteString("Peru,Habitantes,SP.POP.TOTL,3e7,3e7\nPeru,GDP (constant 2010 US$),NY.GDP.MKTP.KD,2e11,2e11\n")
-	_, err := Read(t.Context(), []byte(body.String()), Options{})
+	_, err := read(t, body.String(), Options{})
 	if refused, ok := errors.AsType[*Refusal](err); !ok || fmt.Sprint(refused.Boards) != "[population gdp-constant-2010]" {
 		t.Errorf("got %v", err)
 	}

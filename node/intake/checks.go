@@ -306,17 +306,19 @@ func keepLast(figures []gdp.Observation, replaced func(earlier, later int)) []gd
 // inRuns reports whether each country comes in one run, with no year twice.
 // Published tables do, which shows them free of repeats at a fraction of a map's cost.
 func inRuns(figures []gdp.Observation) bool {
-	var seen [gdp.CountryCodes]bool
-	var runWith [gdp.LastYear + 1]int32 // the last that had each year
-	var run int32
+	seen := map[gdp.Country]bool{}
+	var lastRun [gdp.LastYear + 1]uint16 // that had each year; a run's number is that of the countries seen
 	for i, o := range figures {
-		if !seen[o.Country] {
+		if i == 0 || o.Country != figures[i-1].Country {
+			if seen[o.Country] {
+				return false
+			}
 			seen[o.Country] = true
-			run++
-		} else if o.Country != figures[i-1].Country || runWith[o.Year] == run {
+		}
+		if lastRun[o.Year] == uint16(len(seen)) {
 			return false
 		}
-		runWith[o.Year] = run
+		lastRun[o.Year] = uint16(len(seen))
 	}
 	return true
 }

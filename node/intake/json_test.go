@@ -14,6 +14,7 @@ func TestJSON(t *testing.T) {
 		{"three decimals", `{"country":"us","gdp":1.234}`, Options{}, "USA 1.234"},
 		{"lines", "{\"country\":\"FR\",\"gdp\":1}\r\n\n{\"country\":\"IT\",\"gdp\":2}\n", Options{}, "FRA 1; ITA 2"},
 		{"lines after curl -d", `{"country":"FR","gdp":1}{"country":"IT","gdp":2}`, Options{}, "FRA 1; ITA 2"},
+		{"pages that were joined in an array", `[[{"country":"FR","gdp":1}],[{"country":"IT","gdp":2}]]`, Options{}, "FRA 1; ITA 2"},
 		{"byte-order mark", "\ufeff{\"country\":\"FR\",\"gdp\":1}", Options{}, "FRA 1"},
 		{"every key", `{"Country":"T\u00fcrkiye","GDP":"1,108.02","Year":"2025","UNIT":"billion","source":"a \"b\"","as_of":"2024-04","projected":true}`,
 			Options{}, `TUR 2025 1.10802e+12 @2024-04-01 projected <a "b">`},
@@ -94,6 +95,11 @@ func TestWorldBankAPI(t *testing.T) {
 	checkRefusals(t, Wrong, []refuseCase{
 		{"another series", worldBankReply(`"page":1,"pages":1`, `{"id":"SP.POP.TOTL","value":"Population, total"}`), Options{}, "Population, total", ""},
 		{"no records", `[{"page":0,"pages":0,"per_page":0,"total":0,"lastupdated":null},null]`, Options{}, "no GDP figure", ""},
+	})
+	whole := worldBankReply(`"page":1,"pages":1`, `{"id":"NY.GDP.MKTP.CD","value":"GDP"}`)
+	checkRefusals(t, Malformed, []refuseCase{
+		{"an indicator that is no object", worldBankReply(`"page":1,"pages":1`, `7`), Options{}, "country and indicator", ""},
+		{"cut short before its first figure, beside another file", zipped("a.json", whole[:100], "b.csv", italy), Options{}, "ends too soon", ""},
 	})
 }
 

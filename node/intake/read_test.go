@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"gdprank/node/gdp"
@@ -51,10 +52,16 @@ func show(observations []gdp.Observation) string {
 	return strings.Join(all, "; ")
 }
 
+// read reads a body on a clock that stands still, so that a busy machine cannot take it past the time limit.
+func read(t *testing.T, body string, o Options) (result Result, err error) {
+	o.Now = now
+	synctest.Test(t, func(t *testing.T) { result, err = Read(t.Context(), []byte(body), o) })
+	return result, err
+}
+
 func mustRead(t *testing.T, body string, o Options) Result {
 	t.Helper()
-	o.Now = now
-	result, err := Read(t.Context(), []byte(body), o)
+	result, err := read(t, body, o)
 	if err != nil {
 		t.Fatalf("refused: %v", err)
 	}
@@ -66,8 +73,7 @@ func mustRead(t *testing.T, body string, o Options) Result {
 
 func mustRefuse(t *testing.T, body string, o Options) *Refusal {
 	t.Helper()
-	o.Now = now
-	result, err := Read(t.Context(), []byte(body), o)
+	result, err := read(t, body, o)
 	if s := result.Suspicion; s != nil { // as an empty node would
 		return &Refusal{Kind: Wrong, Detail: s.Reason, Needs: append(s.Needs, "force"), Boards: s.Boards}
 	}

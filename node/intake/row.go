@@ -78,8 +78,8 @@ func (t *table) readDetails(row *sheet.Row, d *details) (err error) {
 	if cell := row.Cell(t.projected); !meaning.IsBlank(cell) {
 		d.claim, err = meaning.ParseClaim(cell)
 	}
-	if err == nil {
-		d.lastActual, err = meaning.ParseLastActual(row.Cell(t.lastActual))
+	if cell := row.Cell(t.lastActual); cell != "" && err == nil {
+		d.lastActual, err = meaning.ParseLastActual(cell)
 	}
 	return err
 }

@@ -106,7 +106,7 @@ func (s *splitter) split() (done bool, err error) {
 	s.cells = s.cells[:0]
 	for {
 		cell, quotedEnd := "", 0
-		if inner := strings.TrimLeft(text, " "); inner != "" && inner[0] == '"' {
+		if inner := trimSpaces(text); inner != "" && inner[0] == '"' {
 			quoted, rest, closed := cutQuoted(inner[1:])
 			if !closed {
 				return false, nil
@@ -153,6 +153,14 @@ func cellLength(text string, separator byte) int {
 	return len(text)
 }
 
+// trimSpaces is strings.TrimLeft at a fraction of its cost, since it runs for every cell.
+func trimSpaces(text string) string {
+	for text != "" && text[0] == ' ' {
+		text = text[1:]
+	}
+	return text
+}
+
 // cutQuoted cuts a text at its closing quote. The quote counts as closed only if something other than spaces
 // follows, since the next block might begin with a second quote.
 func cutQuoted(text string) (cell, rest string, closed bool) {
@@ -169,7 +177,7 @@ func cutQuoted(text string) (cell, rest string, closed bool) {
 		end += len(`""`)
 		hasDoubled = true
 	}
-	cell, rest = text[:end], strings.TrimLeft(text[end+1:], " ")
+	cell, rest = text[:end], trimSpaces(text[end+1:])
 	if hasDoubled {
 		cell = strings.ReplaceAll(cell, `""`, `"`)
 	}

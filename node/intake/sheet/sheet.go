@@ -92,8 +92,14 @@ func (r *Row) Cell(column int) string {
 	if column < 0 || column >= len(r.Cells) {
 		return ""
 	}
-	return strings.TrimSpace(r.Cells[column])
+	cell := r.Cells[column]
+	if cell == "" || isVisibleASCII(cell[0]) && isVisibleASCII(cell[len(cell)-1]) { // a quick way out for most
+		return cell
+	}
+	return strings.TrimSpace(cell)
 }
+
+func isVisibleASCII(b byte) bool { return '!' <= b && b <= '~' }
 
 // Filled returns the cells that hold something.
 func (r *Row) Filled() (cells []string) {

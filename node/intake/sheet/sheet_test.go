@@ -80,11 +80,13 @@ func TestBrokenBodiesAreRefused(t *testing.T) {
 		kind refusal.Kind
 		says string
 	}{
-		"XML that ends too soon": {xlsx("0", "<row><c><v>1"), refusal.Malformed, "damaged"},
-		"a missing string":       {xlsx("0", `<row><c t="s"><v>7</v></c></row>`), refusal.Malformed, "damaged"},
-		"a repeated key":         {`[{"a":1,"A":2}]`, refusal.Wrong, "twice"},
-		"a number among objects": {`[{"a":1},2]`, refusal.Wrong, "item 2 is not an object"},
-		"the World Bank's error": {`[{"message":[{"id":"120","key":"Invalid value","value":"No such thing"}]}]`, refusal.Wrong, `"Invalid value: No such thing"`},
+		"XML that ends too soon":  {xlsx("0", "<row><c><v>1"), refusal.Malformed, "damaged"},
+		"a missing string":        {xlsx("0", `<row><c t="s"><v>7</v></c></row>`), refusal.Malformed, "damaged"},
+		"a cell with no place":    {xlsx("0", `<row><c r="?"><v>1</v></c></row>`), refusal.Malformed, "damaged"},
+		"a tag that closes twice": {xlsx("0", "</worksheet><row/>"), refusal.Malformed, "damaged"},
+		"a repeated key":          {`[{"a":1,"A":2}]`, refusal.Wrong, "twice"},
+		"a number among objects":  {`[{"a":1},2]`, refusal.Wrong, "item 2 is not an object"},
+		"the World Bank's error":  {`[{"message":[{"id":"120","key":"Invalid value","value":"No such thing"}]}]`, refusal.Wrong, `"Invalid value: No such thing"`},
 	} {
 		if _, err := firstSheet(t.Context(), c.body); !isRefusal(err, c.kind, c.says) {
 			t.Errorf("%s: got %v", name, err)

@@ -62,7 +62,7 @@ func parseBIFF(stream []byte) ([]Sheet, error) {
 			r.codes[number] = r.text(r.uint(2))
 		case recordXF:
 			r.skip(2) // the font
-			r.styles = append(r.styles, int(r.uint(2)))
+			r.addStyle(int(r.uint(2)))
 		case recordSST:
 			r.skip(4) // how often the strings are used
 			for count := r.uint(4); count > 0 && r.err == nil; count-- {
@@ -121,9 +121,9 @@ func (r *biffRecords) readCells(grid *Grid) {
 		case recordLabelSST:
 			grid.putShared(at, int(r.uint(4)))
 		case recordLabel, recordRString, recordString:
-			grid.put(at, r.text(r.uint(2)), nil)
+			grid.putText(at, r.text(r.uint(2)))
 		case recordBoolErr:
-			grid.put(at, truthOrError(byte(r.uint(1)), r.uint(1) == 1), nil)
+			grid.putText(at, truthOrError(byte(r.uint(1)), r.uint(1) == 1))
 		case recordFormula:
 			// Its saved result is a float, unless the top two bytes are all ones. Then the first byte gives its kind,
 			// and the third the value of a truth or an error.
@@ -131,7 +131,7 @@ func (r *biffRecords) readCells(grid *Grid) {
 			if result := r.uint(8); result>>48 != 0xffff {
 				grid.putNumber(at, math.Float64frombits(result), style)
 			} else if kind := byte(result); kind == truthResult || kind == errorResult {
-				grid.put(at, truthOrError(byte(result>>16), kind == errorResult), nil)
+				grid.putText(at, truthOrError(byte(result>>16), kind == errorResult))
 			}
 		case recordMergeCells:
 			for count := r.uint(2); count > 0 && r.err == nil; count-- {

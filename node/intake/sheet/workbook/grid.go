@@ -18,9 +18,12 @@ type position struct{ row, column int32 }
 
 type gridCell struct {
 	position
-	text   string
-	format *NumberFormat
+	span
+	style int32 // of a number
 }
+
+// noStyle is that of a cell that is no number.
+const noStyle = -1
 
 // A Grid is the filled cells of one sheet, which may be put in any order.
 type Grid struct {
@@ -36,19 +39,21 @@ func NewGrid() *Grid { return newBook().newGrid() }
 
 // Put fills a cell, whose row and column count from 0. It fails once the grid is past its bounds.
 func (g *Grid) Put(row, column int, text string) error {
-	g.put(position{int32(row), int32(column)}, text, nil)
+	g.putText(position{int32(row), int32(column)}, text)
 	return g.err
 }
 
-func (g *Grid) put(at position, text string, format *NumberFormat) {
+func (g *Grid) putText(at position, text string) { g.put(at, g.keep(text), noStyle) }
+
+func (g *Grid) put(at position, text span, style int) {
 	switch {
 	case at.row < 0 || at.column < 0:
 		g.fail(errors.New("a cell has no place in its sheet"))
 	case at.column >= excelColumns:
 		g.fail(refusal.OverLimit("line %d has more than %d columns", at.row+1, excelColumns))
-	case text != "":
-		g.cells = append(g.cells, gridCell{at, text, format})
-		g.charge(len(text))
+	case text.start < text.end:
+		g.cells = append(g.cells, gridCell{at, text, int32(style)})
+		g.charge()
 	}
 }
 
@@ -57,8 +62,7 @@ func (g *Grid) putShared(at position, i int) {
 		g.fail(errors.New("a cell names a text that is not there"))
 		return
 	}
-	g.textBytes -= len(g.shared[i]) // it is held only once
-	g.put(at, g.shared[i], nil)
+	g.put(at, g.shared[i], noStyle)
 }
 
 // putNumber puts a number as a day if its format shows one, and otherwise as the shortest digits that give it.
@@ -68,14 +72,14 @@ func (g *Grid) putNumber(at position, number float64, style int) {
 	const firstDay, lastDay, daysBefore1904 = 3000, 2_958_465, 1462
 	switch format := g.format(style); {
 	case format == nil || !format.isDate:
-		g.put(at, formatNumber(number), format)
+		g.put(at, g.keep(formatNumber(number)), style)
 	case firstDay <= number && number <= lastDay:
 		if g.from1904 {
 			number += daysBefore1904
 		}
-		g.put(at, time.Date(1899, 12, 30+int(number), 0, 0, 0, 0, time.UTC).Format(time.DateOnly), nil)
+		g.putText(at, time.Date(1899, 12, 30+int(number), 0, 0, 0, 0, time.UTC).Format(time.DateOnly))
 	default:
-		g.put(at, formatNumber(number), nil)
+		g.putText(at, formatNumber(number))
 	}
 }
 
@@ -86,7 +90,7 @@ func formatNumber(number float64) string { return strconv.FormatFloat(number, 'f
 func (g *Grid) merge(first position, lastRow int32) {
 	if lastRow > first.row {
 		g.lastRows[first] = lastRow
-		g.charge(0)
+		g.charge()
 	}
 }
 
@@ -97,11 +101,11 @@ type Row struct {
 	Formats []*NumberFormat // by column; nil where the cell is no number, or shows only the number
 }
 
-func (r *Row) place(cell gridCell) {
+func (g *Grid) place(r *Row, cell gridCell) {
 	for len(r.Cells) <= int(cell.column) {
 		r.Cells, r.Formats = append(r.Cells, ""), append(r.Formats, nil)
 	}
-	r.Cells[cell.column], r.Formats[cell.column] = cell.text, cell.format
+	r.Cells[cell.column], r.Formats[cell.column] = g.texts.String()[cell.start:cell.end], g.format(int(cell.style))
 }
 
 // Scan visits the rows from top to bottom.
@@ -116,7 +120,7 @@ func (g *Grid) Scan(visit func(Row) error) error {
 			if g.lastRows[above.position] < number {
 				delete(repeating, column)
 			} else {
-				row.place(above)
+				g.place(&row, above)
 			}
 		}
 		for ; len(rest) > 0 && rest[0].row == number; rest = rest[1:] {
@@ -124,7 +128,7 @@ func (g *Grid) Scan(visit func(Row) error) error {
 			if _, isCovered := repeating[cell.column]; isCovered {
 				continue // a value that was left behind in a merged range is not shown
 			}
-			row.place(cell)
+			g.place(&row, cell)
 			if g.lastRows[cell.position] > number {
 				repeating[cell.column] = cell
 			}

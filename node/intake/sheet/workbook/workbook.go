@@ -7,6 +7,7 @@ package workbook
 
 import (
 	"cmp"
+	"strings"
 
 	"gdprank/node/intake/refusal"
 )
@@ -14,7 +15,7 @@ import (
 // The bounds of what one workbook holds in memory. It cannot be streamed: its merged cells are listed last.
 const (
 	maxSheets = 200
-	maxItems  = 1_500_000 // filled cells, shared strings and merged ranges
+	maxItems  = 1_500_000 // filled cells, shared strings, styles and merged ranges
 	maxText   = 24 << 20
 )
 
@@ -29,15 +30,16 @@ type Sheet struct {
 // of that need not check each other.
 type book struct {
 	sheets   []Sheet
-	shared   []string // the texts that cells name by their number
-	from1904 bool     // its dates are counted from that year
+	texts    strings.Builder // of all cells, which so hold no pointers for the collector to follow
+	shared   []span          // the texts that cells name by their number
+	from1904 bool            // its dates are counted from that year
 
 	styles  []int                 // the number of each style's format
 	codes   map[int]string        // of the workbook's own formats, by number
 	formats map[int]*NumberFormat // those that have been parsed
 
-	items, textBytes int
-	err              error
+	items int
+	err   error
 }
 
 func newBook() *book { return &book{codes: map[int]string{}, formats: map[int]*NumberFormat{}} }
@@ -45,11 +47,9 @@ func newBook() *book { return &book{codes: map[int]string{}, formats: map[int]*N
 // fail ends the reading, unless the error is nil.
 func (b *book) fail(err error) { b.err = cmp.Or(b.err, err) }
 
-// charge accounts for one more item in memory, with so many bytes of text.
-func (b *book) charge(bytes int) {
-	b.items++
-	b.textBytes += bytes
-	if b.items > maxItems || b.textBytes > maxText {
+// charge accounts for one more item in memory.
+func (b *book) charge() {
+	if b.items++; b.items > maxItems || b.texts.Len() > maxText {
 		b.fail(refusal.OverLimit("the file has more than %d filled cells, or over %d MiB of text in them", maxItems, maxText>>20))
 	}
 }
@@ -60,9 +60,23 @@ func (b *book) addSheet(s Sheet) {
 	}
 }
 
+// A span is one of a book's texts.
+type span struct{ start, end uint32 }
+
+func (b *book) keep(text string) span {
+	start := b.texts.Len()
+	b.texts.WriteString(text)
+	return span{uint32(start), uint32(b.texts.Len())}
+}
+
 func (b *book) share(text string) {
-	b.shared = append(b.shared, text)
-	b.charge(len(text))
+	b.shared = append(b.shared, b.keep(text))
+	b.charge()
+}
+
+func (b *book) addStyle(format int) {
+	b.styles = append(b.styles, format)
+	b.charge()
 }
 
 // format returns the number format of a style, or nil if that shows nothing but the number.

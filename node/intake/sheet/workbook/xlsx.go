@@ -79,7 +79,7 @@ func (x *xlsx) readStyles() {
 		case e.name == "numFmt" && list == "numFmts":
 			x.codes[e.number("numFmtId")] = e.attribute("formatCode")
 		case e.name == "xf" && list == "cellXfs":
-			x.styles = append(x.styles, e.number("numFmtId"))
+			x.addStyle(e.number("numFmtId"))
 		}
 	}
 }
@@ -139,17 +139,17 @@ func readCell(cell element, at position, grid *Grid) {
 	text, kind := cmp.Or(inline, value), cmp.Or(cell.attribute("t"), "n") // some programs write a text in both
 	switch number, err := strconv.ParseFloat(strings.TrimSpace(text), 64); {
 	case text == "" && hasFormula && kind != "str": // a formula may give the empty text
-		grid.put(at, unsavedFormula, nil)
+		grid.putText(at, unsavedFormula)
 	case kind == "s" && err == nil:
 		grid.putShared(at, int(number))
 	case kind == "s" && text != "":
 		grid.fail(err)
 	case kind == "b" && err == nil:
-		grid.put(at, strconv.FormatBool(number == 1), nil)
+		grid.putText(at, strconv.FormatBool(number == 1))
 	case kind == "n" && err == nil:
 		grid.putNumber(at, number, cell.number("s"))
 	default:
-		grid.put(at, asTyped(text), nil)
+		grid.putText(at, asTyped(text))
 	}
 }
 
