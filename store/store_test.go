@@ -309,8 +309,10 @@ func TestAStoreThatLosesItsHeadBlocksNobody(t *testing.T) {
 		s := must(openStore(filepath.Join(dir, FileName), options))
 		must(0, os.Truncate(s.path, 0))
 		for range 2 {
-			if _, err := s.Read(crdt.Dot{Origin: 1, Number: 1}, 1, 0); !errors.As(err, new(*DamageError)) {
-				t.Errorf("a read gave %v", err)
+			var told error
+			s.Damaged = func(err error) { told = err }
+			if _, err := s.Read(crdt.Dot{Origin: 1, Number: 1}, 1, 0); !errors.As(err, new(*DamageError)) || !errors.Is(told, err) {
+				t.Errorf("a read gave %v, and told of %v", err, told)
 			}
 		}
 		must(0, s.Close())
