@@ -157,8 +157,8 @@ func (f *IndexFile) Clear() error {
 	return nil
 }
 
-// Close releases the file, once all readers are closed. An abandoned handle cannot be closed, so its file is emptied
-// to give back its space.
+// Close releases the file, once all readers are closed. An abandoned handle is not closed, since a commit that nobody
+// waits for may still use its descriptor. Its file is only emptied, to give back the space.
 func (f *IndexFile) Close() error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -168,7 +168,7 @@ func (f *IndexFile) Close() error {
 	case h == nil:
 		return nil
 	case h.abandoned.Err() != nil:
-		return errors.Join(h.file.Truncate(0), h.Close())
+		return h.file.Truncate(0)
 	}
 	return h.Close()
 }
