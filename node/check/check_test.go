@@ -66,6 +66,8 @@ func TestBoundaries(t *testing.T) {
 		"one in another scale":              {table(1, 2020, 0.1), Options{}, "[unit force]"},
 		"one ten years away":                {table(1, 2010, 1), Options{}, "[force]"},
 		"one eleven years away":             {table(1, 2009, 1), Options{}, ok},
+		"one ten years later":               {table(1, 2030, 1), Options{}, "[force]"},
+		"one eleven years later":            {table(1, 2031, 1), Options{}, ok},
 		"one with no year":                  {table(1, gdp.NoYear, 1), Options{}, "[force]"},
 		"a table at its bound":              {table(10, 2020, 125), Options{}, ok},
 		"a table past it":                   {table(10, 2020, 126), Options{}, "[force]"},
