@@ -85,7 +85,8 @@ func setUpAlone(t *testing.T, config api.Config) (*page, *member) {
 	return newPage(t), alone
 }
 
-// newPage opens a blank tab, whose motion is reduced so that a click finds its target at rest.
+// newPage opens a blank tab, whose motion is reduced so that a click finds its target at rest. Start its nodes first:
+// the tab then closes before they stop, and logs no lost connection.
 func newPage(t *testing.T) *page {
 	t.Helper()
 	ctx, closeTab := chromedp.NewContext(browser, chromedp.WithNewWindow(false))
@@ -137,18 +138,21 @@ func (p *page) press(keys string) { p.t.Helper(); p.do(chromedp.KeyEvent(keys)) 
 
 func (p *page) run(script string) { p.t.Helper(); p.do(chromedp.Evaluate[chromedp.Void](script)) }
 
+// value returns a JavaScript expression as text, or else why it has none: the page may be loading.
+func (p *page) value(expression string) string {
+	ctx, cancel := context.WithTimeout(p.ctx, patience)
+	defer cancel()
+	got, err := chromedp.Run(ctx, chromedp.Evaluate[string]("String("+expression+")"))
+	if err != nil {
+		return err.Error()
+	}
+	return got
+}
+
 // has waits until a JavaScript expression has a value.
 func (p *page) has(expression, want string) {
 	p.t.Helper()
-	await(p.t, expression, want, func() string {
-		ctx, cancel := context.WithTimeout(p.ctx, patience)
-		defer cancel()
-		got, err := chromedp.Run(ctx, chromedp.Evaluate[string]("String("+expression+")"))
-		if err != nil {
-			return err.Error() // the page may be loading
-		}
-		return got
-	})
+	await(p.t, expression, want, func() string { return p.value(expression) })
 }
 
 // shows waits until the visible elements of a selector have this text, joined by " | ".
@@ -178,7 +182,8 @@ func (p *page) click(selector string) {
 	})(document.querySelector(%q))`, selector), "true")
 }
 
-// point returns a place on an element, at a share of its width, for the real pointer.
+// point returns a place on an element, at a share of its width, for the real pointer. Wait first for all that is still
+// to be drawn above the element, such as a menu, or it will move away.
 func (p *page) point(selector string, share float64) (x, y float64) {
 	p.t.Helper()
 	place, err := chromedp.Run(p.ctx, chromedp.Evaluate[[2]float64](fmt.Sprintf(`(e => {

@@ -84,6 +84,8 @@ func TestTheOutcomeIsInViewAndADoubleClickOpensNothing(t *testing.T) {
 	p.shows("#upload-outcome > p", "Stored 12 figures from next.csv.")
 	p.inView("#upload-outcome > p")
 
+	p.shows("#upload-outcome .undo, #title, #play", "Undo | The world’s largest economies, 2024 | Play")
+	p.mentions("#since", "Since 2023")
 	x, y := p.point("#bars [data-key=CHN]", 0.5)
 	p.do(chromedp.MouseClickXY(x, y, chromedp.ClickCount(2)))
 	p.has("location.search", "")

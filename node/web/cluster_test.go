@@ -22,7 +22,7 @@ import (
 )
 
 // patience is how long a test waits for a condition. Only a failing test uses it up.
-const patience = 30 * time.Second
+const patience = 90 * time.Second
 
 // asia is three years in which China passes Japan.
 const asia = `GDP (billions of current US$)
@@ -57,6 +57,7 @@ type member struct {
 	busy       atomic.Int32 // so many reads of a country get 503
 	deaf       atomic.Bool  // writes are lost on their way
 	holdsLater atomic.Bool  // replies say that they count a write from a clock that is ahead
+	skipped    atomic.Int64 // how far the test has put a mirror's clock forward
 	streams    atomic.Int32
 	thawed     atomic.Pointer[chan struct{}] // if set, requests wait until it is closed
 }

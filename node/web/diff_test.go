@@ -14,6 +14,7 @@ func TestAnIngestionIsNamedOpensItsDiffAndGivesUpAFigure(t *testing.T) {
 	p.open(node.URL)
 	p.choose("<b>autumn.csv", "country,year,gdp,as_of\nUSA,2011,15600e9,2012-10-01\nJapan,2011,7600e9,2012-10-01\nIndia,2010,1700e9,2012-10-01\n")
 	p.click("#store")
+	p.shows("#upload-outcome:focus > p", "Stored 3 figures from <b>autumn.csv.")
 	p.shows("#ingestions td:nth-child(2)", "<b>autumn.csv GDP · 3 figures · 2010 to 2011 | spring.csv GDP · 9 figures · 2009 to 2011")
 	p.mentions("#ingestions", "World Bank (1 Apr 2012)")
 

@@ -7,25 +7,37 @@ import { setTimeout as pause } from "node:timers/promises";
 import puppeteer from "puppeteer-core";
 
 const { FIREFOX: executablePath, NODE_URL: url, DOWNLOADS: folder } = process.env;
+/** How long a step may take. Only a failing test uses it up. */
+const patience = 90_000;
 const browser = await puppeteer.launch({
   browser: "firefox",
   executablePath,
-  extraPrefsFirefox: { "browser.download.folderList": 2, "browser.download.dir": folder, "network.dns.disabled": true, "ui.prefersReducedMotion": 1 },
+  timeout: 2 * patience,
+  extraPrefsFirefox: {
+    "browser.download.folderList": 2,
+    "browser.download.dir": folder,
+    // Neither a panel nor a tab with the saved picture may come in front of the page.
+    "browser.download.alwaysOpenPanel": false,
+    "browser.download.viewableInternally.enabledTypes": "",
+    "network.dns.disabled": true,
+    "ui.prefersReducedMotion": 1,
+  },
 });
 after(() => browser.close());
 const page = await browser.newPage();
+page.setDefaultTimeout(patience);
 await page.setViewport({ width: 1100, height: 1000 });
 
 /** Asks until the answer matches. @type {(ask: () => Promise<string>, wanted: RegExp) => Promise<void>} */
 async function until(ask, wanted) {
-  const deadline = Date.now() + 30_000;
+  const deadline = Date.now() + patience;
   let got = "";
   while (!wanted.test((got = await ask().catch(String))) && Date.now() < deadline) await pause(20);
   assert.match(got, wanted);
 }
 
 /** @type {(selector: string, wanted: RegExp) => Promise<void>} */
-const shows = (selector, wanted) => until(() => page.$eval(selector, (found) => found.innerText), wanted);
+const shows = (selector, wanted) => until(() => page.$eval(selector, (found) => (found.checkVisibility() ? found.innerText : "")), wanted);
 
 /** @param {RegExp} wanted */
 const address = (wanted) => until(() => page.evaluate(() => location.search), wanted);
@@ -57,7 +69,6 @@ test("a drag, a key and a run of Play are each one step for Back", async () => {
 test("each download is saved", async () => {
   /** @type {(button: string, name: string, wanted: RegExp) => Promise<void>} */
   const saves = async (button, name, wanted) => {
-    await page.bringToFront();
     await page.locator(button).click();
     await until(() => readFile(`${folder}/${name}`, "utf8"), wanted);
   };

@@ -58,6 +58,7 @@ func TestBackGoesToTheViewBefore(t *testing.T) {
 	}
 	p.has(`location.search + document.title`, "Largest economies · gdprank")
 
+	p.mentions("#subtitle", "each by its figure for 2011")
 	p.drag(0.99) // a click where the slider rests
 	p.has("location.search", "?year=2011")
 }
@@ -90,6 +91,7 @@ func TestAPhoneHasASteadySliderAndWholeNames(t *testing.T) {
 		p.do(chromedp.EmulateViewport(width, 660))
 		p.open(node.URL)
 		p.shows("#bars li:nth-child(3) .name, #play", "United Arab Emirates | Play")
+		p.mentions("#source", "Ours")
 		p.has(`[...document.querySelectorAll("#bars .name")].filter(e => e.scrollWidth > e.clientWidth || e.offsetHeight > 32).map(e => e.innerText)`, "")
 		p.has("document.documentElement.scrollWidth <= innerWidth", "true")
 		p.run("var before = " + slider)
@@ -134,6 +136,7 @@ func TestAReloadAndPlayKeepTheReadersPlace(t *testing.T) {
 	p.do(chromedp.EmulateViewport(320, 400))
 	p.open(node.URL + "/?top=all")
 	p.shows("#bars li:last-child .name, #play", "Portugal | Play")
+	p.mentions("#source", "World Bank")
 	p.run("scrollTo(0, 700)")
 	p.do(chromedp.Reload())
 	p.shows("#bars li:last-child .name, #play", "Portugal | Play")
@@ -142,6 +145,7 @@ func TestAReloadAndPlayKeepTheReadersPlace(t *testing.T) {
 	p.do(chromedp.EmulateViewport(320, 660))
 	p.open(node.URL + "/?year=2019")
 	p.shows("#chosen-year, #play", "Play | 2019")
+	p.mentions("#source", "World Bank")
 	p.click("#play")
 	p.run(`var place = () => document.querySelector("#play").getBoundingClientRect().top, start = place(), strayed = 0;
 		new MutationObserver(() => strayed = Math.max(strayed, Math.abs(place() - start)))

@@ -102,6 +102,7 @@ func TestALostConnectionMends(t *testing.T) {
 	nodes[1].post(asia)
 	p.open(nodes[0].URL)
 	p.shows("#members td:nth-child(4)", "This node | Agrees | Agrees")
+	p.shows("#bars .name", "United States | China | Japan")
 
 	nodes[0].cutOff()
 	p.mentions("#lost", "The connection to the node is lost")

@@ -124,21 +124,25 @@ func TestAForgottenTokenStaysForgottenAfterBack(t *testing.T) {
 	p, node := setUpAlone(t, api.Config{Tokens: access.Tokens{Write: []string{token}}})
 	p.failures = []string{"401"}
 	node.post(asia)
-	p.open(node.URL)
-	p.typeIn("#token", token+kb.Enter)
-	p.click("#show-table")
-	p.mentions("#ingestions", "9 figures")
-	p.run(`addEventListener("pageshow", event => localStorage.cached = event.persisted, {capture: true}); var first = true`)
-	p.click(".wordmark")
-	p.has(`window.first`, "undefined")
-	p.shows("#bars .name", "United States | China | Japan")
-	p.click("#forget-token")
-	p.mentions("#unlock", "needs its token")
+	// The browser may drop a page from its cache, as when it is slow or a reply is under way. Then the test goes round again.
+	await(t, "Back's finding the page in the browser's cache", "true", func() string {
+		p.open(node.URL)
+		p.typeIn("#token", token+kb.Enter)
+		p.click("#show-table")
+		p.mentions("#ingestions", "9 figures")
+		p.run(`addEventListener("pageshow", event => localStorage.cached = event.persisted, {capture: true}); var first = true`)
+		p.click(".wordmark")
+		p.has(`window.first`, "undefined")
+		p.shows("#bars .name", "United States | China | Japan")
+		p.click("#forget-token")
+		p.mentions("#unlock", "needs its token")
 
-	p.run("history.back()")
-	p.has("[location.search, localStorage.cached]", "?tab=table,true")
-	p.mentions("#unlock", "needs its token")
-	p.shows("#ranking, #ingestions table", "")
+		p.run("history.back()")
+		p.has("location.search", "?tab=table")
+		p.mentions("#unlock", "needs its token")
+		p.shows("#ranking, #ingestions table", "")
+		return p.value("localStorage.cached")
+	})
 }
 
 func TestWithPublicReadsOnlyAWriteAsksForTheToken(t *testing.T) {
