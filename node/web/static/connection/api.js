@@ -41,8 +41,8 @@ export const mayPass = (error) => statusOf(error) >= 500 || statusOf(error) === 
 
 /** @param {Query} query */
 export function queryString(query) {
-  const given = Object.entries(query).flatMap(([name, value]) => (value ? [[name, String(value)]] : []));
-  return given.length > 0 ? `?${new URLSearchParams(given)}` : "";
+  const given = new URLSearchParams(/** @type {string[][]} */ (Object.entries(query).filter(([, value]) => value)));
+  return given.size > 0 ? `?${given}` : "";
 }
 
 let clockOffset = 0;

@@ -79,22 +79,15 @@ export async function followRanking(query, onRanking, onLoss) {
 export function followStatus(onStatus, reload) {
   let digest = "";
   let outdated = false;
-  let reloading = false;
+  let reloads = Promise.resolve();
 
-  /** It runs beside the status, which a slow reload must not hold up, and one at a time, so that replies come in order. */
-  async function catchUp() {
-    if (reloading) return;
-    reloading = true;
-    try {
-      while (outdated) {
-        outdated = false;
-        await reload();
-      }
-    } catch (error) {
-      outdated = true;
-      console.debug("The reload will be tried again.", error); // the stream tells the reader of a lost connection
-    }
-    reloading = false;
+  /** Reloads run beside the status, which a slow one must not hold up, and one at a time, so that replies come in order. */
+  function catchUp() {
+    reloads = reloads.then(async () => {
+      if (!outdated) return;
+      outdated = false;
+      await reload().catch(() => (outdated = true)); // the stream tells the reader of a lost connection
+    });
   }
 
   async function poll() {
