@@ -12,6 +12,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 	"unicode"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -73,6 +74,7 @@ func (c console) start(args ...string) (command *exec.Cmd, expect func(string)) 
 	lines := bufio.NewScanner(output)
 	return command, func(text string) {
 		c.t.Helper()
+		defer time.AfterFunc(2*time.Minute, func() { _ = command.Process.Kill() }).Stop() // so that a fault fails this test alone
 		for lines.Scan() {
 			if c.t.Log(lines.Text()); strings.Contains(lines.Text(), text) {
 				return

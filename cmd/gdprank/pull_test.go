@@ -24,7 +24,7 @@ func (c console) worldBank(date string, chile, peru float64) string {
 	var rows []string
 	for i, country := range strings.Fields("CHL PER COL ECU BOL URY PRY PAN CRI GTM") {
 		value := []float64{chile, peru, chile / float64(i+1)}[min(i, 2)]
-		rows = append(rows, fmt.Sprintf(`{"indicator":{"id":"NY.GDP.MKTP.CD","value":"GDP (current US$)"},"countryiso3code":%q,"date":"2024","value":%f}`, country, value))
+		rows = append(rows, fmt.Sprintf(`{"indicator":{"id":"NY.GDP.MKTP.CD","value":"GDP (current US$)"},"country":{"id":"","value":""},"countryiso3code":%q,"date":"2024","value":%f}`, country, value))
 	}
 	return c.standIn(func(w http.ResponseWriter, r *http.Request) {
 		if r.Header.Get("Authorization") != "" || !strings.HasPrefix(r.UserAgent(), "gdprank/") {
