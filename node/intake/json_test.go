@@ -92,6 +92,10 @@ func TestWorldBankAPI(t *testing.T) {
 	if r.Skipped != (wire.Skipped{Aggregates: 1, Blank: 1}) || strings.Join(r.Reading.Notes, "|") != "page 2 of 3" {
 		t.Errorf("got %+v and %+v", r.Skipped, r.Reading)
 	}
+	checkReads(t, []readCase{
+		{"a record with a code and no name", `[{"page":1,"pages":1,"per_page":50},[{"countryiso3code":"FRA","date":"2023","value":3e12}]]`,
+			Options{}, "FRA 2023 3e+12 <World Bank>"},
+	})
 	checkRefusals(t, Wrong, []refuseCase{
 		{"another series", worldBankReply(`"page":1,"pages":1`, `{"id":"SP.POP.TOTL","value":"Population, total"}`), Options{}, "Population, total", ""},
 		{"no records", `[{"page":0,"pages":0,"per_page":0,"total":0,"lastupdated":null},null]`, Options{}, "no GDP figure", ""},

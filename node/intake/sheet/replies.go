@@ -20,6 +20,14 @@ type worldBankName struct {
 	Value string `json:"value"`
 }
 
+// worldBankNameOf returns an empty name for a member that is missing.
+func worldBankNameOf(f Field) (name worldBankName, err error) {
+	if !f.IsNull() {
+		err = json.Unmarshal(f.Value, &name)
+	}
+	return name, err
+}
+
 // worldBankError quotes the messages in which the API says that a request was wrong.
 func worldBankError(messages Field) error {
 	var first [1]worldBankName
@@ -46,8 +54,9 @@ func (j *jsonTable) scanWorldBank(visit func(Row) error) error {
 		if string(r.Other) == "null" { // a page with no records
 			return nil
 		}
-		var country, indicator worldBankName
-		if cmp.Or(json.Unmarshal(r.field("country").Value, &country), json.Unmarshal(r.field("indicator").Value, &indicator)) != nil {
+		country, countryErr := worldBankNameOf(r.field("country"))
+		indicator, indicatorErr := worldBankNameOf(r.field("indicator"))
+		if countryErr != nil || indicatorErr != nil {
 			return refusal.New(refusal.Malformed, "line %d: item %d does not name its country and indicator as the World Bank's API does", r.Line, r.Item)
 		}
 		return visit(Row{Line: r.Line, Cells: []string{
