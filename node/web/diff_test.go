@@ -87,3 +87,23 @@ func TestFiguresThatRoundAlikeAreToldApart(t *testing.T) {
 	p.click("#ingestions a")
 	p.shows("#differences td", told+" | Withdraw")
 }
+
+func TestALongListGrowsOnRequestUpToALimit(t *testing.T) {
+	p, node := setUpAlone(t, api.Config{})
+	var years []int
+	for year := 1930; year < 2020; year++ {
+		years = append(years, year)
+	}
+	node.put("long?as_of=2020-06", twelve(1, years...))
+	p.open(node.URL + "/?diff=long")
+	for _, rows := range []string{"20", "80", "320"} {
+		p.has(`document.querySelectorAll("#differences tbody tr").length`, rows)
+		p.shows("#diff-more, #diff-rest", "Show more")
+		p.click("#diff-more")
+	}
+	p.has(`document.querySelectorAll("#differences tbody tr").length`, "1000")
+	p.shows("#diff-more, #diff-rest", "These are the first 1,000. Choose a year to see the others.")
+	p.pick("#diff-year", "2000")
+	p.has(`document.querySelectorAll("#differences tbody tr").length`, "12")
+	p.shows("#diff-more, #diff-rest", "")
+}

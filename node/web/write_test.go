@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	cdppage "github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
@@ -176,4 +177,22 @@ func TestTheTokenPromptAlwaysLeavesAWayOn(t *testing.T) {
 	p.click("#store")
 	p.typeIn("#token", token+kb.Enter)
 	p.shows("#store", "Store 9 figures")
+}
+
+func TestThePageWorksWhereTheBrowserBlocksItsStorage(t *testing.T) {
+	p, node := setUpAlone(t, api.Config{Tokens: access.Tokens{Write: []string{token}}})
+	p.failures = []string{"401"}
+	block := cdppage.AddScriptToEvaluateOnNewDocumentParams{Source: `for (const name of ["sessionStorage", "indexedDB"]) {
+		Object.defineProperty(window, name, {get() { throw new DOMException("blocked", "SecurityError") }});
+	}`}
+	if _, err := chromedp.Call(p.ctx, cdppage.AddScriptToEvaluateOnNewDocument, block); err != nil {
+		t.Fatal(err)
+	}
+	p.open(node.URL)
+	p.typeIn("#token", token+kb.Enter)
+	p.shows("#empty h1", "No figures yet")
+	p.sendFigure("Peru", "268 billion")
+	p.shows("#bars .name", "Peru")
+	p.do(chromedp.Reload())
+	p.mentions("#unlock", "needs its token")
 }
