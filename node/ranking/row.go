@@ -62,21 +62,44 @@ type rowKey struct {
 	label   uint32
 }
 
-// gather puts the figures at some positions in their rows.
+// gather puts the figures at some positions in their rows. It takes the body a stretch at a time, since a row's figures mostly
+// follow one another.
 func gather(in *event.Ingestion, positions []uint32) (rows []CountryRow) {
-	places, accepted := map[rowKey]int{}, in.Stamp.Year()
-	var last rowKey
-	var row *CountryRow
-	for _, position := range positions {
-		figure := in.Figure(int(position))
-		key := rowKey{figure.Country, classOf(figure, in.Labels[figure.Label].AsOf, accepted), figure.Label}
-		if row == nil || key != last { // as a rule, the figures of a row follow one another
-			if _, known := places[key]; !known {
-				places[key], rows = len(rows), append(rows, CountryRow{Provenance: provenanceOf(in, key)})
-			}
-			row, last = &rows[places[key]], key
+	if len(positions) == 0 {
+		return nil
+	}
+	figures := make(Figures, len(positions))
+	places := map[rowKey]int{}
+	accepted := in.Stamp.Year()
+	var key rowKey
+	start := 0
+	endStretch := func(end int) {
+		stretch := figures[start:end:end]
+		place, known := places[key]
+		if known {
+			rows[place].Figures = append(rows[place].Figures, stretch...)
+			return
 		}
-		row.Figures = append(row.Figures, Figure{row.Provenance, figure.Value, position, figure.Year})
+		if end < len(figures) { // which spares a single figure the map
+			places[key] = len(rows)
+		}
+		rows = append(rows, CountryRow{provenanceOf(in, key), stretch})
+	}
+	for i, position := range positions {
+		figure := in.Figure(int(position))
+		next := rowKey{figure.Country, classOf(figure, in.Labels[figure.Label].AsOf, accepted), figure.Label}
+		if i > 0 && next != key {
+			endStretch(i)
+			start = i
+		}
+		key = next
+		figures[i] = Figure{Value: figure.Value, Position: position, Year: figure.Year}
+	}
+	endStretch(len(figures))
+	for _, row := range rows {
+		for i := range row.Figures {
+			row.Figures[i].Provenance = row.Provenance
+		}
 	}
 	return rows
 }
