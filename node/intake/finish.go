@@ -234,7 +234,9 @@ func (f *finisher) completeAll() {
 			if d.foreign {
 				f.foreign = append(f.foreign, *o)
 			}
-			f.figures[kept], f.pending[kept] = *o, *d
+			if kept < i {
+				f.figures[kept], f.pending[kept] = *o, *d
+			}
 			kept++
 		}
 	}
@@ -317,6 +319,9 @@ func (f *finisher) noteLeftOut() {
 	if f.early > 0 {
 		f.skipped.OtherSeries += f.early
 		f.remark("figures for years before %d were skipped: %d", gdp.FirstYear, f.early)
+	}
+	if len(f.passedOver) == 0 {
+		return
 	}
 	for _, o := range f.figures {
 		delete(f.passedOver, o.Country)
