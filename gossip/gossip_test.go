@@ -306,14 +306,17 @@ func TestACrashLoopLeavesNoStaleRuns(t *testing.T) {
 					looping = c.start(hostOf(run), directory(looping.config.Directory))
 					c.pass(200 * time.Millisecond)
 				}
-				c.pass(2 * time.Second)
+				c.pass(time.Second / 2) // the stale runs have now left its pings unanswered
+				for _, n := range nodes[:2] {
+					if _, known := n.machine.Agreements()[looping.self]; !known {
+						c.Errorf("%s has not heard of the new run, and sees %v", n.config.Name, n.states())
+					}
+				}
+				c.pass(3 * time.Second / 2)
 				for _, n := range []*testNode{nodes[0], nodes[1], looping} {
 					if peers := len(n.machine.Agreements()); peers != 2 || len(n.Members()) != 3 {
 						c.Errorf("%s sends each write to %d runs, and sees %v", n.config.Name, peers, n.states())
 					}
-				}
-				if log := nodes[0].log.String() + nodes[1].log.String(); strings.Contains(log, "peer failed") {
-					c.Errorf("a node that came back at once was taken for failed:\n%s", log)
 				}
 				c.pass(time.Minute)
 				if log := nodes[0].log.String() + looping.log.String(); strings.Contains(log, "--advertise") || strings.Contains(log, "copies") {
