@@ -26,7 +26,7 @@
 //   - Member names: memberlist's name is new at each start; the label travels as metadata. Why: It refuses a crashed
 //     name on a new address for a minute.
 //   - Stale runs: A new run leaves the cluster in the name of each earlier run of its directory that does not answer
-//     a ping. Each peer that it tells hears of the new run first. Why: memberlist finds one dead run a second at
+//     a ping. It first trades lists with each peer that it tells. Why: memberlist finds one dead run a second at
 //     best, and writes go to all of them.
 //   - Goodbyes: The latest 32 travel with every exchange of member lists, for three days. Why: A node that was away
 //     would take the member for failed.
@@ -40,7 +40,7 @@
 //     callbacks never call memberlist.
 //   - members.mu guards the member table, and whom to trust. Held while: A peer is added to or removed from the
 //     protocol.
-//   - joiner.mu guards the tries under way, and their outcomes. Held while: The protocol is told how the search
+//   - joiner.mu guards the outcomes of the last tries. Held while: The protocol is told how the search
 //     stands.
 //   - Machine.mu guards all of the protocol's state. Held while: It wakes a sender or the writer, which never blocks.
 package gossip

@@ -106,12 +106,9 @@ func (g *Gossip) logLeft(member Member) {
 }
 
 // signal puts a token in a channel with room for one.
-func signal(c chan<- struct{}) { trySend(c, struct{}{}) }
-
-// trySend puts a value in a channel if there is room.
-func trySend[T any](c chan<- T, value T) {
+func signal(c chan<- struct{}) {
 	select {
-	case c <- value:
+	case c <- struct{}{}:
 	default:
 	}
 }

@@ -60,9 +60,8 @@ type Gossip struct {
 
 	members    *members
 	joiner     *joiner
-	staleRuns  chan memberlist.Node // other runs of this directory, to be evicted if they have ended
-	introduced sync.Map             // by address, a channel that is closed once that peer has been told of this run
-	saved      atomic.Bool          // Remember has been told that the node caught up
+	introduced sync.Map    // by address, a channel that is closed once that peer has been told of this run
+	saved      atomic.Bool // Remember has been told that the node caught up
 
 	ctx  context.Context
 	stop context.CancelFunc
@@ -73,19 +72,18 @@ type Gossip struct {
 // Start opens the gossip ports and looks for peers in the background.
 func Start(config Config) (_ *Gossip, err error) {
 	g := &Gossip{
-		config:    config,
-		self:      protocol.ID(rand.Uint64()),
-		started:   time.Now(),
-		created:   make(chan struct{}),
-		members:   newMembers(config.Directory, config.Remembered),
-		staleRuns: make(chan memberlist.Node, maxGone),
+		config:  config,
+		self:    protocol.ID(rand.Uint64()),
+		started: time.Now(),
+		created: make(chan struct{}),
+		members: newMembers(config.Directory, config.Remembered),
 	}
 	g.machine = protocol.New(protocol.Config{
 		Self: g.self, Directory: config.Directory, Log: config.Log, Held: config.Held, Healing: config.Remembered.Healing,
 		Rand: rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64())), Clock: config.Clock, Arrived: config.Arrived,
 	})
 	g.config.Held = nil // the machine has its own copy
-	g.joiner = newJoiner(g)
+	g.joiner = &joiner{g: g, seeds: map[string]outcome{}, streaks: map[string]streak{}}
 	if g.keyring, err = keyringOf(config.Keys); err != nil {
 		return nil, err
 	}
@@ -107,7 +105,6 @@ func Start(config Config) (_ *Gossip, err error) {
 	g.tasks.Go(g.tick)
 	g.tasks.Go(g.warn)
 	g.tasks.Go(g.save)
-	go g.evictStaleRuns()
 	return g, nil
 }
 

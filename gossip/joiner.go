@@ -33,25 +33,14 @@ const (
 // The joiner tries the seeds and the lost peers for ever, because memberlist heals no split by itself.
 // Stop does not wait for its goroutines: they touch neither the log nor the directory, and end with their connections.
 type joiner struct {
-	g         *Gossip
-	newcomers chan string // addresses at which an unknown directory is said to be alive
-	triedOwn  atomic.Bool // this node's own address has been dialled
+	g        *Gossip
+	triedOwn atomic.Bool // this node's own address has been dialled
+	busy     sync.Map    // has the targets that are being tried
 
 	mu       sync.Mutex
-	busy     map[string]bool    // the targets that are being tried
 	seeds    map[string]outcome // of each seed's last try
 	streaks  map[string]streak  // of the targets whose last try failed
 	searched bool               // every seed and remembered peer has been tried once
-}
-
-func newJoiner(g *Gossip) *joiner {
-	return &joiner{
-		g:         g,
-		newcomers: make(chan string, maxGone),
-		busy:      map[string]bool{},
-		seeds:     map[string]outcome{},
-		streaks:   map[string]streak{},
-	}
 }
 
 // start tells the machine what is known without dialling, and begins the search.
@@ -65,107 +54,76 @@ func (j *joiner) start() {
 			j.seeds[seed] = outcome{own: seed == own}
 		}
 	})
+	searched := func() { j.update(func() { j.searched = true }) }
+	time.AfterFunc(firstRound, searched)
 	go func() {
-		select {
-		case <-j.tryAll(first):
-		case <-time.After(firstRound):
-		}
-		j.update(func() { j.searched = true })
+		j.tryAll(first)
+		searched()
 	}()
 	// One that left may have come back while this node was down, and have been told that this node left.
-	j.tryAll(someAddresses(members.goneAs(Left), maxGone))
+	go j.tryAll(j.someLeft(maxGone))
 	go j.run()
 }
 
 func (j *joiner) run() {
 	g := j.g
-	rounds := time.NewTicker(rejoinEvery)
-	defer rounds.Stop()
-	for {
-		select {
-		case <-g.ctx.Done():
-			return
-		case address := <-j.newcomers:
-			j.dialNewcomer(address)
-		case <-rounds.C:
-			j.tryAll(slices.Concat(g.config.Seeds, someAddresses(g.members.goneAs(Failed), lostPerRound)))
-			if g.members.alone() {
-				for _, address := range someAddresses(g.members.goneAs(Left), lostPerRound) {
-					j.try(address, j.lookForLeft) // a seed among them is under way already
-				}
+	for g.pause(rejoinEvery) {
+		go j.tryAll(slices.Concat(g.config.Seeds, someAddresses(g.members.goneAs(Failed), lostPerRound)))
+		if g.members.alone() {
+			for _, address := range j.someLeft(lostPerRound) {
+				go j.try(address, j.lookForLeft)
 			}
-			if g.members.sinceLastJoin() <= settleTime {
-				for _, address := range someAddresses(g.members.live(), 1) {
-					go func() { _, _ = g.dial(address, false) }()
-				}
+		}
+		if g.members.sinceLastJoin() <= settleTime {
+			for _, address := range someAddresses(g.members.live(), 1) {
+				go func() { _, _ = g.dial(address, false) }()
 			}
 		}
 	}
 }
 
-// tryAll tries seeds and lost peers side by side, and returns a channel that is closed when each has an outcome.
-func (j *joiner) tryAll(targets []string) <-chan struct{} {
-	var tries []<-chan struct{}
+func (j *joiner) isSeed(target string) bool { return slices.Contains(j.g.config.Seeds, target) }
+
+// someLeft returns the addresses of up to count peers that left, less the seeds, which are tried anyway.
+func (j *joiner) someLeft(count int) []string {
+	return slices.DeleteFunc(someAddresses(j.g.members.goneAs(Left), count), j.isSeed)
+}
+
+// tryAll tries seeds and lost peers side by side, and returns when each has an outcome.
+func (j *joiner) tryAll(targets []string) {
+	var tries sync.WaitGroup
 	for _, target := range targets {
-		if slices.Contains(j.g.config.Seeds, target) {
-			tries = append(tries, j.try(target, j.reachSeed))
-		} else {
-			tries = append(tries, j.try(target, j.reachLost))
+		attempt := j.reachLost
+		if j.isSeed(target) {
+			attempt = j.reachSeed
 		}
+		tries.Go(func() { j.try(target, attempt) })
 	}
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		for _, tried := range tries {
-			<-tried
-		}
-	}()
-	return done
+	tries.Wait()
 }
 
-// try runs one attempt in the background, unless the target has one under way. The channel is closed when it is over.
-func (j *joiner) try(target string, attempt func(target string) outcome) <-chan struct{} {
-	done := make(chan struct{})
-	if !j.claim(target) {
-		close(done)
-		return done
+// try makes one attempt, unless the target has one under way or is being left alone after the last.
+func (j *joiner) try(target string, attempt func(target string) outcome) {
+	if _, busy := j.busy.LoadOrStore(target, true); busy {
+		return
 	}
-	go func() {
-		defer j.release(target)
-		result := attempt(target)
-		close(done)
-		pause := j.record(target, result)
-		if result.joined {
-			pause = pauseAfterJoin
-		}
-		j.g.pause(pause)
-	}()
-	return done
+	result := attempt(target)
+	pause := j.record(target, result)
+	if result.joined {
+		pause = pauseAfterJoin
+	}
+	time.AfterFunc(pause, func() { j.busy.Delete(target) })
 }
 
-// dialNewcomer logs no failure. When two clusters become one, a node may be heard of a moment before it hears of them.
+// dialNewcomer dials an address at which an unknown directory is said to be alive. It logs no failure: when two
+// clusters become one, a node may be heard of a moment before it hears of them.
 func (j *joiner) dialNewcomer(address string) {
+	<-j.g.created
 	key := "newcomer " + address // so that it does not wait for a try of the same address as a seed
-	if j.claim(key) {
-		go func() {
-			defer j.release(key)
-			_, _ = j.g.dial(address, false)
-		}()
+	if _, busy := j.busy.LoadOrStore(key, true); !busy {
+		defer j.busy.Delete(key)
+		_, _ = j.g.dial(address, false)
 	}
-}
-
-func (j *joiner) claim(target string) bool {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	free := !j.busy[target]
-	j.busy[target] = true
-	return free
-}
-
-func (j *joiner) release(target string) {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	delete(j.busy, target)
 }
 
 // update changes what is known of the search, and tells the machine.
@@ -197,7 +155,7 @@ func (j *joiner) missesASeed() bool {
 
 // isLockedOut reports whether a node with another key answers at a seed, or where a peer was before it left.
 func (j *joiner) isLockedOut() bool {
-	targets := slices.Concat(j.g.config.Seeds, someAddresses(j.g.members.goneAs(Left), maxGone))
+	targets := slices.Concat(j.g.config.Seeds, j.someLeft(maxGone))
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	return slices.ContainsFunc(targets, func(target string) bool { return j.streaks[target].last == unreadableAnswer })
@@ -249,11 +207,10 @@ func (j *joiner) record(target string, result outcome) (backoff time.Duration) {
 
 // reasonFor returns what the log should say of a target, if anything.
 func (j *joiner) reasonFor(target string, s streak) string {
-	isSeed := slices.Contains(j.g.config.Seeds, target) // a lost peer that does not answer has had its line already
 	switch {
 	case s.last == unknownDirectory:
 		return logUnknownDirectory
-	case isSeed && (s.last == noConnection || s.last == stalled):
+	case j.isSeed(target) && (s.last == noConnection || s.last == stalled): // a lost peer has had its line already
 		return "cannot reach a seed; taking writes meanwhile, and trying again"
 	}
 	return s.diagnosis()

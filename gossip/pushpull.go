@@ -105,22 +105,12 @@ const (
 // noteIfStale is called for each node that is said to be alive, perhaps with memberlist locked.
 func (g *Gossip) noteIfStale(node *memberlist.Node, member Member) {
 	if member.Directory == g.config.Directory && idOf(node) != g.self {
-		trySend(g.staleRuns, memberlist.Node{Name: node.Name, Addr: slices.Clone(node.Addr), Port: node.Port})
-	}
-}
-
-func (g *Gossip) evictStaleRuns() {
-	for {
-		select {
-		case stale := <-g.staleRuns:
-			go g.evict(stale)
-		case <-g.ctx.Done():
-			return
-		}
+		go g.evict(memberlist.Node{Name: node.Name, Addr: slices.Clone(node.Addr), Port: node.Port})
 	}
 }
 
 func (g *Gossip) evict(stale memberlist.Node) {
+	<-g.created
 	own := g.members.address()
 	if stale.Address() != own {
 		if _, err := g.list.Ping(stale.Name, &net.UDPAddr{IP: stale.Addr, Port: int(stale.Port)}); err == nil {
@@ -145,8 +135,8 @@ func (g *Gossip) evict(stale memberlist.Node) {
 	tell(own)
 }
 
-// introduce trades member lists with a peer, once. A peer that heard the last stale run leave before it had heard of
-// this run would take the node for failed. Gossip cannot be relied on for that, as it is spent on the stale runs too.
+// introduce trades member lists with a peer, once. Gossip about this run is spent on the stale ones too, so the peer
+// may not have heard of it. When those left, it would then take the node for failed until their next exchange.
 func (g *Gossip) introduce(address string) {
 	done := make(chan struct{})
 	defer close(done)

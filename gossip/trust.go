@@ -50,7 +50,7 @@ func (g *Gossip) admit(node *memberlist.Node) error {
 	if ok && g.members.knowsAny(member.Directory) {
 		return nil
 	}
-	trySend(g.joiner.newcomers, node.Address())
+	go g.joiner.dialNewcomer(node.Address())
 	return errUnknownDirectory
 }
 
