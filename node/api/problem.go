@@ -37,7 +37,7 @@ func (s *Server) asProblem(err error) *wire.Problem {
 	}
 	if refused, ok := errors.AsType[*intake.Refusal](err); ok {
 		p := problem(refusalStatus[refused.Kind], "%s", refused.Detail)
-		p.Errors, p.Needs, p.Columns, p.Boards = report.BadRows(refused.BadRows), refused.Needs, refused.Columns, refused.Boards
+		p.Errors, p.Needs, p.Columns, p.Boards = refused.BadRows, refused.Needs, refused.Columns, refused.Boards
 		return p
 	}
 	if implausible, ok := errors.AsType[*check.Implausible](err); ok {

@@ -33,8 +33,8 @@ type Options struct {
 type Result struct {
 	Observations []gdp.Observation // in body order, no two with the same country, year and as_of
 	Skipped      wire.Skipped
-	BadRows      []refusal.BadRow // the first 100, with SkipInvalid
-	Reading      *wire.Reading    // nil for JSON that has only the documented keys
+	BadRows      []wire.BadRow // the first 100, with SkipInvalid
+	Reading      *wire.Reading // nil for JSON that has only the documented keys
 
 	Title, Unit string // that a table gives a series which is known only by its code
 

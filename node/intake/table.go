@@ -52,8 +52,8 @@ type table struct {
 	otherMarks meaning.MarkTally      // of the first numbers that were passed over
 	markHints  int
 	footers    int
-	unmatched  []refusal.BadRow // rows of text, which are bad if a country follows them and footers if none does
-	wholeRows  int              // that have all the header's cells, or -1 once one has not
+	unmatched  []wire.BadRow // rows of text, which are bad if a country follows them and footers if none does
+	wholeRows  int           // that have all the header's cells, or -1 once one has not
 }
 
 // gathered is what the rows of the best series have given. A footer may give the scale, the year or the date, and any
@@ -202,7 +202,7 @@ func (t *table) addUnmatched(row *sheet.Row, place *place) {
 	switch {
 	case !isRow:
 		if filled && !isNote(*row) {
-			t.unmatched = append(t.unmatched, refusal.BadRow{Line: row.Line, Value: refusal.Clip(place.text, 200)})
+			t.unmatched = append(t.unmatched, wire.BadRow{Line: row.Line, Value: refusal.Clip(place.text, 200)})
 		}
 		t.footers++
 		t.notes.read(row.Text(), false)

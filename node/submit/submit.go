@@ -72,9 +72,7 @@ func (w *Write) Read(ctx context.Context, body []byte, node Viewer) error {
 	if err != nil {
 		return err
 	}
-	w.Receipt = wire.Receipt{
-		Board: w.Target.ID, Skipped: result.Skipped, Errors: report.BadRows(result.BadRows), Read: result.Reading,
-	}
+	w.Receipt = wire.Receipt{Board: w.Target.ID, Skipped: result.Skipped, Errors: result.BadRows, Read: result.Reading}
 	w.Command.Checks.Tolerance, w.Command.Checks.Suspicion = w.Target.Tolerance, result.Suspicion
 	w.Command.Content, err = event.Pack(event.Board{ID: w.Target.ID, Title: result.Title, Unit: result.Unit}, result.Observations)
 	w.read, w.read.Observations = result, nil

@@ -10,7 +10,7 @@ type Skipped struct {
 	Invalid     int `json:"invalid"`
 }
 
-// A BadRow is a row that cannot be stored.
+// A BadRow is a row, or one cell of it, that cannot be stored. Lines count from 1.
 type BadRow struct {
 	Line    int    `json:"line"`
 	Value   string `json:"value"`

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"gdprank/node/wire"
 )
 
 // A Kind is the class of a refusal.
@@ -22,10 +24,10 @@ const (
 type Error struct {
 	Kind    Kind
 	Detail  string
-	Needs   []string // every option that would mend it: "unit", "as_of", "column", "year", "skip_invalid", "board"
-	Boards  []string // the candidates, when "board" is needed
-	Columns []string // the candidates, when "column" is needed
-	BadRows []BadRow // the first MaxBadRows
+	Needs   []string      // every option that would mend it: "unit", "as_of", "column", "year", "skip_invalid", "board"
+	Boards  []string      // the candidates, when "board" is needed
+	Columns []string      // the candidates, when "column" is needed
+	BadRows []wire.BadRow // the first MaxBadRows
 	Found   Finding
 }
 

@@ -5,21 +5,17 @@ import (
 	"fmt"
 	"slices"
 	"sort"
+
+	"gdprank/node/wire"
 )
 
 // MaxBadRows is how many bad rows a reply lists.
 const MaxBadRows = 100
 
-// A BadRow is a row, or one cell of it, that holds no valid figure. Lines count from 1.
-type BadRow struct {
-	Line           int
-	Value, Message string
-}
-
 // BadRows counts all bad rows and lists the first of them.
 type BadRows struct {
 	Count int
-	First []BadRow
+	First []wire.BadRow
 }
 
 // Full reports whether further rows are only counted, so that nobody will see their messages.
@@ -30,7 +26,7 @@ func (b *BadRows) Add(line int, err error) {
 	b.Count++
 	if at := sort.Search(len(b.First), func(i int) bool { return b.First[i].Line > line }); at < MaxBadRows {
 		cause, _ := errors.AsType[fault](err)
-		b.First = slices.Insert(b.First[:min(len(b.First), MaxBadRows-1)], at, BadRow{line, Clip(cause.value, 80), err.Error()})
+		b.First = slices.Insert(b.First[:min(len(b.First), MaxBadRows-1)], at, wire.BadRow{Line: line, Value: Clip(cause.value, 80), Message: err.Error()})
 	}
 }
 
