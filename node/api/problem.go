@@ -14,7 +14,6 @@ import (
 	"gdprank/node/check"
 	"gdprank/node/event"
 	"gdprank/node/intake"
-	"gdprank/node/intake/refusal"
 	"gdprank/node/replica"
 	"gdprank/node/report"
 	"gdprank/node/wire"
@@ -24,19 +23,12 @@ func problem(status int, format string, args ...any) *wire.Problem {
 	return wire.NewProblem(status, format, args...)
 }
 
-var refusalStatus = map[refusal.Kind]int{
-	refusal.Malformed:   http.StatusBadRequest,
-	refusal.TooLarge:    http.StatusRequestEntityTooLarge,
-	refusal.Unsupported: http.StatusUnsupportedMediaType,
-	refusal.Wrong:       http.StatusUnprocessableEntity,
-}
-
 func (s *Server) asProblem(err error) *wire.Problem {
 	if p, ok := errors.AsType[*wire.Problem](err); ok {
 		return p
 	}
 	if refused, ok := errors.AsType[*intake.Refusal](err); ok {
-		p := problem(refusalStatus[refused.Kind], "%s", refused.Detail)
+		p := problem(int(refused.Kind), "%s", refused.Detail)
 		p.Errors, p.Needs, p.Columns, p.Boards = refused.BadRows, refused.Needs, refused.Columns, refused.Boards
 		return p
 	}

@@ -1,6 +1,7 @@
 package board
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -24,12 +25,8 @@ type Board struct {
 	Tolerance check.Tolerance
 }
 
-// A NoBaseYear is the error for a text that means constant prices, and does not say of which year.
-type NoBaseYear struct{ Text string }
-
-func (e *NoBaseYear) Error() string {
-	return fmt.Sprintf("%.64q is GDP at constant prices, which has a board for each base year: did you mean %s?", e.Text, Constant(usualBase).ID)
-}
+// ErrNoBaseYear is the error for a text that means constant prices, and does not say of which year.
+var ErrNoBaseYear = errors.New("GDP at constant prices, which has a board for each base year")
 
 // A code is in capitals, or has a dot, which no built-in id has.
 var codeForm = regexp.MustCompile(`^(?:[A-Z][A-Z0-9._]{1,63}|[A-Za-z0-9][\w-]{0,31}\.[\w.-]{1,63})$`)
@@ -51,7 +48,7 @@ func Find(id string) (Board, error) {
 		return b, nil
 	}
 	if IsConstantCode(id) {
-		return Board{}, &NoBaseYear{id}
+		return Board{}, fmt.Errorf("%.64q is %w: did you mean %s?", id, ErrNoBaseYear, usualConstant.ID)
 	}
 	if _, isClose := Nearest(id, nil); !isClose && codeForm.MatchString(id) {
 		return coded(id), nil

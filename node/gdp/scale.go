@@ -26,10 +26,10 @@ func (s Scale) String() string { return scaleNames[s] }
 // Power returns the scale's power of ten.
 func (s Scale) Power() int { return 3 * int(max(s, Ones)-Ones) }
 
-// Times returns the scale that is some powers of a thousand larger, if there is one.
+// Times returns the scale that is some powers of a thousand larger, if there is one. Unscaled has none.
 func (s Scale) Times(powers int) (scale Scale, ok bool) {
-	n := int(max(s, Ones)) + powers
-	return Scale(n), int(Ones) <= n && n <= int(Trillions)
+	n := int(s) + powers
+	return Scale(n), s != Unscaled && int(Ones) <= n && n <= int(Trillions)
 }
 
 // InWords writes a large value to four digits, "27.36 trillion", and any other in figures.

@@ -265,7 +265,7 @@ func (v *verdict) mismatch(match reference.Match) *check.Suspicion {
 	}
 	if match.Power != 0 {
 		s.Reason += ", but are " + check.ScaleWords(match.Power)
-		if right, ok := v.result.Scale.Times(match.Power); ok && v.result.Scale != gdp.Unscaled {
+		if right, ok := v.result.Scale.Times(match.Power); ok {
 			s.Needs, options = append(s.Needs, "unit"), append(options, "unit="+b.Series.UnitFor(right))
 		} else {
 			s.Reason += ": correct the scale where it is written"

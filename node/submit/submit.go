@@ -41,7 +41,7 @@ func ParseTarget(text string) (Target, error) {
 		return Target{all: true}, nil
 	}
 	b, err := board.Find(text)
-	if _, ok := errors.AsType[*board.NoBaseYear](err); ok {
+	if errors.Is(err, board.ErrNoBaseYear) {
 		return Target{constant: true}, nil
 	}
 	return Target{Board: b}, err
@@ -146,7 +146,7 @@ func (w *Write) Advise(err error, node Viewer) error {
 		} else {
 			refused.Advise(matches + ", though the table says otherwise")
 		}
-	} else if right, ok := w.read.Scale.Times(refused.Scale); refused.Scale != 0 && ok && w.read.Scale != gdp.Unscaled {
+	} else if right, ok := w.read.Scale.Times(refused.Scale); refused.Scale != 0 && ok {
 		refused.Advise(fmt.Sprintf("With unit=%s, all is in line", w.Target.Series.UnitFor(right)))
 	} else if refused.Scale != 0 {
 		refused.Advise("Correct it where it is written")

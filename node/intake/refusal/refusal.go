@@ -9,15 +9,15 @@ import (
 	"gdprank/node/wire"
 )
 
-// A Kind is the class of a refusal.
+// A Kind is the class of a refusal, and the HTTP status that fits it.
 type Kind int
 
-// The kinds, each with the HTTP status that fits it.
+// The kinds.
 const (
-	Malformed   Kind = iota // 400
-	TooLarge                // 413
-	Unsupported             // 415
-	Wrong                   // 422
+	Malformed   Kind = 400
+	TooLarge    Kind = 413
+	Unsupported Kind = 415
+	Wrong       Kind = 422
 )
 
 // An Error is a refusal.
@@ -53,6 +53,11 @@ func New(kind Kind, format string, args ...any) *Error {
 // OverLimit refuses a body that is past one of the stated limits.
 func OverLimit(format string, args ...any) *Error {
 	return New(TooLarge, "%s: send only the series to be ranked, as CSV", fmt.Sprintf(format, args...))
+}
+
+// NotRead refuses a kind of file that is not read, such as "a PDF".
+func NotRead(what string) *Error {
+	return New(Unsupported, "this is %s, which is not read: send CSV, JSON, xlsx or xls, bare or in a zip or gzip", what)
 }
 
 // Having sets the finding, and returns the refusal.

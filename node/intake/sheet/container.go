@@ -57,11 +57,11 @@ func (o *opener) openZip(f file) (Content, error) {
 		name := strings.ReplaceAll(entry.Name, `\`, "/") // as some programs on Windows write it
 		switch {
 		case entry.Flags&zipEncrypted != 0:
-			return nil, unsupported("a zip with a password")
+			return nil, refusal.NotRead("a zip with a password")
 		case name == "xl/workbook.xml" || name == "_rels/.rels":
 			isWorkbook = true
 		case slices.Contains(otherOfficeParts, name):
-			return nil, unsupported("an office document other than xlsx")
+			return nil, refusal.NotRead("an office document other than xlsx")
 		case entry.FileInfo().IsDir() || strings.HasPrefix(path.Base(name), "."):
 			continue
 		}

@@ -66,10 +66,6 @@ func (a *allowance) row(row *Row, isText bool) error {
 	return a.unpack(int64(bytes))
 }
 
-func unsupported(what string) error {
-	return refusal.New(refusal.Unsupported, "this is %s, which is not read: send CSV, JSON, xlsx or xls, bare or in a zip or gzip", what)
-}
-
 // damaged refuses a file that cannot be read to its end. It may hold the figures, so no other is read in its place.
 // A cause that is no fault of the file, such as a limit, is returned as it is.
 func damaged(format string, cause error) error {

@@ -144,7 +144,7 @@ func (o *opener) open(f file) (Content, error) {
 	begins := func(signature string) bool { return bytes.HasPrefix(start, []byte(signature)) }
 	for signature, kind := range unreadKinds {
 		if begins(signature) {
-			return nil, unsupported(kind)
+			return nil, refusal.NotRead(kind)
 		}
 	}
 	_, declared, _ := mime.ParseMediaType(f.contentType) // a malformed type declares nothing, and the content decides

@@ -42,7 +42,7 @@ func (o *opener) openText(f file, charset string) (Content, error) {
 		}
 		return JSON{data, f.within}, nil
 	case start[0] == '<':
-		return nil, unsupported("HTML or XML")
+		return nil, refusal.NotRead("HTML or XML")
 	case !bytes.ContainsAny(peek, "\r\n\x00"):
 		return nil, lostLineEnds(string(start))
 	}
@@ -63,7 +63,7 @@ func whatElse(start []byte) error {
 	_, afterFirstLine, _ := bytes.Cut(start, []byte("\n"))
 	switch {
 	case bytes.IndexByte(start, 0) >= 0:
-		return unsupported("binary data of an unknown kind")
+		return refusal.NotRead("binary data of an unknown kind")
 	case IsJSON(afterFirstLine):
 		return refusal.New(refusal.Malformed, "the body has a line before its JSON, such as a comment or a code fence: remove it")
 	}

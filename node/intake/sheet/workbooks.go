@@ -1,8 +1,6 @@
 package sheet
 
 import (
-	"errors"
-
 	"gdprank/node/intake/sheet/workbook"
 )
 
@@ -11,9 +9,7 @@ type NumberFormat = workbook.NumberFormat
 
 // openWorkbook takes what came of opening a workbook.
 func (o *opener) openWorkbook(f file, format string, sheets []workbook.Sheet, err error) (Content, error) {
-	if errors.Is(err, workbook.ErrNotExcel97) {
-		return nil, unsupported("an office document with a password, or not of Excel 97 or later")
-	} else if err != nil {
+	if err != nil {
 		return nil, damaged(format, err)
 	}
 	bundle := &Bundle{Noun: "sheet"}

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"math"
 	"strconv"
+
+	"gdprank/node/intake/refusal"
 )
 
 // The records of BIFF8 that hold, place or format a value, as Microsoft's [MS-XLS] numbers them.
@@ -32,8 +34,9 @@ const (
 	versionBIFF8 = 0x600
 )
 
-// ErrNotExcel97 is the error for an office document that has a password, is older than Excel 97, or is no workbook.
-var ErrNotExcel97 = errors.New("not a BIFF8 workbook")
+func notExcel97() error {
+	return refusal.NotRead("an office document with a password, or not of Excel 97 or later")
+}
 
 var errCutShort = errors.New("a record is incomplete")
 
@@ -46,10 +49,10 @@ func parseBIFF(stream []byte) ([]Sheet, error) {
 		switch id {
 		case recordBOF:
 			if r.uint(2) != versionBIFF8 {
-				r.fail(ErrNotExcel97)
+				r.fail(notExcel97())
 			}
 		case recordFilePass:
-			r.fail(ErrNotExcel97)
+			r.fail(notExcel97())
 		case recordDate1904:
 			r.from1904 = r.uint(2) == 1
 		case recordBoundSheet:

@@ -1,8 +1,8 @@
 // Package workbook belongs to the first stage of the reader. It reads the cells of xlsx and xls files as they are
 // shown: with their merged ranges, number formats and dates.
 //
-// What it holds in memory is bounded, whatever a file declares. An error is a refusal if the file is past a bound,
-// and otherwise says how it is damaged.
+// What it holds in memory is bounded, whatever a file declares. An error is a refusal if the file is past a bound
+// or of a kind that is not read, and otherwise says how it is damaged.
 package workbook
 
 import (

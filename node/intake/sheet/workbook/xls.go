@@ -43,7 +43,7 @@ func workbookStream(data []byte) ([]byte, error) {
 			return stream, err
 		}
 	}
-	return nil, ErrNotExcel97
+	return nil, notExcel97()
 }
 
 // A meteredReader fails once it has given out so many bytes.
