@@ -50,7 +50,7 @@ func MakeDir(path string) error {
 	if err := MakeDir(parent); err != nil {
 		return err
 	}
-	if err := os.Mkdir(path, 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
+	if err := os.MkdirAll(path, 0o700); err != nil { // Mkdir would refuse "new/.", or one that has just appeared
 		return err
 	}
 	return SyncDir(parent)

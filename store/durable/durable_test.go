@@ -8,7 +8,7 @@ import (
 )
 
 func TestAFailedWriteLeavesTheOldFileAndNoOther(t *testing.T) {
-	dir := filepath.Join(t.TempDir(), "two", "levels")
+	dir := filepath.Join(t.TempDir(), "two", "levels") + "/." // as a script may spell it
 	path := filepath.Join(dir, "file")
 	write := func(text string, outcome error) error {
 		return WriteFile(path, func(file *os.File) error {
