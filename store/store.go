@@ -147,12 +147,10 @@ func (s *Store) resyncLastCommit() error {
 const lockWait = time.Second
 
 func openError(path string, err error) error {
-	var failed *os.PathError
-	var errno syscall.Errno
 	switch {
 	case errors.Is(err, bolterrors.ErrTimeout):
 		return fmt.Errorf("%s is in use: stop the node that has it open", path)
-	case errors.As(err, &failed) || errors.As(err, &errno):
+	case errors.As(err, new(syscall.Errno)):
 		return fmt.Errorf("open the store: %w", err)
 	}
 	return &DamageError{path, err}

@@ -11,7 +11,7 @@
 //
 // A [View] is a snapshot of the last three.
 //
-// One goroutine calls NewBatch, Commit, Freeze and Clear. Save may run beside it, and View anywhere.
+// One goroutine calls NewBatch, Commit, Backlog, Freeze and Clear. Save may run beside it, and View anywhere.
 // Keys must not be empty, or start with the byte 0x00 or 0xff, which the package keeps for itself.
 //
 // # Choices

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 // ErrDamaged is wrapped by every error that means that the disk does not hold what was written to it.
@@ -73,13 +74,13 @@ func appendMerged(merged, older, newer []Entry) []Entry {
 
 // An Index is an open index.
 type Index struct {
-	disk Disk
+	disk       Disk
+	hasBlocks  atomic.Bool // false until the disk's first write
+	activeSize int         // about how many bytes the active memtable takes; only for the goroutine that commits
 
-	mu         sync.Mutex
-	active     memtable // the changes since the last Freeze
-	activeSize int      // about how many bytes those take
-	frozen     memtable // the changes that Save is to write
-	hasBlocks  bool     // false until the disk's first write
+	mu     sync.Mutex
+	active memtable // the changes since the last Freeze
+	frozen memtable // the changes that Save is to write
 }
 
 // New returns an index over a disk. Call either Load or Clear first.
@@ -96,26 +97,23 @@ func (x *Index) Load() error {
 	if err != nil || first == "" {
 		return err
 	}
-	x.hasBlocks = true
-	stored := blockReader{from: reader}
-	journal := stored.get(journalKey)
-	if stored.err != nil {
-		return stored.err
-	}
+	x.hasBlocks.Store(true)
 	batch := x.NewBatch()
 	defer batch.Close()
+	journal, _ := batch.Get(journalKey)
 	for _, entry := range decodeEntries(nil, journal) {
 		batch.Put(entry.Key, entry.Value)
 	}
 	x.Commit(batch)
-	return nil
+	return batch.Err()
 }
 
 // Clear empties the index. No Save may be under way.
 func (x *Index) Clear() error {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	x.active, x.activeSize, x.frozen, x.hasBlocks = nil, 0, nil, false
+	x.active, x.activeSize, x.frozen = nil, 0, nil
+	x.hasBlocks.Store(false)
 	return x.disk.Clear()
 }
 
@@ -124,7 +122,7 @@ func (x *Index) View() *View {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	view := &View{active: x.active, frozen: x.frozen}
-	if x.hasBlocks {
+	if x.hasBlocks.Load() {
 		view.reader, view.blocks.err = x.disk.Read()
 		view.blocks.from = view.reader
 	}
@@ -132,11 +130,7 @@ func (x *Index) View() *View {
 }
 
 // Backlog returns about how many bytes of memory the changes since the last Freeze take.
-func (x *Index) Backlog() int {
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	return x.activeSize
-}
+func (x *Index) Backlog() int { return x.activeSize }
 
 // Freeze sets the changes so far aside for Save, and starts an empty memtable. The last Freeze must have been saved.
 func (x *Index) Freeze() {

@@ -1,13 +1,11 @@
 package index
 
-import (
-	"github.com/google/btree"
-)
+import "slices"
 
 // A MemoryDisk is a [Disk] for tests, which can fail a write or copy it at any moment. It is for one goroutine.
 // Its zero value is empty.
 type MemoryDisk struct {
-	blocks *btree.BTreeG[Entry] // replaced, never changed
+	blocks []Entry // in order of key; replaced, never changed
 	// Fail, if set, is called before each write takes effect, and may fail it.
 	Fail func() error
 	// Seeks counts the blocks that were read.
@@ -18,11 +16,11 @@ type MemoryDisk struct {
 func (d *MemoryDisk) Copy() *MemoryDisk { return &MemoryDisk{blocks: d.blocks} }
 
 // Read implements [Disk].
-func (d *MemoryDisk) Read() (Reader, error) { return d.begin(), nil }
+func (d *MemoryDisk) Read() (Reader, error) { return &memoryTx{d, d.blocks}, nil }
 
 // Write implements [Disk].
 func (d *MemoryDisk) Write(change func(Writer) error) error {
-	tx := d.begin()
+	tx := &memoryTx{d, slices.Clone(d.blocks)}
 	err := change(tx)
 	if err == nil && d.Fail != nil {
 		err = d.Fail()
@@ -39,35 +37,33 @@ func (d *MemoryDisk) Clear() error {
 	return nil
 }
 
-func (d *MemoryDisk) begin() memoryTx {
-	if d.blocks == nil {
-		return memoryTx{d, btree.NewG(8, func(a, b Entry) bool { return a.Key < b.Key })}
-	}
-	return memoryTx{d, d.blocks.Clone()}
-}
-
 type memoryTx struct {
 	disk   *MemoryDisk
-	blocks *btree.BTreeG[Entry]
+	blocks []Entry
 }
 
-func (t memoryTx) Seek(key string) (found, block string, _ error) {
+func (t *memoryTx) Seek(key string) (found, block string, _ error) {
 	t.disk.Seeks++
-	t.blocks.AscendGreaterOrEqual(Entry{Key: key}, func(entry Entry) bool {
-		found, block = entry.Key, entry.Value
-		return false
-	})
+	if i, _ := search(t.blocks, key); i < len(t.blocks) {
+		found, block = t.blocks[i].Key, t.blocks[i].Value
+	}
 	return found, block, nil
 }
 
-func (t memoryTx) Put(key string, block []byte) error {
-	t.blocks.ReplaceOrInsert(Entry{Key: key, Value: string(block)})
+func (t *memoryTx) Put(key string, block []byte) error {
+	i, found := search(t.blocks, key)
+	if !found {
+		t.blocks = slices.Insert(t.blocks, i, Entry{Key: key})
+	}
+	t.blocks[i].Value = string(block)
 	return nil
 }
 
-func (t memoryTx) Delete(key string) error {
-	t.blocks.Delete(Entry{Key: key})
+func (t *memoryTx) Delete(key string) error {
+	if i, found := search(t.blocks, key); found {
+		t.blocks = slices.Delete(t.blocks, i, i+1)
+	}
 	return nil
 }
 
-func (memoryTx) Close() {}
+func (*memoryTx) Close() {}

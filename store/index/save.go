@@ -19,12 +19,12 @@ const journalKey = "\x00"
 // Save writes the frozen changes to the disk. If it fails they stay in memory, and it may be called again.
 func (x *Index) Save() error {
 	x.mu.Lock()
-	frozen, hasBlocks := x.frozen, x.hasBlocks
+	frozen := x.frozen
 	x.mu.Unlock()
 	changes := frozen.sortedEntries()
 	for first := true; len(changes) > 0; first = false {
 		err := x.disk.Write(func(tx Writer) error {
-			w, err := newBlockWriter(tx, hasBlocks)
+			w, err := newBlockWriter(tx, x.hasBlocks.Load())
 			if err == nil {
 				changes, err = w.saveSome(changes, first)
 			}
@@ -36,10 +36,7 @@ func (x *Index) Save() error {
 		if err != nil {
 			return err
 		}
-		hasBlocks = true
-		x.mu.Lock()
-		x.hasBlocks = true
-		x.mu.Unlock()
+		x.hasBlocks.Store(true)
 	}
 	x.mu.Lock()
 	defer x.mu.Unlock()

@@ -67,6 +67,9 @@ func (v *View) Before(prefix, bound string) (Entry, bool) {
 	}
 }
 
+// Last returns the last entry whose key has a prefix.
+func (v *View) Last(prefix string) (Entry, bool) { return v.Before(prefix, End(prefix)) }
+
 // Descend yields the entries that have a prefix and are less than a bound, the greatest first.
 func (v *View) Descend(prefix, bound string) iter.Seq[Entry] {
 	return func(yield func(Entry) bool) {
