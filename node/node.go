@@ -219,7 +219,7 @@ func (n *Node) Do(request replica.Request) (result replica.Result, err error) {
 // Try returns the outcome that a command would have now, and stores nothing.
 func (n *Node) Try(command replica.Command) (outcome replica.Outcome) {
 	outcome.Err = n.indexer.Use(func() error {
-		outcome = n.replica.Try(command)
+		outcome, _ = n.replica.Try(command)
 		return outcome.Err
 	})
 	return outcome
@@ -254,13 +254,7 @@ func (n *Node) View(read func(*ledger.Snapshot)) error {
 func (n *Node) Unreadable() error { return n.source.Unreadable() }
 
 // Vector names the records that are on disk, and can be read.
-func (n *Node) Vector() crdt.Vector {
-	held := n.source.Protocol().Held()
-	if held == nil {
-		return crdt.Vector{}
-	}
-	return held
-}
+func (n *Node) Vector() crdt.Vector { return n.source.Protocol().Held() }
 
 // Changes is [feed.Feed.Between] for the node's log.
 func (n *Node) Changes(passed, held crdt.Vector) iter.Seq2[feed.Change, error] {

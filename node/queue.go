@@ -1,6 +1,7 @@
 package node
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -44,8 +45,8 @@ type queue struct {
 	lastDone [lanes]chan struct{} // of the request that came last; nil before the first
 	expected int                  // when the small lane is this long, gathered is closed
 	gathered chan struct{}        // for awaitCommitGroup; may be nil
-	stopping bool
-	hung     bool
+	stopping error                // ErrStopping, or nil
+	hung     error                // ErrHung, or nil
 }
 
 // newQueue takes a function to call when the disk hangs, and when it answers again.
@@ -64,17 +65,7 @@ func (q *queue) wake() {
 func (q *queue) refusal() error {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	return q.refusalLocked()
-}
-
-func (q *queue) refusalLocked() error {
-	switch {
-	case q.stopping:
-		return ErrStopping
-	case q.hung:
-		return ErrHung
-	}
-	return nil
+	return cmp.Or(q.stopping, q.hung)
 }
 
 // submit waits for a request's round to end.
@@ -84,7 +75,7 @@ func (q *queue) submit(request replica.Request) (replica.Result, error) {
 		lane = largeLane
 	}
 	q.mu.Lock()
-	if err := q.refusalLocked(); err != nil {
+	if err := cmp.Or(q.stopping, q.hung); err != nil {
 		q.mu.Unlock()
 		return replica.Result{}, err
 	}
@@ -160,7 +151,7 @@ func (q *queue) next(lane int) *queuedRequest {
 func (q *queue) state() (busy, open bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	return len(q.waiting[smallLane])+len(q.waiting[largeLane]) > 0, !q.stopping
+	return len(q.waiting[smallLane])+len(q.waiting[largeLane]) > 0, q.stopping == nil
 }
 
 // rejectAll ends the wait of every request with an error.
@@ -177,7 +168,7 @@ func (q *queue) rejectAll(err error) {
 func (q *queue) stop() {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	q.stopping = true
+	q.stopping = ErrStopping
 	q.wake()
 }
 
@@ -187,20 +178,20 @@ func (q *queue) onDisk(step func() error) error {
 	refused := make(chan struct{})
 	watchdog := time.AfterFunc(hangTime, func() {
 		defer close(refused)
-		q.setHung(true)
+		q.setHung(ErrHung)
 		q.rejectAll(ErrHung)
 	})
 	err := step()
 	if !watchdog.Stop() {
 		<-refused
-		q.setHung(false)
+		q.setHung(nil)
 	}
 	return err
 }
 
-func (q *queue) setHung(hung bool) {
+func (q *queue) setHung(hung error) {
 	q.mu.Lock()
 	q.hung = hung
 	q.mu.Unlock()
-	q.onHang(hung)
+	q.onHang(hung != nil)
 }

@@ -1,6 +1,7 @@
 package node
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -51,13 +52,7 @@ func (n *Node) Status() Status {
 
 // Ready returns nil if the node has caught up and can write, and otherwise says why not.
 func (n *Node) Ready() error {
-	if err := n.queue.refusal(); err != nil {
-		return err
-	}
-	if err := n.indexer.Progress(); err != nil {
-		return err
-	}
-	if err := n.source.CatchingUp(); err != nil {
+	if err := cmp.Or(n.queue.refusal(), n.indexer.Progress(), n.source.CatchingUp()); err != nil {
 		return err
 	}
 	if n.writer.full.Load() {

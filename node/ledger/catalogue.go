@@ -42,7 +42,7 @@ func (s *Snapshot) Sources(board string) iter.Seq[event.Label] {
 	prefix := string(sourcePrefix(board))
 	sourceEnd := len(prefix) + 1 + 8 // the publisher and the hash
 	return func(yield func(event.Label) bool) {
-		entry, found := s.view.Before(prefix, index.End(prefix))
+		entry, found := s.view.Last(prefix)
 		for found && yield(event.Label{Source: entry.Value, AsOf: new(unpacker{entry.Key[sourceEnd:]}).date()}) {
 			entry, found = s.view.Before(prefix, entry.Key[:sourceEnd])
 		}

@@ -38,18 +38,13 @@ func classPrefix(board string, country gdp.Country, class ranking.Class) string 
 	return string(countryPrefix(board, country).flag(false).byte(byte(class)))
 }
 
-// pieces yields the parts of a row that get an entry each. A table's row is one part. Smaller writes come in any
-// number and with any years, so they are cut at each gap in their years, which bounds the groups that they can make.
-func pieces(row ranking.CountryRow) iter.Seq[ranking.CountryRow] {
-	return func(yield func(ranking.CountryRow) bool) {
-		start, figures := 0, row.Figures
-		for end := 1; end <= len(figures); end++ {
-			if end < len(figures) && (row.Class.Is(ranking.InTable) || figures[end-1].Year+1 == figures[end].Year) {
-				continue
-			}
-			if !yield(ranking.CountryRow{Provenance: row.Provenance, Figures: figures[start:end]}) {
-				return
-			}
+// putHistory gives a row's entries. A table's row has one. Smaller writes come in any number and with any years, so they
+// are cut at each gap in their years, which bounds the groups that they can make.
+func putHistory(board string, row ranking.CountryRow, put func(index.Entry)) {
+	start, figures := 0, row.Figures
+	for end := 1; end <= len(figures); end++ {
+		if end == len(figures) || !row.Class.Is(ranking.InTable) && figures[end-1].Year+1 != figures[end].Year {
+			put(packHistory(board, ranking.CountryRow{Provenance: row.Provenance, Figures: figures[start:end]}))
 			start = end
 		}
 	}

@@ -1,8 +1,6 @@
 package ledger
 
 import (
-	"slices"
-
 	"gdprank/crdt"
 	"gdprank/node/event"
 	"gdprank/node/gdp"
@@ -33,11 +31,12 @@ func (h Held) Retracted() bool {
 
 // Variant returns the ingestion with a hash.
 func (h Held) Variant(hash event.Hash) (Variant, bool) {
-	i := slices.IndexFunc(h.Variants, func(v Variant) bool { return v.Hash == hash })
-	if i < 0 {
-		return Variant{}, false
+	for _, variant := range h.Variants {
+		if variant.Hash == hash {
+			return variant, true
+		}
 	}
-	return h.Variants[i], true
+	return Variant{}, false
 }
 
 func idKey(id string) packer { return newKey(keyID).raw(id) }

@@ -127,9 +127,7 @@ func (state *ingestionState) rows() (rows []ranking.CountryRow) {
 func (state *ingestionState) entries(rows []ranking.CountryRow, put func(index.Entry)) {
 	in := state.ingestion
 	for _, row := range rows {
-		for piece := range pieces(row) {
-			put(packHistory(in.Board.ID, piece))
-		}
+		putHistory(in.Board.ID, row, put)
 	}
 	if state.only != nil { // the rest are of the whole ingestion
 		return

@@ -78,15 +78,13 @@ func (s *Snapshot) Twins(digest Digest) (twins []Release) {
 // IsNewest reports whether a held release is not retracted, and no other of its board and sources is later: by its
 // date, and then by its stamp.
 func (s *Snapshot) IsNewest(r Release) bool {
-	prefix := string(r.sourcesPrefix())
-	entry, found := s.view.Before(prefix, index.End(prefix))
+	entry, found := s.view.Last(string(r.sourcesPrefix()))
 	return found && unpackRelease(entry) == r
 }
 
 // LastPublished returns the date of a board's latest release that is not retracted, if it has any.
 func (s *Snapshot) LastPublished(board string) (date gdp.Date, found bool) {
-	prefix := string(publishedPrefix(board))
-	entry, found := s.view.Before(prefix, index.End(prefix))
+	entry, found := s.view.Last(string(publishedPrefix(board)))
 	if !found {
 		return gdp.Undated, false
 	}

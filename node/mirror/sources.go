@@ -1,7 +1,6 @@
 package mirror
 
 import (
-	"cmp"
 	"slices"
 	"time"
 )
@@ -32,15 +31,12 @@ func earlier(a, b time.Time) time.Time {
 	return a
 }
 
-// byWorth orders two ways to one cluster: first the one that is in touch or was lost last, and then the shorter.
-func byWorth(a, b Source) int {
-	switch {
-	case a.Lost.Equal(b.Lost):
-		return cmp.Compare(len(a.Via), len(b.Via))
-	case earlier(a.Lost, b.Lost).Equal(a.Lost):
-		return 1
+// beats compares two ways to one cluster. The one that is in touch or was lost last is better, and then the shorter.
+func (s Source) beats(other Source) bool {
+	if s.Lost.Equal(other.Lost) {
+		return len(s.Via) < len(other.Via)
 	}
-	return -1
+	return earlier(s.Lost, other.Lost).Equal(other.Lost)
 }
 
 func (u *upstream) sharesCluster(other *upstream) bool {
@@ -63,7 +59,7 @@ func (m *Mirror) sources() (best []Source) {
 			rival := slices.IndexFunc(best, func(other Source) bool { return other.sameCluster(s) && other.Pending == s.Pending })
 			if rival < 0 {
 				best = append(best, s)
-			} else if byWorth(s, best[rival]) < 0 {
+			} else if s.beats(best[rival]) {
 				best[rival] = s
 			}
 		}

@@ -60,20 +60,14 @@ func (figures Figures) joined(other Figures) Figures {
 type BestFigures [Classes]Figures
 
 // Add lets a row's figures compete.
-func (b *BestFigures) Add(row CountryRow) {
-	b.joinClass(row.Class, row.Figures)
-}
+func (b *BestFigures) Add(row CountryRow) { b[row.Class] = b[row.Class].joined(row.Figures) }
 
 // Join implements [crdt.Lattice].
 func (b *BestFigures) Join(other BestFigures) {
 	for class, figures := range other {
-		b.joinClass(Class(class), figures)
-	}
-}
-
-func (b *BestFigures) joinClass(class Class, figures Figures) {
-	if len(figures) > 0 {
-		b[class] = b[class].joined(figures)
+		if len(figures) > 0 {
+			b[class] = b[class].joined(figures)
+		}
 	}
 }
 

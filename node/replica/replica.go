@@ -146,7 +146,7 @@ func (r *Replica) End(round *Round, err error) []Result {
 func (r *Replica) decideAgain(round *Round, failure error) {
 	for i, request := range round.requests {
 		for j, command := range request.Commands {
-			outcome, needsRecord := r.try(command)
+			outcome, needsRecord := r.Try(command)
 			if needsRecord {
 				outcome = Outcome{Err: failure}
 			}
@@ -171,13 +171,8 @@ func (result *Result) await(replicas int) (waiters []*protocol.Waiter) {
 	return waiters
 }
 
-// Try returns the outcome that a command would have now, and stores nothing.
-func (r *Replica) Try(command Command) Outcome {
-	outcome, _ := r.try(command)
-	return outcome
-}
-
-func (r *Replica) try(command Command) (outcome Outcome, needsRecord bool) {
+// Try returns the outcome that a command would have now, and whether that would take a record. It stores nothing.
+func (r *Replica) Try(command Command) (outcome Outcome, needsRecord bool) {
 	var d decision
 	err := r.ledger.Read(func(s *ledger.Snapshot) { d = command.decide(s, event.Acceptance{Stamp: gdp.DateOf(r.clock())}) })
 	if err != nil {
