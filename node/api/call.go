@@ -67,9 +67,12 @@ func (c *call) hold(limit *bounds.Limit, weight int64) error {
 	return nil
 }
 
-// pathID returns the id in the request's path. A bad one is a fault, as in an option.
-func (c *call) pathID() string {
-	id, err := parseID(c.r.PathValue("id"))
+// pathID returns the id in the request's path.
+func (c *call) pathID() string { return c.checkID(c.r.PathValue("id")) }
+
+// checkID returns an id that the request gives. A bad one is a fault, as in an option.
+func (c *call) checkID(text string) string {
+	id, err := parseID(text)
 	if err != nil {
 		c.fault("%v", err)
 	}

@@ -113,8 +113,7 @@ func weightOf(change feed.Change) int {
 }
 
 func (s *Server) getChanges(c *call) error {
-	c.w.Header().Add("Vary", "Accept")
-	if prefers(c.r, "text/event-stream") {
+	if c.prefers("text/event-stream") {
 		return s.streamChanges(c)
 	}
 	wait := c.Wait(0)

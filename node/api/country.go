@@ -18,17 +18,14 @@ func (s *Server) getCountry(c *call) error {
 		return problem(http.StatusNotFound, "%v", err)
 	}
 	isGroup = err != nil
-	asked, limit, year, format := c.Filter(), c.Limit(maxPage), readOption(c.query, "year", gdp.NoYear, parseYearOrNone), c.Format(c.r, "csv")
+	asked, limit, year, format := c.Filter(), c.Limit(maxPage), readOption(c.query, "year", gdp.NoYear, parseYearOrNone), c.format("csv")
 	next := c.Text("next")
 	if c.Has("year") && (isGroup || c.Text("format") == "csv") {
 		c.fault("year lists the revisions of one country, in JSON: leave it out to get every year")
 	}
-	if err := c.Err(); err != nil {
-		return err
-	}
 	var b board.Board
 	var reply wire.Country
-	err = s.readInTurn(c.ctx, func(snapshot *ledger.Snapshot) (err error) {
+	err = s.readInTurn(c, func(snapshot *ledger.Snapshot) (err error) {
 		var filter ledger.Filter
 		if filter, b, err = resolve(snapshot, asked); err != nil {
 			return err
@@ -56,7 +53,6 @@ func (s *Server) getCountry(c *call) error {
 	if err != nil {
 		return err
 	}
-	c.w.Header().Add("Vary", "Accept")
 	if format != "csv" || c.Has("year") {
 		return c.writeJSON(http.StatusOK, reply)
 	}

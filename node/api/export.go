@@ -17,7 +17,7 @@ func (s *Server) getExport(c *call) error {
 	}
 	var b board.Board
 	var figures []ranking.Figure
-	err := s.readInTurn(c.ctx, func(snapshot *ledger.Snapshot) (err error) {
+	err := s.readInTurn(c, func(snapshot *ledger.Snapshot) (err error) {
 		var filter ledger.Filter
 		filter, b, err = resolve(snapshot, asked)
 		figures = snapshot.Board(filter).Export()

@@ -1,7 +1,6 @@
 package api
 
 import (
-	"context"
 	"fmt"
 	"net/http"
 	"slices"
@@ -132,25 +131,25 @@ func (s *Server) read(read func(*ledger.Snapshot) error) (err error) {
 }
 
 // readInTurn is read for work that no cache bounds. Only so much of it runs at once, which leaves the writer its share
-// of the cores, and it stops when the reader hangs up.
-func (s *Server) readInTurn(ctx context.Context, read func(*ledger.Snapshot) error) error {
-	if err := s.limits.Reads.Take(ctx, 1); err != nil {
+// of the cores, and it stops when the reader hangs up. It first refuses faulty options, so they must all have been read.
+func (s *Server) readInTurn(c *call, read func(*ledger.Snapshot) error) error {
+	if err := c.Err(); err != nil {
+		return err
+	}
+	if err := s.limits.Reads.Take(c.ctx, 1); err != nil {
 		return err
 	}
 	defer s.limits.Reads.Release(1)
 	return s.read(func(snapshot *ledger.Snapshot) error {
-		snapshot.StopWith(ctx)
+		snapshot.StopWith(c.ctx)
 		return read(snapshot)
 	})
 }
 
-// answer replies with what a function finds in a snapshot, once the query has proved sound.
+// answer replies with what a function finds in a snapshot.
 func (s *Server) answer(c *call, find func(*ledger.Snapshot) (any, error)) error {
-	if err := c.Err(); err != nil {
-		return err
-	}
 	var reply any
-	err := s.readInTurn(c.ctx, func(snapshot *ledger.Snapshot) (err error) {
+	err := s.readInTurn(c, func(snapshot *ledger.Snapshot) (err error) {
 		reply, err = find(snapshot)
 		return err
 	})

@@ -2,7 +2,9 @@ package api
 
 import (
 	"encoding/base64"
+	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/munnerz/goautoneg"
@@ -10,10 +12,25 @@ import (
 	"gdprank/node/wire"
 )
 
-// prefers reports whether a request's Accept header weighs a media type above JSON. Of two that weigh the same,
-// the one that is named more exactly, or else first, is preferred.
-func prefers(r *http.Request, mediaType string) bool {
-	accept := strings.ToLower(strings.Join(r.Header["Accept"], ","))
+// format reads the option of that name, which is json or one of some others. Without it, the Accept header may ask for CSV.
+func (c *call) format(others ...string) string {
+	fallback := "json"
+	if c.prefers("text/csv") {
+		fallback = "csv"
+	}
+	return readOption(c.query, "format", fallback, func(text string) (string, error) {
+		if text != "json" && !slices.Contains(others, text) {
+			return "", fmt.Errorf("%q is not json or %s", text, strings.Join(others, " or "))
+		}
+		return text, nil
+	})
+}
+
+// prefers reports whether the Accept header weighs a media type above JSON, and tells caches that the reply depends
+// on that. Of two types that weigh the same, the one that is named more exactly, or else first, is preferred.
+func (c *call) prefers(mediaType string) bool {
+	c.w.Header().Add("Vary", "Accept")
+	accept := strings.ToLower(strings.Join(c.r.Header["Accept"], ","))
 	if !strings.Contains(accept, "text/") && !strings.Contains(accept, ";") {
 		return false
 	}
@@ -54,11 +71,11 @@ func refuseConditions(r *http.Request) error {
 var keyInID = strings.NewReplacer("+", "-", "/", "_", "=", ".")
 
 // idOfKey returns the id that an Idempotency-Key stands for. That is the key itself, unless it is base64 and no id.
-func idOfKey(header string) (string, error) {
+func idOfKey(header string) string {
 	key := strings.Trim(header, `"`)
 	bare := strings.Trim(key, ":") // as a structured field marks bytes
 	if _, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(bare, "=")); wire.ValidID(key) || err != nil || bare == "" {
-		return parseID(key)
+		return key
 	}
-	return parseID("base64:" + keyInID.Replace(bare))
+	return "base64:" + keyInID.Replace(bare)
 }

@@ -2,7 +2,6 @@ package api
 
 import (
 	"math"
-	"strconv"
 
 	"gdprank/node/ledger"
 	"gdprank/node/report"
@@ -25,12 +24,12 @@ func (s *Server) getIngestion(c *call) error {
 	id := c.pathID()
 	board := c.Board()
 	return s.answer(c, func(snapshot *ledger.Snapshot) (any, error) {
-		held := snapshot.Lookup(id)
 		summaries := snapshot.Summaries(id)
-		if len(summaries) == 0 && held.Retracted() {
-			return report.Ingestion(snapshot, id, held), nil
+		reply := report.Ingestion(snapshot, id, summaries...)
+		if len(summaries) == 0 && reply.Retracted {
+			return reply, nil
 		}
-		return report.Ingestion(snapshot, id, held, summaries...), checkHeld(id, board, summaries)
+		return reply, checkHeld(id, board, summaries)
 	})
 }
 
@@ -40,25 +39,21 @@ func (s *Server) getDiff(c *call) error {
 	limit, offset := c.Limit(wire.MaxDiffPage), c.Number("next", 0, 0, math.MaxInt32) // what was sent never changes, so a count will do
 	return s.answer(c, func(snapshot *ledger.Snapshot) (any, error) {
 		release, err := findRelease(snapshot, id, board)
-		var against *report.Release
 		if err == nil && other != "" {
-			against, err = findRelease(snapshot, other, release.Board)
+			_, err = findRelease(snapshot, other, release.Board)
 		}
 		if err != nil {
 			return nil, err
 		}
-		reply, more := report.Diff(snapshot, *release, against, year, offset, limit)
-		if more {
-			reply.Next = strconv.Itoa(offset + limit)
-		}
-		return reply, nil
+		return report.Diff(snapshot, release, other, year, offset, limit), nil
 	})
 }
 
-func findRelease(snapshot *ledger.Snapshot, id, board string) (*report.Release, error) {
-	release, found := report.FindRelease(snapshot, id)
-	if !found {
-		return nil, checkHeld(id, board, nil)
+// findRelease returns the first ingestion under an id, which must be on the board if one is named.
+func findRelease(snapshot *ledger.Snapshot, id, board string) (ledger.Summary, error) {
+	summaries := snapshot.Summaries(id)
+	if len(summaries) == 0 {
+		return ledger.Summary{}, checkHeld(id, board, nil)
 	}
-	return &release, checkHeld(id, board, []ledger.Summary{release.Summary})
+	return summaries[0], checkHeld(id, board, summaries[:1])
 }

@@ -116,20 +116,6 @@ func (q *query) Number(name string, fallback, least, most int) int {
 	})
 }
 
-// Format reads the option of that name, which is json or one of some others. Without it, the Accept header may ask for CSV.
-func (q *query) Format(r *http.Request, others ...string) string {
-	fallback := "json"
-	if prefers(r, "text/csv") {
-		fallback = "csv"
-	}
-	return readOption(q, "format", fallback, func(text string) (string, error) {
-		if text != "json" && !slices.Contains(others, text) {
-			return "", fmt.Errorf("%q is not json or %s", text, strings.Join(others, " or "))
-		}
-		return text, nil
-	})
-}
-
 // Year reads the option of that name.
 func (q *query) Year() gdp.Year { return readOption(q, "year", gdp.NoYear, gdp.ParseYear) }
 

@@ -14,22 +14,21 @@ import (
 
 func (s *Server) getRanking(c *call) error {
 	v, after, afterUndo, wait := c.View(), c.ID("after"), c.ID("after_undo"), c.Wait(defaultWait)
-	v.Format = c.Format(c.r, "csv", "svg")
+	v.Format = c.format("csv", "svg")
 	if err := c.Err(); err != nil {
 		return err
 	}
 	if after != "" || afterUndo != "" {
-		if err := s.await(c.ctx, after, afterUndo, wait); err != nil {
+		if err := s.await(c, after, afterUndo, wait); err != nil {
 			return err
 		}
 	}
-	reply, err := s.render(c.ctx, s.rendererOf(v), s.node.Version())
+	reply, err := s.render(c, s.rendererOf(v), s.node.Version())
 	if err != nil {
 		return err
 	}
 	c.setHeader("Etag", reply.etag)
 	c.setHeader("Cache-Control", "no-cache")
-	c.w.Header().Add("Vary", "Accept")
 	if reply.knownAt != 0 {
 		now := gdp.DateOf(s.node.Now()) // never cite a time that is still to come: later writes would count in it
 		c.setHeader(wire.KnownAtHeader, min(reply.knownAt, now).Time().Format(time.RFC3339Nano))
@@ -53,12 +52,11 @@ func (s *Server) getRanking(c *call) error {
 }
 
 // await waits until the node holds one id's ingestion or retraction, and another's retraction. Either may be empty.
-func (s *Server) await(ctx context.Context, written, undone string, wait time.Duration) error {
-	if err := s.limits.WaitingReads.Take(ctx, 1); err != nil {
+func (s *Server) await(c *call, written, undone string, wait time.Duration) error {
+	if err := c.hold(&s.limits.WaitingReads, 1); err != nil {
 		return err
 	}
-	defer s.limits.WaitingReads.Release(1)
-	ctx, cancel := context.WithTimeout(ctx, wait)
+	ctx, cancel := context.WithTimeout(c.ctx, wait)
 	defer cancel()
 	until := func(id, what string, test func(ledger.Held) bool) error {
 		if id == "" {

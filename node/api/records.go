@@ -180,7 +180,7 @@ func (s *Server) refuseOnMirror(r *http.Request, kind access.Route) error {
 	}
 	asRead := *r
 	asRead.Method = http.MethodGet
-	return cmp.Or(s.guard.Admit(&asRead, access.Readable), refusal)
+	return cmp.Or(s.Admit(&asRead, access.Readable), refusal)
 }
 
 // checkMirrored refuses a board that a mirror leaves out, since an empty answer would be a wrong one.

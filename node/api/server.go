@@ -34,10 +34,11 @@ type Config struct {
 
 // A Server serves one node.
 type Server struct {
+	*access.Guard // its tokens may be changed while it serves
+
 	node     *node.Node
 	config   Config
 	mux      *http.ServeMux
-	guard    *access.Guard
 	limits   *bounds.Limits
 	rankings *lru.Cache[view, *renderer] // of the views that were asked for lately
 	stopping context.Context             // ends when the server begins to stop
@@ -59,7 +60,7 @@ func New(n *node.Node, config Config) *Server {
 	}
 	s.rankings, _ = lru.New[view, *renderer](maxCached) // fails only for a size of 0
 	s.stopping, s.stop = context.WithCancel(context.Background())
-	s.guard = access.NewGuard(config.Tokens, config.PublicReads, config.Origins)
+	s.Guard = access.NewGuard(config.Tokens, config.PublicReads, config.Origins)
 	s.registerMetrics()
 	const get, post, put, del = http.MethodGet, http.MethodPost, http.MethodPut, http.MethodDelete
 	s.route("/v1/ingestions", access.Readable, methods{post: s.postIngestion, get: s.listIngestions})
@@ -100,7 +101,7 @@ func (s *Server) route(pattern string, kind access.Route, handlers methods) {
 
 // lastingRoute is for replies that may go on for long, and must therefore end if their token is revoked.
 func (s *Server) lastingRoute(pattern string, kind access.Route, handlers methods) {
-	s.mount(pattern, kind, s.guard.UntilRevoked(kind, handlers.serve))
+	s.mount(pattern, kind, s.UntilRevoked(kind, handlers.serve))
 }
 
 func (s *Server) mount(pattern string, kind access.Route, handle access.Handler) {
@@ -111,7 +112,7 @@ func (s *Server) mount(pattern string, kind access.Route, handle access.Handler)
 	duration := s.durations.WithLabelValues(name)
 	serve := func(inner http.ResponseWriter, r *http.Request) {
 		start, w := time.Now(), &recorder{inner, http.StatusOK}
-		err := s.admit(r, kind)
+		err := cmp.Or(s.refuseOnMirror(r, kind), s.Admit(r, kind), s.checkCluster(r))
 		if since := s.node.OutOfTouch(); !since.IsZero() {
 			w.Header().Set(wire.OutOfTouchHeader, since.Format(time.RFC3339))
 		}
@@ -124,13 +125,11 @@ func (s *Server) mount(pattern string, kind access.Route, handle access.Handler)
 		s.requests.WithLabelValues(name, strconv.Itoa(w.status)).Inc()
 		duration.Observe(time.Since(start).Seconds())
 	}
-	s.mux.Handle(pattern, s.guard.WithCORS(kind, http.HandlerFunc(serve)))
+	s.mux.Handle(pattern, s.WithCORS(kind, http.HandlerFunc(serve)))
 }
 
-func (s *Server) admit(r *http.Request, kind access.Route) error {
-	if err := cmp.Or(s.refuseOnMirror(r, kind), s.guard.Admit(r, kind)); err != nil {
-		return err
-	}
+// checkCluster refuses a request that names another cluster.
+func (s *Server) checkCluster(r *http.Request) error {
 	if meant := r.Header[wire.ClusterHeader]; meant != nil && meant[0] != url.PathEscape(s.node.Cluster()) {
 		return problem(http.StatusMisdirectedRequest, "the request is meant for the cluster %q, and this node is of %q",
 			clip(meant[0]), s.node.Cluster())
@@ -153,12 +152,6 @@ func (r *recorder) Unwrap() http.ResponseWriter { return r.ResponseWriter }
 
 // ServeHTTP implements [http.Handler].
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.mux.ServeHTTP(w, r) }
-
-// SetTokens replaces the tokens, and ends the streams and downloads of those that are gone. It refuses to leave none.
-func (s *Server) SetTokens(tokens access.Tokens) error { return s.guard.SetTokens(tokens) }
-
-// Tokens returns those that are in force.
-func (s *Server) Tokens() access.Tokens { return s.guard.Tokens() }
 
 // Serve serves until ctx ends, and then finishes the requests under way.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {

@@ -43,7 +43,7 @@ func (s *Server) streamRanking(c *call) error {
 	if v.Filter.NeedsHistory() {
 		pacer = s.historyPacer
 	}
-	reply, err := s.render(c.ctx, renderer, s.node.Version())
+	reply, err := s.render(c, renderer, s.node.Version())
 	if err != nil {
 		return err
 	}
@@ -65,7 +65,7 @@ func (s *Server) streamRanking(c *call) error {
 		sent, changed = reply.etag, s.node.Changed()
 		version := s.node.Version()
 		err = pacer.do(c.ctx, func() (err error) {
-			reply, err = s.render(c.ctx, renderer, version)
+			reply, err = s.render(c, renderer, version)
 			return err
 		})
 	}

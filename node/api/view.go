@@ -3,7 +3,6 @@ package api
 import (
 	"bytes"
 	"cmp"
-	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -104,7 +103,7 @@ func (s *Server) rendererOf(v view) *renderer {
 }
 
 // render returns a rendering of the ledger at a version, or at a later one.
-func (s *Server) render(ctx context.Context, r *renderer, asked uint64) (*rendering, error) {
+func (s *Server) render(c *call, r *renderer, asked uint64) (*rendering, error) {
 	if err := s.readable(); err != nil { // not even from the cache
 		return nil, err
 	}
@@ -121,7 +120,7 @@ func (s *Server) render(ctx context.Context, r *renderer, asked uint64) (*render
 	}
 	var err error
 	if r.view.Filter.NeedsHistory() {
-		err = s.readInTurn(ctx, render)
+		err = s.readInTurn(c, render)
 	} else {
 		err = s.read(render)
 	}

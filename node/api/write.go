@@ -75,15 +75,10 @@ func (s *Server) parsing(ctx context.Context, body []byte, work func() error) er
 }
 
 func (s *Server) postIngestion(c *call) error {
-	key := c.r.Header["Idempotency-Key"]
-	if key == nil {
-		return s.ingest(c, "")
+	if key := c.r.Header["Idempotency-Key"]; key != nil {
+		return s.ingest(c, c.checkID(idOfKey(key[0])))
 	}
-	id, err := idOfKey(key[0])
-	if err != nil {
-		return err
-	}
-	return s.ingest(c, id)
+	return s.ingest(c, "")
 }
 
 func (s *Server) putIngestion(c *call) error { return s.ingest(c, c.pathID()) }

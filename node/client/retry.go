@@ -3,6 +3,7 @@ package client
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -18,11 +19,7 @@ const forever = time.Duration(math.MaxInt64)
 type UnavailableError struct{ Causes []error }
 
 func (e *UnavailableError) Error() string {
-	causes := make([]string, len(e.Causes))
-	for i, cause := range e.Causes {
-		causes[i] = cause.Error()
-	}
-	return strings.Join(causes, "; ")
+	return strings.ReplaceAll(fmt.Sprint(errors.Join(e.Causes...)), "\n", "; ")
 }
 
 func (e *UnavailableError) Unwrap() []error { return e.Causes }

@@ -3,8 +3,8 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
+	"strconv"
 
 	"gdprank/node/gdp"
 	"gdprank/node/ledger"
@@ -13,7 +13,8 @@ import (
 )
 
 // Ingestion sums up some of the ingestions under an id.
-func Ingestion(s *ledger.Snapshot, id string, held ledger.Held, summaries ...ledger.Summary) wire.Ingestion {
+func Ingestion(s *ledger.Snapshot, id string, summaries ...ledger.Summary) wire.Ingestion {
+	held := s.Lookup(id)
 	sum := wire.Ingestion{ID: id, Retracted: held.Retracted()}
 	if len(held.Variants) > 1 {
 		sum.Variants = len(held.Variants)
@@ -50,7 +51,7 @@ func Ingestions(s *ledger.Snapshot, f ledger.Filter, since gdp.Date, cursor stri
 			break
 		}
 		if (f.Board == "" || summary.Board == f.Board) && isWhollyOfSource(s, f, summary) {
-			page.Ingestions = append(page.Ingestions, Ingestion(s, summary.ID, s.Lookup(summary.ID), summary))
+			page.Ingestions = append(page.Ingestions, Ingestion(s, summary.ID, summary))
 		}
 		last = summary
 		scanned++
@@ -70,33 +71,19 @@ func isWhollyOfSource(s *ledger.Snapshot, f ledger.Filter, summary ledger.Summar
 	return !slices.ContainsFunc(rows, func(row ranking.CountryRow) bool { return !f.HasSource(row.Source) })
 }
 
-// A Release is one ingestion as it was sent, whatever has been undone since.
-type Release struct {
-	ledger.Summary
-	Rows []ranking.CountryRow
-}
-
-// FindRelease returns the ingestion under an id. Where two sides of a split used the id, it has the figures of all
-// that are on the first one's board.
-func FindRelease(s *ledger.Snapshot, id string) (release Release, found bool) {
-	summaries := s.Summaries(id)
-	if len(summaries) == 0 {
-		return release, false
-	}
-	return Release{summaries[0], s.RowsOn(summaries[0].Board, id)}, true
-}
-
-// Diff compares a release with another or, if that is nil, with what stood just before it. With a year, it compares
-// that year alone. It lists up to limit changes, from the one at offset.
-func Diff(s *ledger.Snapshot, release Release, against *Release, year gdp.Year, offset, limit int) (reply wire.Diff, more bool) {
-	alone := ranking.BoardOf(release.Rows)
-	reply = wire.Diff{ID: release.ID, Board: release.Board, Year: Year(year), Changes: []wire.Difference{}}
+// Diff compares a release with the one under another id or, if that is empty, with what stood just before it. Each counts
+// as it was sent, whatever has been undone since. Where two sides of a split used an id, it has the figures of all that
+// are on the release's board. With a year, Diff compares that year alone. It lists up to limit changes, from the one at offset.
+func Diff(s *ledger.Snapshot, release ledger.Summary, against string, year gdp.Year, offset, limit int) wire.Diff {
+	rows := s.RowsOn(release.Board, release.ID)
+	alone := ranking.BoardOf(rows)
+	reply := wire.Diff{ID: release.ID, Against: orNull(against), Board: release.Board, Year: Year(year), Changes: []wire.Difference{}}
 	var before, after ranking.Board
-	if against != nil {
-		reply.Against, before, after = &against.ID, ranking.BoardOf(against.Rows), alone
+	if against != "" {
+		before, after = ranking.BoardOf(s.RowsOn(release.Board, against)), alone
 	} else {
 		before = s.Board(ledger.Filter{Board: release.Board, KnownAt: max(release.Stamp-1, 1)})
-		after = before.After(before.Updates(release.Rows))
+		after = before.After(before.Updates(rows))
 	}
 	moved := ranking.DefaultMoves(release.Board, before, after)
 	if year != gdp.NoYear {
@@ -116,15 +103,15 @@ func Diff(s *ledger.Snapshot, release Release, against *Release, year gdp.Year, 
 	}
 	reply.Superseded = len(lost)
 	predecessors := mostDroppedFrom(diff.Dropped)
-	if against != nil {
-		predecessors = []string{against.ID}
+	if against != "" {
+		predecessors = []string{against}
 	}
 	for _, id := range predecessors {
 		why := whyNotLater(ingestionByID(s, id), ingestionByID(s, release.ID))
 		reply.DroppedFrom = append(reply.DroppedFrom, wire.Predecessor{Ingestion: id, LaterRelease: why == "", WhyNot: why})
 	}
 
-	covered := coveredYears(release.Rows)
+	covered := coveredYears(rows)
 	changes := slices.Concat(won, lost, diff.Added, diff.Dropped)
 	changes = changes[min(offset, len(changes)):]
 	for _, change := range changes[:min(limit, len(changes))] {
@@ -132,7 +119,10 @@ func Diff(s *ledger.Snapshot, release Release, against *Release, year gdp.Year, 
 		d.Uncovered = d.To == nil && !covered[change.From.Year]
 		reply.Changes = append(reply.Changes, d)
 	}
-	return reply, len(changes) > limit
+	if len(changes) > limit {
+		reply.Next = strconv.Itoa(offset + limit)
+	}
+	return reply
 }
 
 // mostDroppedFrom returns the three ingestions that have the most of these figures, leaving out those since undone.
@@ -143,15 +133,12 @@ func mostDroppedFrom(dropped []ranking.Change) []string {
 			counts[change.From.ID]++
 		}
 	}
-	ids := slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
-		return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b))
-	})
+	ids := byCount(counts)
 	return ids[:min(len(ids), 3)]
 }
 
 func ingestionByID(s *ledger.Snapshot, id string) wire.Ingestion {
-	held := s.Lookup(id)
-	return Ingestion(s, id, held, s.Summaries(id)...)
+	return Ingestion(s, id, s.Summaries(id)...)
 }
 
 // whyNotLater says why an ingestion does not seem to be a later release of an old one, or returns "" if it does.

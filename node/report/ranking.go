@@ -80,13 +80,19 @@ func Ranking(b board.Board, q Question, filter ledger.Filter, all, population ra
 	}
 	reply.Title, reply.Unit, reply.Countries, reply.Ranking = b.Title, b.Unit, len(ranked), rowsOn(b, ranked)
 	addBasis(&reply.Basis, ranked)
+	var total float64 // it counts no territory twice: a row that is part of another adds nothing
 	for i, f := range ranked {
 		if whole, covered := wholeOf(countries, pick, f.Country); covered {
 			reply.Ranking[i].PartOf, reply.Ranking[i].PartOfName = whole.String(), whole.Name()
+		} else {
+			total += f.Value
 		}
 	}
 	if b.Sums {
-		reply.Total = new(addShares(reply.Ranking))
+		reply.Total = &total
+		for i, f := range ranked {
+			reply.Ranking[i].Share = f.Value / total
+		}
 	}
 	if q.Since != gdp.NoYear {
 		reply.Compared = new(addPrevious(b, reply.Ranking, ranked, countries.Rank(ranking.InYear(q.Since))))
@@ -126,19 +132,6 @@ func addBasis(basis *wire.Basis, ranked []ranking.Figure) {
 // byCount returns the keys with the highest count first, and of equal ones the greatest.
 func byCount[K cmp.Ordered](counts map[K]int) []K {
 	return slices.SortedFunc(maps.Keys(counts), func(a, b K) int { return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(b, a)) })
-}
-
-// addShares returns the total. It counts no territory twice: a row that is part of another adds nothing.
-func addShares(rows []wire.Row) (total float64) {
-	for _, row := range rows {
-		if row.PartOf == "" {
-			total += row.Value
-		}
-	}
-	for i := range rows {
-		rows[i].Share = rows[i].Value / total
-	}
-	return total
 }
 
 // addPrevious returns the number of countries that have both figures. A move counts places among those alone, or a

@@ -6,6 +6,7 @@ import (
 	"crypto/subtle"
 	"errors"
 	"net/http"
+	"slices"
 	"strings"
 
 	"gdprank/node/wire"
@@ -20,20 +21,13 @@ type Tokens struct {
 // None reports whether there is no token of either kind.
 func (t Tokens) None() bool { return len(t.Write)+len(t.Read) == 0 }
 
-// rightOf compares a token with every one, each in constant time.
+// rightOf compares in constant time, so that a wrong token learns nothing of a right one.
 func (t Tokens) rightOf(token string) right {
-	given := []byte(token)
-	matches := func(tokens []string) (found int) {
-		for _, known := range tokens {
-			found |= subtle.ConstantTimeCompare(given, []byte(known))
-		}
-		return found
-	}
-	writes, reads := matches(t.Write), matches(t.Read)
+	matches := func(known string) bool { return subtle.ConstantTimeCompare([]byte(token), []byte(known)) == 1 }
 	switch {
-	case writes == 1:
+	case slices.ContainsFunc(t.Write, matches):
 		return writeRight
-	case reads == 1:
+	case slices.ContainsFunc(t.Read, matches):
 		return readRight
 	}
 	return noRight
@@ -58,7 +52,8 @@ func newTokenSet(tokens Tokens) *tokenSet { return &tokenSet{tokens, make(chan s
 // Tokens returns those that are in force.
 func (g *Guard) Tokens() Tokens { return g.tokens.Load().Tokens }
 
-// SetTokens replaces the tokens. It refuses to leave none, since that would open the node.
+// SetTokens replaces the tokens, and ends the replies that [Guard.UntilRevoked] watches for those that are gone.
+// It refuses to leave none, since that would open the node.
 func (g *Guard) SetTokens(tokens Tokens) error {
 	if tokens.None() {
 		return errors.New("no token would be left")
