@@ -3,6 +3,7 @@ package sheet
 import (
 	"context"
 	"errors"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -26,17 +27,27 @@ func TestNestedContainersShareOneAllowance(t *testing.T) {
 	}
 }
 
+func numberedKeys(count int) string {
+	keys := make([]string, count)
+	for i := range keys {
+		keys[i] = `"` + strconv.Itoa(i) + `":1`
+	}
+	return strings.Join(keys, ",")
+}
+
 func TestBounds(t *testing.T) {
 	many := strings.Repeat
 	for says, body := range map[string]string{
-		"columns":             xlsx("0", "<row>"+many("<c/>", 1<<14+1)+"</row>"),
-		"nested":              xlsx("0", many("<a>", 64)),
-		"a tag or text":       xlsx("0", "<row "+many(`a="" `, 1<<18)+"/>"),
-		"a cell":              xlsx("0", "<row><c><v>"+many(many("1", 1000)+"<x/>", maxRowBytes/999)+"</v></c></row>"),
-		"MiB long":            xlsx("0", "<row>"+many(`<c t="s"><v>1</v></c>`, 1100)+"</row>"),
-		"more than 2000 keys": "[{" + many(`"a":1,`, MaxColumns) + `"a":1}]`,
-		"files inside":        "PK\x03\x04" + many(zipEntrySignature, maxZipEntries+1),
-		"filled cells":        `{"a":[` + many("1,", 1_500_000) + "1]}",
+		"columns":               xlsx("0", "<row>"+many("<c/>", 1<<14+1)+"</row>"),
+		"nested":                xlsx("0", many("<a>", 64)),
+		"a tag or text":         xlsx("0", "<row "+many(`a="" `, 1<<18)+"/>"),
+		"a cell":                xlsx("0", "<row><c><v>"+many(many("1", 1000)+"<x/>", maxRowBytes/999)+"</v></c></row>"),
+		"MiB long":              xlsx("0", "<row>"+many(`<c t="s"><v>1</v></c>`, 1100)+"</row>"),
+		"more than 2000 keys":   "[{" + many(`"a":1,`, MaxColumns) + `"a":1}]`,
+		"65535 styles":          zipped("xl/workbook.xml", "<workbook/>", "xl/styles.xml", "<s><cellXfs>"+many("<xf/>", 1<<16)+"</cellXfs></s>"),
+		"more than 500000 rows": `{"a":{` + numberedKeys(500_001) + "}}",
+		"files inside":          "PK\x03\x04" + many(zipEntrySignature, maxZipEntries+1),
+		"filled cells":          `{"a":[` + many("1,", 1_500_000) + "1]}",
 	} {
 		if _, err := firstSheet(t.Context(), body); !isRefusal(err, refusal.TooLarge, says) {
 			t.Errorf("want a refusal that says %q, got %v", says, err)

@@ -16,14 +16,17 @@ const excelColumns = 1 << 14
 // A position is where a cell is, counted from 0.
 type position struct{ row, column int32 }
 
+// A gridCell takes 16 bytes. With a position for its first two fields, it would take 20.
 type gridCell struct {
-	position
+	row           int32
+	column, style uint16
 	span
-	style int32 // of a number
 }
 
-// noStyle is that of a cell that is no number.
-const noStyle = -1
+func (c gridCell) position() position { return position{c.row, int32(c.column)} }
+
+// noStyle is that of a cell that shows only its text or its number. It is past the last that a book can have.
+const noStyle = maxStyles
 
 // A Grid is the filled cells of one sheet, which may be put in any order.
 type Grid struct {
@@ -45,14 +48,14 @@ func (g *Grid) Put(row, column int, text string) error {
 
 func (g *Grid) putText(at position, text string) { g.put(at, g.keep(text), noStyle) }
 
-func (g *Grid) put(at position, text span, style int) {
+func (g *Grid) put(at position, text span, style uint16) {
 	switch {
 	case at.row < 0 || at.column < 0:
 		g.fail(errors.New("a cell has no place in its sheet"))
 	case at.column >= excelColumns:
 		g.fail(refusal.OverLimit("line %d has more than %d columns", at.row+1, excelColumns))
 	case text.start < text.end:
-		g.cells = append(g.cells, gridCell{at, text, int32(style)})
+		g.cells = append(g.cells, gridCell{at.row, uint16(at.column), style, text})
 		g.charge()
 	}
 }
@@ -71,8 +74,10 @@ func (g *Grid) putNumber(at position, number float64, style int) {
 	// A smaller count is a year in a cell that has a date's format by mistake. A larger one is past the year 9999.
 	const firstDay, lastDay, daysBefore1904 = 3000, 2_958_465, 1462
 	switch format := g.format(style); {
-	case format == nil || !format.isDate:
-		g.put(at, g.keep(formatNumber(number)), style)
+	case format == nil:
+		g.putText(at, formatNumber(number))
+	case !format.isDate:
+		g.put(at, g.keep(formatNumber(number)), uint16(style))
 	case firstDay <= number && number <= lastDay:
 		if g.from1904 {
 			number += daysBefore1904
@@ -111,13 +116,13 @@ func (g *Grid) place(r *Row, cell gridCell) {
 // Scan visits the rows from top to bottom.
 func (g *Grid) Scan(visit func(Row) error) error {
 	slices.SortFunc(g.cells, func(a, b gridCell) int { return cmp.Compare(a.row, b.row) })
-	repeating := map[int32]gridCell{} // the first cells of the merged ranges that are open, by column
+	repeating := map[uint16]gridCell{} // the first cells of the merged ranges that are open, by column
 	var row Row
 	for rest := g.cells; len(rest) > 0; {
 		number := rest[0].row
 		row = Row{int(number) + 1, row.Cells[:0], row.Formats[:0]}
 		for column, above := range repeating {
-			if g.lastRows[above.position] < number {
+			if g.lastRows[above.position()] < number {
 				delete(repeating, column)
 			} else {
 				g.place(&row, above)
@@ -129,7 +134,7 @@ func (g *Grid) Scan(visit func(Row) error) error {
 				continue // a value that was left behind in a merged range is not shown
 			}
 			g.place(&row, cell)
-			if g.lastRows[cell.position] > number {
+			if g.lastRows[cell.position()] > number {
 				repeating[cell.column] = cell
 			}
 		}

@@ -15,7 +15,8 @@ import (
 // The bounds of what one workbook holds in memory. It cannot be streamed: its merged cells are listed last.
 const (
 	maxSheets = 200
-	maxItems  = 1_500_000 // filled cells, shared strings, styles and merged ranges
+	maxItems  = 1_500_000 // filled cells, shared strings and merged ranges
+	maxStyles = 1<<16 - 1 // Excel allows a few less
 	maxText   = 24 << 20
 )
 
@@ -50,7 +51,7 @@ func (b *book) fail(err error) { b.err = cmp.Or(b.err, err) }
 // charge accounts for one more item in memory.
 func (b *book) charge() {
 	if b.items++; b.items > maxItems || b.texts.Len() > maxText {
-		b.fail(refusal.OverLimit("the file has more than %d filled cells, or over %d MiB of text in them", maxItems, maxText>>20))
+		b.fail(refusal.OverLimit("the file has more than %d filled cells, shared texts and merged ranges, or over %d MiB of text in them", maxItems, maxText>>20))
 	}
 }
 
@@ -75,8 +76,9 @@ func (b *book) share(text string) {
 }
 
 func (b *book) addStyle(format int) {
-	b.styles = append(b.styles, format)
-	b.charge()
+	if b.styles = append(b.styles, format); len(b.styles) > maxStyles {
+		b.fail(refusal.OverLimit("the workbook has more than %d styles", maxStyles))
+	}
 }
 
 // format returns the number format of a style, or nil if that shows nothing but the number.
