@@ -18,7 +18,7 @@ var GDP = BuiltIn[0]
 var BuiltIn = []Board{
 	row(Board{
 		ID: gdp.DefaultBoard, Title: "GDP", Unit: "current US dollars", Sums: true,
-		Tolerance: check.Tolerance{Figure: 25, Table: 1.25, Many: 5, Mistakes: "one at PPP, at constant prices or in another currency"},
+		Tolerance: nominalTolerance,
 		Series: &meaning.Series{
 			Name: "GDP", Title: "GDP in current US dollars", UnitName: "US dollars", Lesser: "GDP per capita", Examples: largeExamples,
 			Download: "GDP at current prices in US dollars (NY.GDP.MKTP.CD at the World Bank, NGDPD at the IMF)",
@@ -29,7 +29,7 @@ var BuiltIn = []Board{
 	}),
 	row(Board{
 		ID: "gdp-per-capita", Title: "GDP per capita", Unit: "current US dollars",
-		Tolerance: check.Tolerance{Figure: 25, Table: 1.25, Many: 5, Mistakes: "one at PPP, at constant prices or in another currency"},
+		Tolerance: nominalTolerance,
 		Series: &meaning.Series{
 			Name: "GDP per capita", Title: "GDP per capita in current US dollars", Examples: smallExamples,
 			Download: "GDP per capita in current US dollars (NY.GDP.PCAP.CD at the World Bank, NGDPDPC at the IMF)",
@@ -40,7 +40,7 @@ var BuiltIn = []Board{
 	}),
 	row(Board{
 		ID: "gdp-ppp", Title: "GDP at purchasing power parity", Unit: "current international dollars", Sums: true,
-		Tolerance: check.Tolerance{Figure: 10, Table: 1.4, Many: 3, Mistakes: "one at market exchange rates or at constant prices"},
+		Tolerance: pppTolerance,
 		Series: &meaning.Series{
 			Name: "GDP at PPP", Title: "GDP at PPP in current international dollars", Lesser: "GDP per capita", Examples: largeExamples,
 			Download: "GDP at PPP in current international dollars (NY.GDP.MKTP.PP.CD at the World Bank, PPPGDP at the IMF)",
@@ -51,7 +51,7 @@ var BuiltIn = []Board{
 	}),
 	row(Board{
 		ID: "gdp-per-capita-ppp", Title: "GDP per capita at purchasing power parity", Unit: "current international dollars",
-		Tolerance: check.Tolerance{Figure: 10, Table: 1.4, Many: 3, Mistakes: "one at market exchange rates or at constant prices"},
+		Tolerance: pppTolerance,
 		Series: &meaning.Series{
 			Name: "GDP per capita at PPP", Title: "GDP per capita at PPP in current international dollars", Examples: smallExamples,
 			Download: "GDP per capita at PPP in current international dollars (NY.GDP.PCAP.PP.CD at the World Bank, PPPPC at the IMF)",
@@ -130,6 +130,9 @@ const (
 )
 
 var (
+	nominalTolerance = check.Tolerance{Figure: 25, Table: 1.25, Many: 5, Mistakes: "one at PPP, at constant prices or in another currency"}
+	pppTolerance     = check.Tolerance{Figure: 10, Table: 1.4, Many: 3, Mistakes: "one at market exchange rates or at constant prices"}
+
 	largeEconomies = []string{"USA", "CHN", "DEU", "JPN", "IND", "GBR", "FRA", "ITA", "BRA", "CAN", "RUS"}
 	richEconomies  = []string{"LUX", "IRL", "NOR", "CHE", "SGP", "QAT", "USA"}
 

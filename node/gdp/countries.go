@@ -103,45 +103,29 @@ type countryTable struct {
 
 var countries = sync.OnceValue(func() *countryTable {
 	t := &countryTable{exact: map[string]Place{}, names: map[string]Place{}, damaged: map[string]Place{}, shown: map[Country]string{}}
-	for _, entry := range countryEntries() {
-		if entry.place.Kind == IsCountry {
-			t.shown[entry.place.Country] = entry.names[0]
-			t.former[entry.place.Country] = entry.former
+	for section, line := range sectionLines(countryList) {
+		codes, names, _ := strings.Cut(line, ": ")
+		place := Place{Kind: IsAggregate}
+		if section != "[aggregates]" {
+			place = Place{IsCountry, Code(codes[:3])}
+			t.shown[place.Country], _, _ = strings.Cut(names, "; ")
+			t.former[place.Country] = section == "[former states]"
 		}
-		for _, code := range entry.codes {
-			t.exact[code] = entry.place
+		for code := range strings.FieldsSeq(codes) {
+			t.exact[code] = place
 		}
-		for _, name := range entry.names {
-			t.exact[name] = entry.place
+		for name := range strings.SplitSeq(names, "; ") {
+			t.exact[name] = place
 			for _, form := range []string{name, inverted(name)} {
-				t.names[nameKey(form)] = entry.place
+				t.names[nameKey(form)] = place
 				if mayBeDamaged(form) {
-					t.damaged[damagedKey(form)] = entry.place
+					t.damaged[damagedKey(form)] = place
 				}
 			}
 		}
 	}
 	return t
 })
-
-// A countryEntry is one line of countries.txt.
-type countryEntry struct {
-	place        Place
-	former       bool
-	codes, names []string
-}
-
-func countryEntries() (entries []countryEntry) {
-	for section, line := range sectionLines(countryList) {
-		codes, names, _ := strings.Cut(line, ": ")
-		entry := countryEntry{Place{Kind: IsAggregate}, section == "[former states]", strings.Fields(codes), strings.Split(names, "; ")}
-		if section != "[aggregates]" {
-			entry.place = Place{IsCountry, Code(entry.codes[0])}
-		}
-		entries = append(entries, entry)
-	}
-	return entries
-}
 
 // nearest returns the country with a name that is at most one typo in three letters, and four in all, away from the text.
 func (t *countryTable) nearest(text string) (best Country, found bool) {

@@ -63,20 +63,23 @@ func TestNameAndFormer(t *testing.T) {
 // A spelling on two lines would make one of them unreachable, in silence.
 func TestEverySpellingFindsItsOwnLine(t *testing.T) {
 	present := 0
-	for _, entry := range countryEntries() {
-		if entry.place.Kind == IsCountry && !entry.former {
-			present++
+	for section, line := range sectionLines(countryList) {
+		codes, names, _ := strings.Cut(line, ": ")
+		spellings, place := strings.Fields(codes), Place{Kind: IsAggregate}
+		if section != "[aggregates]" {
+			if place = (Place{IsCountry, Code(spellings[0])}); !place.Country.Former() {
+				present++
+			}
 		}
-		spellings := entry.codes
-		for _, name := range entry.names {
+		for name := range strings.SplitSeq(names, "; ") {
 			spellings = append(spellings, name, strings.ToLower(name), inverted(name))
-			if mayBeDamaged(name) && countries().damaged[damagedKey(name)] != entry.place {
+			if mayBeDamaged(name) && countries().damaged[damagedKey(name)] != place {
 				t.Errorf("%q, once damaged, is another place", name)
 			}
 		}
 		for _, text := range spellings {
-			if got := FindPlace(text); got != entry.place {
-				t.Errorf("FindPlace(%q) = %v, want %v", text, got, entry.place)
+			if got := FindPlace(text); got != place {
+				t.Errorf("FindPlace(%q) = %v, want %v", text, got, place)
 			}
 		}
 	}

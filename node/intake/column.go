@@ -20,6 +20,10 @@ type column struct {
 	// Of a column with no role.
 	says meaning.Words
 	year gdp.Year
+
+	// Of a column of release dates, which mostly repeat.
+	lastCell string
+	lastDate gdp.Date
 }
 
 // name returns the label, or failing that the column's number.

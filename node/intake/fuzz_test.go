@@ -6,7 +6,6 @@ import (
 	"unicode/utf8"
 
 	"gdprank/node/gdp"
-	"gdprank/node/intake/meaning"
 )
 
 func FuzzText(f *testing.F) {
@@ -45,7 +44,7 @@ func fuzzRead(f *testing.F, seeds ...string) {
 			validYear := o.Year == gdp.NoYear && o.Claim != gdp.Projection || gdp.FirstYear <= o.Year && o.Year <= gdp.LastYear
 			validSource := len(o.Source) <= gdp.MaxSource && utf8.ValidString(o.Source)
 			validDate := o.AsOf >= gdp.Undated && o.AsOf <= gdp.DateOf(now.AddDate(0, 0, 1))
-			if valid := validYear && validSource && validDate && o.Value > 0 && o.Value <= gdp.MaxGDP; !valid || seen[key] || !meaning.IsPlace(o.Country.String()) {
+			if valid := validYear && validSource && validDate && o.Value > 0 && o.Value <= gdp.MaxGDP; !valid || seen[key] || !isPlace(o.Country.String()) {
 				t.Fatalf("let in %+v", o)
 			}
 			seen[key] = true

@@ -36,7 +36,9 @@ func (h *head) isFull() bool {
 	return len(h.rows) >= headRows || h.cells >= headCells || h.bytes >= headBytes
 }
 
-func isPlace(cell string) bool { return !meaning.StartsWithDigit(cell) && meaning.IsPlace(cell) }
+func isPlace(cell string) bool {
+	return !meaning.StartsWithDigit(cell) && meaning.Place(cell).Kind != gdp.IsUnknown
+}
 
 func isCountry(cell string) bool {
 	return cell != "NA" && !meaning.StartsWithDigit(cell) && meaning.Place(cell).Kind == gdp.IsCountry

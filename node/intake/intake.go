@@ -63,13 +63,8 @@ const (
 
 var errTooSlow = errors.New("the time limit has passed")
 
-var sheetConfig = &sheet.Config{
-	IsKey: func(cell string) bool { return isPlace(cell) || roleOf(cell) == country },
-	OptionNames: []string{
-		"year", "source", "as_of", "unit", "column", "dry_run", "skip_invalid", "replicas", "wait",
-		"force", "unless_changed_since", "except", "note", "board",
-	},
-}
+// isKey reports whether a cell names the place of its row, or heads such cells.
+func isKey(cell string) bool { return isPlace(cell) || roleOf(cell) == country }
 
 // Read turns a body into at least one observation and at most gdp.MaxFigures, with the options applied.
 // The body's content says what kind it is. The error is a [*Refusal], or that of the context once it has ended.
@@ -127,7 +122,7 @@ func (r *request) readBody(ctx context.Context, body []byte) (result Result, err
 	if isJSON {
 		result, err = r.readJSON(ctx, sheet.JSON{Data: body})
 	} else {
-		result, err = r.read(ctx, func() (sheet.Content, error) { return sheet.Open(ctx, body, r.ContentType, sheetConfig) })
+		result, err = r.read(ctx, func() (sheet.Content, error) { return sheet.Open(ctx, body, r.ContentType, isKey) })
 	}
 	if errors.Is(err, context.DeadlineExceeded) && errors.Is(context.Cause(ctx), errTooSlow) {
 		err = refusal.OverLimit("the body took over %v to read", timeLimit)

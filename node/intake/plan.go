@@ -33,7 +33,7 @@ type plan struct {
 	countries  []*column // codes before names
 	describers []*column // those that say which series a row is of, or in what scale
 	footnotes  []int     // the columns in which a figure's footnote may stand
-	dates      []int     // of the release; the latest counts
+	dates      []*column // of the release; the latest counts
 	earlyYears []int     // the columns of years before gdp.FirstYear
 
 	year, source, projected, lastActual int // indexes, or none
@@ -120,7 +120,7 @@ func (p *plan) first(r role) int {
 func (p *plan) findCountries() bool {
 	isCode := func(cell string) bool { return len(cell) <= 3 }
 	isNames := func(c *column) bool {
-		return c.role <= country && c.any(isCountry) && c.mostly(isCountry) && !c.mostly(isCode)
+		return c.role <= country && c.mostly(isCountry) && !c.mostly(isCode)
 	}
 	for _, c := range p.where(func(c *column) bool { return c.role <= country && !isYear(c.label) }) {
 		if c.any(partOfPeople.MatchString) && !c.any(isCountry) { // as under UNdata's "Area"
@@ -137,7 +137,7 @@ func (p *plan) findCountries() bool {
 	}
 	for _, shows := range []func(c *column) bool{
 		func(c *column) bool {
-			return c.role == country && c.any(isPlace) || c.label == "" && c.any(isPlace) && c.mostly(isPlace)
+			return c.role == country && c.any(isPlace) || c.label == "" && c.mostly(isPlace)
 		},
 		func(c *column) bool {
 			return (c.role == noRole || c.role == ignored && c.why == "") && c.mostly(isCountry)
@@ -253,7 +253,7 @@ func (p *plan) locate(wanted *meaning.Series) {
 		if c.role == comment || c.role == footnote || c.role == noRole && c.label == "" && i > figures.index {
 			p.footnotes = append(p.footnotes, i)
 		} else if c.role == asOf {
-			p.dates = append(p.dates, i)
+			p.dates = append(p.dates, c)
 		}
 	}
 	p.source, p.projected, p.lastActual = p.first(source), p.first(projected), p.first(lastActual)

@@ -26,11 +26,6 @@ type rowSource struct {
 	basis meaning.Sense
 }
 
-type datedCell struct {
-	cell string
-	date gdp.Date
-}
-
 // readSource makes one copy of each source, which the figures share.
 func (t *table) readSource(row *sheet.Row, d *details) error {
 	if row.Cell(t.source) == "" {
@@ -63,17 +58,19 @@ func (t *table) readDetails(row *sheet.Row, d *details) (err error) {
 		}
 		d.hasYear, t.rowsHaveYears = true, true
 	}
-	for _, column := range t.dates {
-		last := t.lastDates[column]
-		if cell := row.Cell(column); meaning.IsBlank(cell) {
+	for _, c := range t.dates {
+		cell := row.Cell(c.index)
+		if meaning.IsBlank(cell) {
 			continue
-		} else if cell != last.cell {
-			if last.date, err = meaning.ParseAsOf(cell, t.Now); err != nil {
+		}
+		if cell != c.lastCell {
+			date, err := meaning.ParseAsOf(cell, t.Now)
+			if err != nil {
 				return err
 			}
-			t.lastDates[column] = datedCell{cell, last.date}
+			c.lastCell, c.lastDate = cell, date
 		}
-		d.asOf = max(d.asOf, last.date)
+		d.asOf = max(d.asOf, c.lastDate)
 	}
 	if cell := row.Cell(t.projected); !meaning.IsBlank(cell) {
 		d.claim, err = meaning.ParseClaim(cell)

@@ -41,9 +41,8 @@ type table struct {
 	bestScore int
 	gathered
 
-	sources   map[string]rowSource // by cell
-	lastDates map[int]datedCell    // by column
-	formats   map[*sheet.NumberFormat]shown
+	sources map[string]rowSource // by cell
+	formats map[*sheet.NumberFormat]shown
 
 	textBytes  int // of the series and the sources
 	skipped    wire.Skipped
@@ -86,7 +85,7 @@ type pendingFigure struct {
 func (r *request) readSheet(s *sheet.Sheet) (Result, error) {
 	t := &table{
 		verdict: verdict{request: r}, info: &s.Info, notes: notes{footnoteYears: map[string]gdp.Year{}},
-		series: map[string]*rowSeries{}, sources: map[string]rowSource{}, lastDates: map[int]datedCell{},
+		series: map[string]*rowSeries{}, sources: map[string]rowSource{},
 		formats: map[*sheet.NumberFormat]shown{}, passedOver: map[gdp.Country]string{},
 	}
 	err := s.Each(t.take)

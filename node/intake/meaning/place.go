@@ -41,6 +41,3 @@ func Place(text string) gdp.Place {
 	}
 	return place
 }
-
-// IsPlace reports whether a text is a country or an aggregate.
-func IsPlace(text string) bool { return Place(text).Kind != gdp.IsUnknown }

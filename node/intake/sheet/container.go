@@ -22,7 +22,7 @@ func (o *opener) openGzip(f file) (Content, error) {
 		return nil, damaged("gzip", err)
 	}
 	size, err := io.Copy(io.Discard, io.LimitReader(packed, maxUnpacked+1))
-	if err := cmp.Or(err, o.allowance.unpack(size), packed.Reset(bytes.NewReader(f.data))); err != nil {
+	if err := cmp.Or(err, o.unpack(size), packed.Reset(bytes.NewReader(f.data))); err != nil {
 		return nil, damaged("gzip", err)
 	}
 	inside := f.unpacking("gzip", packed, size)
@@ -51,7 +51,7 @@ func (o *opener) openZip(f file) (Content, error) {
 	isWorkbook := false
 	for _, entry := range archive.File {
 		size := int64(entry.UncompressedSize64) // the zip package holds the file to it
-		if err := o.allowance.unpack(size); err != nil {
+		if err := o.unpack(size); err != nil {
 			return nil, err
 		}
 		name := strings.ReplaceAll(entry.Name, `\`, "/") // as some programs on Windows write it
@@ -74,7 +74,7 @@ func (o *opener) openZip(f file) (Content, error) {
 		}})
 	}
 	if isWorkbook {
-		sheets, err := workbook.OpenXLSX(o.allowance.ctx, archive)
+		sheets, err := workbook.OpenXLSX(o.ctx, archive)
 		return o.openWorkbook(f, "xlsx", sheets, err)
 	}
 	return bundleOf(members)
@@ -85,8 +85,14 @@ func (o *opener) openXLS(f file) (Content, error) {
 	return o.openWorkbook(f, "xls", sheets, err)
 }
 
+// optionNames belong in a request's query. A form with such a field is refused, so that it is not lost.
+var optionNames = []string{
+	"year", "source", "as_of", "unit", "column", "dry_run", "skip_invalid", "replicas", "wait",
+	"force", "unless_changed_since", "except", "note", "board",
+}
+
 func (o *opener) openForm(f file, boundary string) (Content, error) {
-	form := multipart.NewReader(f.reader(), boundary)
+	form := multipart.NewReader(f.stream, boundary)
 	var members []Member
 	for len(members) <= maxMembers {
 		part, err := form.NextPart()
@@ -96,12 +102,13 @@ func (o *opener) openForm(f file, boundary string) (Content, error) {
 		if err != nil {
 			return nil, damaged("form upload", err)
 		}
-		if part.FileName() == "" && slices.Contains(o.config.OptionNames, part.FormName()) {
+		if part.FileName() == "" && slices.Contains(optionNames, part.FormName()) {
 			return nil, refusal.New(refusal.Malformed, "%q is a field of the form: options go in the URL's query", part.FormName())
 		}
 		data, err := o.hold(file{stream: unpacker{part, "form upload"}})
-		inside := file{data: data, size: int64(len(data)), contentType: part.Header.Get("Content-Type"), within: f.within, depth: f.depth + 1}
-		if err := cmp.Or(err, o.allowance.unpack(inside.size)); err != nil {
+		inside := inMemory(data, part.Header.Get("Content-Type"))
+		inside.within, inside.depth = f.within, f.depth+1
+		if err := cmp.Or(err, o.unpack(inside.size)); err != nil {
 			return nil, err
 		}
 		members = append(members, Member{part.FileName(), func() (Content, error) { return o.open(inside) }})

@@ -10,7 +10,7 @@ import (
 	"gdprank/node/intake/refusal"
 )
 
-var testConfig = &Config{IsKey: func(cell string) bool { return cell == "key" }, OptionNames: []string{"unit"}}
+func isKey(cell string) bool { return cell == "key" }
 
 func isRefusal(err error, kind refusal.Kind, says string) bool {
 	refused, ok := errors.AsType[*refusal.Error](err)
@@ -20,9 +20,9 @@ func isRefusal(err error, kind refusal.Kind, says string) bool {
 func TestNestedContainersShareOneAllowance(t *testing.T) {
 	text := "key,value\n" + strings.Repeat("a,1\n", 100)
 	inner := gzipped(text)
-	o := opener{config: testConfig, allowance: newAllowance(t.Context())}
+	o := opener{isKey: isKey, allowance: newAllowance(t.Context())}
 	o.allowance.unpacked = int64(len(inner)+len(text)) - 1
-	if _, err := o.open(file{data: []byte(gzipped(inner))}); !isRefusal(err, refusal.TooLarge, "unpacked") {
+	if _, err := o.open(inMemory([]byte(gzipped(inner)), "")); !isRefusal(err, refusal.TooLarge, "unpacked") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -57,9 +57,9 @@ func TestBounds(t *testing.T) {
 
 func TestOnlyTextTablesMayExceedWhatIsHeld(t *testing.T) {
 	for text, fits := range map[string]bool{"key,a\nx,1\n": true, `[{"key":1}]`: false, "\ufeff" + `[{"key":1}]`: false} {
-		o := opener{config: testConfig, allowance: newAllowance(t.Context())}
+		o := opener{isKey: isKey, allowance: newAllowance(t.Context())}
 		o.allowance.held = 5
-		_, err := o.open(file{data: []byte(gzipped(text))})
+		_, err := o.open(inMemory([]byte(gzipped(text)), ""))
 		if fits && err != nil || !fits && !isRefusal(err, refusal.TooLarge, "JSON") {
 			t.Errorf("%q: got %v", text, err)
 		}

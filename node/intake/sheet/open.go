@@ -11,16 +11,6 @@ import (
 	"gdprank/node/intake/refusal"
 )
 
-// A Config is the little that this package has to be told about the tables that its caller expects.
-type Config struct {
-	// IsKey reports whether a cell is one that identifies a row, or the header of such cells.
-	// It settles which mark separates the cells of a text.
-	IsKey func(cell string) bool
-
-	// OptionNames belong in a request's query. A form with such a field is refused, so that it is not lost.
-	OptionNames []string
-}
-
 // Content is what some bytes turn out to be: a [*Sheet], a [*Bundle] or [JSON].
 type Content any
 
@@ -44,25 +34,32 @@ type Member struct {
 }
 
 // Open tells what a body is by its first bytes. The content type gives only a form's boundary and a text's charset.
-func Open(ctx context.Context, body []byte, contentType string, config *Config) (Content, error) {
-	o := &opener{config: config, allowance: newAllowance(ctx)}
-	return o.open(file{data: body, size: int64(len(body)), contentType: contentType})
+//
+// isKey reports whether a cell is one that identifies a row, or the header of such cells. It settles which mark
+// separates the cells of a text.
+func Open(ctx context.Context, body []byte, contentType string, isKey func(cell string) bool) (Content, error) {
+	o := &opener{newAllowance(ctx), isKey}
+	return o.open(inMemory(body, contentType))
 }
 
 // An opener opens one body and all that is inside it.
 type opener struct {
-	config    *Config
-	allowance *allowance
+	*allowance
+	isKey func(cell string) bool
 }
 
 // A file is a body, or something inside one. It is either in memory or still being unpacked.
 type file struct {
-	data        []byte    // if it is in memory
-	stream      io.Reader // if it is not; its errors are refusals
+	stream      io.Reader // its errors are refusals
+	data        []byte    // all of it, if it is in memory
 	size        int64
 	contentType string
 	within      string // such as " in gzip in zip"
 	depth       int    // the number of containers round it
+}
+
+func inMemory(data []byte, contentType string) file {
+	return file{stream: bytes.NewReader(data), data: data, size: int64(len(data)), contentType: contentType}
 }
 
 // unpacking returns a file that comes out of this one, which is a container of the given format.
@@ -84,39 +81,18 @@ func (u unpacker) Read(p []byte) (int, error) {
 	return n, err
 }
 
-func (f file) reader() io.Reader {
-	if f.stream != nil {
-		return f.stream
-	}
-	return bytes.NewReader(f.data)
-}
-
-// start returns the first bytes of the file, and leaves them to be read.
-func (f *file) start() ([]byte, error) {
-	if f.stream == nil {
-		return f.data, nil
-	}
-	buffered := bufio.NewReader(f.stream)
-	f.stream = buffered
-	start, err := buffered.Peek(buffered.Size())
-	if errors.Is(err, io.EOF) {
-		return start, nil
-	}
-	return start, err
-}
-
 // hold returns the whole of a file, for the formats that cannot be read from front to back.
 func (o *opener) hold(f file) ([]byte, error) {
-	if f.stream == nil {
+	if f.data != nil {
 		return f.data, nil
 	}
 	// The size is only what to expect: decoding may lengthen a text, and a form does not give the size of a part.
-	if f.size > o.allowance.held {
+	if f.size > o.held {
 		return nil, tooMuchHeld()
 	}
 	data := bytes.NewBuffer(make([]byte, 0, f.size+bytes.MinRead))
-	size, err := data.ReadFrom(io.LimitReader(f.stream, o.allowance.held+1))
-	if o.allowance.held -= size; o.allowance.held < 0 {
+	size, err := data.ReadFrom(io.LimitReader(f.stream, o.held+1))
+	if o.held -= size; o.held < 0 {
 		return nil, tooMuchHeld()
 	}
 	return data.Bytes(), err
@@ -137,10 +113,13 @@ func (o *opener) open(f file) (Content, error) {
 	if f.depth > maxNesting {
 		return nil, refusal.New(refusal.Unsupported, "the body is packed more than %d times over: unpack it", maxNesting)
 	}
-	start, err := f.start()
-	if err != nil {
+	const longestSignature = 16
+	buffered := bufio.NewReaderSize(f.stream, longestSignature)
+	start, err := buffered.Peek(longestSignature)
+	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
+	f.stream = buffered
 	begins := func(signature string) bool { return bytes.HasPrefix(start, []byte(signature)) }
 	for signature, kind := range unreadKinds {
 		if begins(signature) {
@@ -164,7 +143,7 @@ func (o *opener) open(f file) (Content, error) {
 	default:
 		return o.openText(f, declared["charset"])
 	}
-	if f.stream != nil && f.size > maxInnerContainer {
+	if f.data == nil && f.size > maxInnerContainer {
 		return nil, refusal.OverLimit("a workbook or archive inside another is over %d MiB", maxInnerContainer>>20)
 	}
 	if f.data, err = o.hold(f); err != nil {

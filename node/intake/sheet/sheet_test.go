@@ -27,7 +27,7 @@ func scanned(scan func(func(Row) error) error) (string, error) {
 
 // firstSheet returns the rows of the first sheet in a body.
 func firstSheet(ctx context.Context, body string) (string, error) {
-	content, err := Open(ctx, []byte(body), "", testConfig)
+	content, err := Open(ctx, []byte(body), "", isKey)
 	for err == nil {
 		switch c := content.(type) {
 		case *Bundle:

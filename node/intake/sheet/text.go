@@ -26,7 +26,7 @@ func (o *opener) openText(f file, charset string) (Content, error) {
 	} else if err != nil {
 		return nil, refusal.New(refusal.Unsupported, "the charset %s is not known: send UTF-8", refusal.Quote(charset))
 	}
-	text := bufio.NewReaderSize(transform.NewReader(f.reader(), unicode.BOMOverride(declared.NewDecoder())), peekSize)
+	text := bufio.NewReaderSize(transform.NewReader(f.stream, unicode.BOMOverride(declared.NewDecoder())), peekSize)
 	peek, err := text.Peek(peekSize)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
@@ -46,7 +46,7 @@ func (o *opener) openText(f file, charset string) (Content, error) {
 	case !bytes.ContainsAny(peek, "\r\n\x00"):
 		return nil, lostLineEnds(string(start))
 	}
-	rows := &splitter{from: text, separator: separatorOf(peek, o.config.IsKey)}
+	rows := &splitter{from: text, separator: separatorOf(peek, o.isKey)}
 	s := &Sheet{Info: Info{Format: csvFormats[rows.separator], Size: int(f.size)}, NotATable: whatElse(start), allowance: o.allowance, scan: rows.scan}
 	if eurostatHeader.Match(start) {
 		s.Format, rows.separator = EurostatTSV, '\t'
