@@ -80,9 +80,6 @@ func (c *changesCommand) Run(ctx context.Context) error {
 }
 
 func printEvents(events []wire.Event) error {
-	if len(events) == 0 {
-		return nil
-	}
 	p := render.NewPage()
 	for _, event := range events {
 		if err := p.SayJSON(event); err != nil {

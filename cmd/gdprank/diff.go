@@ -35,7 +35,7 @@ Examples:
 
 // Validate finds wrong usage.
 func (c *diffCommand) Validate() error {
-	if len(c.IDs) > 2 {
+	if len(c.IDs) > 2 || slices.Contains(c.IDs, "") {
 		return errors.New("name two ingestions, or one")
 	}
 	return checkIDs(c.IDs...)

@@ -2,6 +2,8 @@ package main
 
 import (
 	"bufio"
+	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -10,6 +12,8 @@ import (
 	"strings"
 	"testing"
 	"testing/iotest"
+	"testing/synctest"
+	"time"
 
 	"golang.org/x/text/encoding/unicode"
 
@@ -129,4 +133,43 @@ func TestALineCountsAsBegunBeforeItEnds(t *testing.T) {
 			t.Errorf("after %q, a line has begun: %v", text, !want)
 		}
 	}
+}
+
+func TestCtrlCEndsARetractionThatWaitsForItsIds(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("a process cannot be sent an interrupt")
+	}
+	c := newConsole(t, "one")
+	command := c.command("retract", "-")
+	var said strings.Builder
+	command.Stderr = &said
+	input, err := command.StdinPipe()
+	if err != nil || command.Start() != nil {
+		t.Fatal("it cannot be started", err)
+	}
+	defer time.AfterFunc(2*time.Minute, func() { _ = command.Process.Kill() }).Stop()
+	_, _ = io.WriteString(input, "some-id"+strings.Repeat("\n", 2<<20)) // more than a pipe holds, so it is reading
+	_ = command.Process.Signal(os.Interrupt)
+	if c.ends(command, 1); !strings.Contains(said.String(), "nothing was retracted: interrupted") {
+		t.Error(said.String())
+	}
+}
+
+func TestAPipeThatCtrlCCutShortIsNotSent(t *testing.T) {
+	cut, writer, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, _ = writer.WriteString("country,gdp\nChile,3355")
+	_ = writer.Close()
+	defer func(usual *os.File) { os.Stdin = usual }(os.Stdin)
+	os.Stdin = cut
+	synctest.Test(t, func(t *testing.T) {
+		ctx, interrupt := context.WithCancel(t.Context())
+		time.AfterFunc(time.Millisecond, interrupt)
+		if err := new(importCommand).importFile(ctx, nil, standardInput); !errors.Is(err, context.Canceled) {
+			t.Error(err)
+		}
+		time.Sleep(signalDelay) // on the bubble's clock, until the abandoned read has ended
+	})
 }

@@ -155,6 +155,10 @@ func openInput(name string) (*os.File, error) {
 	return os.Open(name)
 }
 
+// signalDelay lets a Ctrl-C arrive after the end of a pipe. It also ends the pipe's writer, and a table that is cut
+// short in that way looks whole.
+const signalDelay = 50 * time.Millisecond
+
 // readInput reads just enough of an oversized file for the client to refuse it.
 func readInput(ctx context.Context, name string) ([]byte, error) {
 	if u, err := fetch.ParseURL(name); err == nil {
@@ -172,6 +176,9 @@ func readInput(ctx context.Context, name string) ([]byte, error) {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
+	if name == standardInput {
+		defer time.Sleep(signalDelay)
+	}
 	return io.ReadAll(io.LimitReader(file, wire.MaxBody+1))
 }
 

@@ -13,7 +13,7 @@ import (
 
 type logCommand struct {
 	Limit  rowCount `short:"n" placeholder:"N" help:"How many ingestions, or all (20; with --ids, all)."`
-	Board  string   `placeholder:"BOARD" help:"List only the ingestions of that series."`
+	Board  nonEmpty `placeholder:"BOARD" help:"List only the ingestions of that series."`
 	Source nonEmpty `placeholder:"NAME" help:"List only those whose figures are all of that publisher, or that exact source."`
 	Since  nonEmpty `placeholder:"TIME" help:"List only those accepted from that day or month in UTC, or that RFC 3339 time."`
 	Until  nonEmpty `placeholder:"TIME" help:"List only those accepted by the end of it."`
@@ -40,7 +40,7 @@ func (c *logCommand) Validate() error {
 }
 
 func (c *logCommand) Run(ctx context.Context, node *client.Client) error {
-	filter := client.LogFilter{Board: c.Board, Source: string(c.Source), Since: string(c.Since), Until: string(c.Until)}
+	filter := client.LogFilter{Board: string(c.Board), Source: string(c.Source), Since: string(c.Since), Until: string(c.Until)}
 	limit := 20
 	if c.IDs {
 		limit = math.MaxInt

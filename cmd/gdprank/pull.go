@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -75,7 +74,7 @@ func (c *pullCommand) listSeries(origin string) error {
 		return published
 	}
 	c.series = nil
-	if len(c.Board) == 0 || slices.Equal(c.Board, []string{allBoards}) {
+	if len(c.Board) == 0 || strings.EqualFold(strings.Join(c.Board, ","), allBoards) {
 		for _, b := range board.BuiltIn {
 			add(b)
 		}

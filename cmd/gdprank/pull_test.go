@@ -72,6 +72,7 @@ func TestPullSaysWhatCameOfEachBoard(t *testing.T) {
 	c.says(pull(1, c.worldBank("2025-07-01", 330e9, 290e9), "--board", "population,gdp"), "1 of 2 series failed",
 		`worldbank population: failed: the World Bank says: Invalid value: No\u001b[2J such`, "worldbank gdp: new; stored 10 figures as of 2025-07-01")
 	c.says(pull(1, c.worldBank("2025-08-01", 330e9, 290e9)), "worldbank gdp: unchanged", "6 of 7 series failed")
+	c.says(pull(1, c.worldBank("2025-08-01", 330e9, 290e9), "--board", "ALL"), "6 of 7 series failed")
 	c.says(pull(1, c.worldBank("2025-09-01", 330e12, 290e12), "--board", "gdp"), "worldbank gdp: failed", "To pass a flag, use: gdprank import")
 	revised := c.worldBank("2025-12-01", 300e9, 310e9)
 	id := volatile.FindString(c.says(pull(0, revised, "--board", "gdp"), "Peru 2 → 1"))

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"os"
 	"slices"
@@ -105,9 +104,9 @@ func (c *retractCommand) Run(ctx context.Context, sender *client.Client) (err er
 	})
 }
 
-// readIDs reads the whole of a list, so that nothing is undone if any line is no id.
-func readIDs(input io.Reader) (ids []string, err error) {
-	lines := bufio.NewScanner(transform.NewReader(input, unicode.BOMOverride(transform.Nop)))
+// readIDs reads the whole of standard input, so that nothing is undone if any line is no id.
+func readIDs() (ids []string, err error) {
+	lines := bufio.NewScanner(transform.NewReader(os.Stdin, unicode.BOMOverride(transform.Nop)))
 	for number := 1; lines.Scan(); number++ {
 		id := strings.TrimSpace(lines.Text())
 		if err := checkIDs(id); err != nil {
@@ -125,7 +124,7 @@ func readIDs(input io.Reader) (ids []string, err error) {
 }
 
 func (c *retractCommand) retractInput(ctx context.Context, sender *client.Client, options client.Options) error {
-	ids, err := readIDs(os.Stdin)
+	ids, err := interruptible(ctx, readIDs)
 	if err != nil {
 		return fmt.Errorf("nothing was retracted: %w", err)
 	}

@@ -152,7 +152,7 @@ func BadRow(row wire.BadRow) string {
 // optionInText matches an option with its value, an option that starts a complaint, and quoted text, which is the user's.
 var optionInText = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\b(?:skip_invalid|dry_run|force)=true\b|` +
 	`\b(?:year|source|as_of|unit|column|replicas|wait|board|note|known_at|since|group|countries)=|` +
-	`(?:^|; )(?:year|as_of|replicas|wait|top|after|after_undo|board|note|known_at|since|sort|group|countries|ingestion|partition): `)
+	`(?:^|; )(?:year|as_of|replicas|wait|top|after|after_undo|board|note|known_at|since|sort|group|countries|ingestion|partition|min_population): `)
 
 // AsFlags respells the query options in a node's message: unit=million becomes --unit million.
 func AsFlags(message string) string {

@@ -87,8 +87,11 @@ func (p *Page) Say(colour, format string, args ...any) {
 	p.Lines = append(p.Lines, p.paint(colour, Escape(fmt.Sprintf(format, args...))))
 }
 
-// Print writes the page to standard output.
+// Print writes the page to standard output, if it has any lines.
 func (p *Page) Print() error {
+	if len(p.Lines) == 0 {
+		return nil
+	}
 	_, err := fmt.Println(strings.Join(p.Lines, "\n"))
 	return err
 }
