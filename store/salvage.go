@@ -16,27 +16,29 @@ import (
 // ErrNothingToSalvage means that a file holds no record whose checksum holds.
 var ErrNothingToSalvage = errors.New("it holds no sound record")
 
-// Salvaged says what became of a damaged file's records.
+// Salvaged says what became of a damaged file's records. Its JSON is part of what gdprank salvage prints.
 type Salvaged struct {
-	Held       crdt.Vector // by the new store
-	Recovered  uint64
-	Renumbered uint64 // of those recovered: they followed a gap, and have a new origin
+	Held       crdt.Vector `json:"-"` // by the new store
+	Recovered  uint64      `json:"recovered"`
+	Renumbered uint64      `json:"renumbered"` // of those recovered: they followed a gap, and have a new origin
 	// Unconfirmed is how many of those recovered are missing from the only list of commits that survives. They are of
 	// the last commit, or of one that failed.
-	Unconfirmed uint64
-	Uncommitted uint64 // sound records that were left out, since their commit is known to have failed
-	Lost        uint64 // at least
-	Exact       bool   // the file says just what was committed, so no more than Lost are lost
-	Gaps        []Gap  // the lost records whose numbers are known
-	Unreadable  int64  // bytes that the disk did not deliver
+	Unconfirmed uint64 `json:"unconfirmed"`
+	Uncommitted uint64 `json:"uncommitted"`      // sound records that were left out, since their commit is known to have failed
+	Lost        uint64 `json:"lost"`             // at least
+	Exact       bool   `json:"exact"`            // the file says just what was committed, so no more than Lost are lost
+	Gaps        []Gap  `json:"gaps"`             // the lost records whose numbers are known
+	Unreadable  int64  `json:"unreadable_bytes"` // that the disk did not deliver
 }
 
 // A Gap is a range of one origin's records that is lost.
 type Gap struct {
-	Origin      crdt.Origin
-	First, Last uint64
+	Origin string `json:"origin"` // as [crdt.Origin] spells it
+	First  uint64 `json:"first"`
+	Last   uint64 `json:"last"`
 	// After and Before are the times of the records on either side, or zero where there is none.
-	After, Before time.Time
+	After  time.Time `json:"after,omitzero"`
+	Before time.Time `json:"before,omitzero"`
 }
 
 // Salvage makes the store in dir from every sound record in a store's file, wherever it lies. The new file appears
@@ -248,7 +250,7 @@ func renumber(dot crdt.Dot, afterGap uint64) crdt.Dot {
 
 // noteGap reports as lost all records after the previous one, up to a number.
 func (c *copier) noteGap(last uint64, before time.Time) {
-	gap := Gap{Origin: c.previous.Origin, First: c.previous.Number + 1, Last: last, Before: before}
+	gap := Gap{Origin: c.previous.Origin.String(), First: c.previous.Number + 1, Last: last, Before: before}
 	if c.previous.Number > 0 {
 		gap.After = c.timeOf(c.previous)
 	}

@@ -148,7 +148,7 @@ func TestARenumberedDotMeansOneRecordInEverySalvage(t *testing.T) {
 	}
 	report, _ := w.salvage(spoil(spoil(w.file, 6), 29))
 	again, _ := w.salvage(spoil(spoil(w.file, 6), 29))
-	gaps := []Gap{{Origin: 1 << 60, First: 3, Last: 3}, {Origin: 3 << 60, First: 10, Last: 10}}
+	gaps := []Gap{{Origin: "1000000000000000", First: 3, Last: 3}, {Origin: "3000000000000000", First: 10, Last: 10}}
 	if !maps.Equal(report.Held, again.Held) || !slices.Equal(report.Gaps, gaps) || report.Renumbered != 7 || !report.Exact {
 		t.Errorf("%+v, and then %+v", report, again)
 	}

@@ -63,7 +63,7 @@ func (c *backupCommand) Run(ctx context.Context, node *client.Client) error {
 		return render.Explain(err).Add("No backup was made.")
 	}
 	return c.Answer(summary, func(p *render.Page) {
-		p.Say(render.Green, "Saved and verified %s: %s, %s, digest %.12s", c.File, render.Count(summary.Records, "record"), render.Count(summary.Bytes, "byte"), summary.Digest)
+		p.Done("Saved and verified %s: %s, %s, digest %.12s", c.File, render.Count(summary.Records, "record"), render.Count(summary.Bytes, "byte"), summary.Digest)
 	})
 }
 

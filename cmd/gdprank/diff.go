@@ -95,7 +95,7 @@ func (c *diffCommand) offerWithdrawal(p *render.Page, diff wire.Diff, old wire.P
 	if len(held) == 0 {
 		return
 	}
-	p.Say("", "")
+	p.Say("")
 	p.Fact("Still held", render.Count(len(held), "dropped figure")+" of "+name)
 	if !old.LaterRelease {
 		p.More("That is no cause to withdraw any, since " + render.NotLater(diff.ID, old) + ".")

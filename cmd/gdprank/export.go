@@ -32,7 +32,7 @@ func (c *exportCommand) Run(ctx context.Context, node *client.Client) error {
 	if onlyHeader := bytes.Count(csv, []byte("\n")) == 1; onlyHeader {
 		defer render.Remarks(func(p *render.Page) {
 			view := client.View{Year: c.Year, Filter: c.Filter()}
-			p.Say("", "%s", noFigures(view))
+			p.Say("%s", noFigures(view))
 			whyEmpty(ctx, p, node, view)
 		})
 	}

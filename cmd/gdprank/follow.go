@@ -167,7 +167,7 @@ func (f *follower) confirm(number int, r wire.Receipt) error {
 		if r.Superseded > 0 {
 			lost = "; " + render.Number(r.Superseded) + " superseded by " + strings.Join(r.SupersededBy, ", ")
 		}
-		p.Say("", "line %d: %s %s as %s%s", number, verb, render.Count(r.Accepted, "figure"), r.ID, lost)
+		p.Say("line %d: %s %s as %s%s", number, verb, render.Count(r.Accepted, "figure"), r.ID, lost)
 		render.Corrections(p, r)
 	})
 }

@@ -18,17 +18,15 @@ func (*keygenCommand) Help() string {
   export GDPRANK_TOKEN=$(gdprank keygen)`
 }
 
-func (c *keygenCommand) Run() error {
+func (c *keygenCommand) Run() (err error) {
+	out := os.Stdout
+	if c.Out != "" {
+		if out, err = os.OpenFile(c.Out, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600); err != nil {
+			return err
+		}
+	}
 	secret := make([]byte, 32)
 	_, _ = rand.Read(secret) // never fails
-	if c.Out == "" {
-		_, err := fmt.Printf("%x\n", secret)
-		return err
-	}
-	file, err := os.OpenFile(c.Out, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = fmt.Fprintf(file, "%x\n", secret)
-	return errors.Join(err, file.Close())
+	_, err = fmt.Fprintf(out, "%x\n", secret)
+	return errors.Join(err, out.Close())
 }

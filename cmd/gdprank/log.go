@@ -56,14 +56,14 @@ func (c *logCommand) Run(ctx context.Context, node *client.Client) error {
 		switch {
 		case c.IDs:
 			for _, in := range log.Ingestions {
-				p.Say("", "%s", in.ID)
+				p.Say("%s", in.ID)
 			}
 		case len(log.Ingestions) > 0:
 			render.Log(p, log)
 		case filter != client.LogFilter{}:
-			p.Say("", "No ingestions match.")
+			p.Say("No ingestions match.")
 		default:
-			p.Say("", "No ingestions yet.")
+			p.Say("No ingestions yet.")
 		}
 	}
 	return render.AnswerTable(c.FormatFlags, log, draw, render.LogSheet)

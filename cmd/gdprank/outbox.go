@@ -72,11 +72,11 @@ func (c *outboxCommand) drop(outbox client.Outbox) error {
 	}
 	return c.Answer(map[string]any{"dropped": dropped}, func(p *render.Page) {
 		for _, e := range dropped {
-			p.Say("", "Dropped %s.", sendName(e))
+			p.Say("Dropped %s.", sendName(e))
 			wasWrite := !e.Undoes() || !e.Deadline.IsZero() // a write that misses its deadline becomes a retraction
 			if e.Tried() && wasWrite {
 				meant := NodeFlags{Node: e.Nodes, TokenFile: c.TokenFile, CAFile: c.CAFile}
-				p.Say(render.Yellow, "A node may have stored it. To be sure that it never counts: %s", meant.Command("retract", e.ID, "--force"))
+				p.Caution("A node may have stored it. To be sure that it never counts: %s", meant.Command("retract", e.ID, "--force"))
 			}
 		}
 	})
@@ -157,16 +157,16 @@ func (c *outboxCommand) draw(p *render.Page, f client.Flushed, reasons []string)
 	case f.Receipt != nil:
 		render.Receipt(p, render.SendLabel(f.Entry), *f.Receipt, c.Command)
 	case f.Left:
-		p.Say(render.Yellow, "Left %s: %s", name, reasons[0])
+		p.Caution("Left %s: %s", name, reasons[0])
 		for _, reason := range reasons[1:] {
-			p.Say("", "  %s", reason)
+			p.Say("  %s", reason)
 		}
 	case f.Err != nil:
-		p.Say("", "Finished %s: %s", name, strings.Join(reasons, "; "))
+		p.Say("Finished %s: %s", name, strings.Join(reasons, "; "))
 	case !f.Entry.Retract:
-		p.Say(render.Green, "Finished %s.", name)
+		p.Done("Finished %s.", name)
 	default:
-		p.Say(render.Green, "Retracted %s.", f.Entry.ID)
+		p.Done("Retracted %s.", f.Entry.ID)
 	}
 	if f.Retraction != nil {
 		render.Undone(p, f.Retraction.Undone)

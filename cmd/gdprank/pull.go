@@ -31,8 +31,8 @@ type pullCommand struct {
 
 // A series is one board as one publisher gives it.
 type series struct {
-	publisher, board string
-	address          string // which may hold a password
+	render.Pull        // of which only the publisher and the board are set before a pull
+	address     string // which may hold a password
 }
 
 func (*pullCommand) Help() string {
@@ -68,7 +68,7 @@ func (c *pullCommand) listSeries(origin string) error {
 		for _, name := range c.Publishers {
 			publisher := fetch.Publishers[name]
 			if code := publisher.Code(b); code != "" {
-				c.series, published = append(c.series, series{name, b.ID, publisher.Address(origin, code)}), true
+				c.series, published = append(c.series, series{render.Pull{Publisher: name, Board: b.ID}, publisher.Address(origin, code)}), true
 			}
 		}
 		return published
@@ -117,18 +117,18 @@ func (c *pullCommand) Run(ctx context.Context) error {
 func (c *pullCommand) pullAll(ctx context.Context, writer *client.Client) error {
 	failed := 0
 	for _, s := range c.series {
-		pull, err := c.pull(ctx, writer, s)
+		err := c.pull(ctx, writer, &s)
 		if err != nil && ctx.Err() != nil {
 			return ctx.Err()
 		}
 		if err != nil {
 			failed++
-			m := render.Explain(err)
-			pull.Outcome, pull.Error = "failed", m.Error()
-			m.About(pull.Label() + ": failed").Print()
+			m := render.ExplainOn(s.Board, err)
+			s.Outcome, s.Error = "failed", m.Error()
+			m.About(s.Label() + ": failed").Print()
 		}
 		if err == nil || c.JSON {
-			if err := c.Answer(pull, pull.Draw); err != nil {
+			if err := c.Answer(s.Pull, s.Draw); err != nil {
 				return err
 			}
 		}
@@ -139,31 +139,29 @@ func (c *pullCommand) pullAll(ctx context.Context, writer *client.Client) error 
 	return nil
 }
 
-func (c *pullCommand) pull(ctx context.Context, writer *client.Client, s series) (render.Pull, error) {
-	pull := render.Pull{Publisher: s.publisher, Board: s.board}
-	body, err := download(ctx, pull.Label(), fetch.Publishers[s.publisher], s.address)
+// pull downloads a series and sends it. Unless that fails, it sets the outcome.
+func (c *pullCommand) pull(ctx context.Context, writer *client.Client, s *series) error {
+	body, err := download(ctx, s.Label(), fetch.Publishers[s.Publisher], s.address)
 	if err != nil {
-		return pull, err
+		return err
 	}
-	w := client.Write{Label: pull.Label(), Body: compress(body), Options: c.Options()}
-	w.Board, w.Note = s.board, "pull "+s.publisher
-	finish := showProgress(&w)
+	w := client.Write{Label: s.Label(), Body: compress(body), Options: c.Options()}
+	w.Board, w.Note = s.Board, "pull "+s.Publisher
+	defer showProgress(&w)()
 	receipt, err := writer.Send(ctx, w)
-	finish()
-	problem := render.Refusal(err)
-	switch {
+	switch problem := render.Refusal(err); {
 	case err == nil && receipt.Unchanged:
-		pull.Outcome, pull.Receipt = "unchanged", &receipt
+		s.Outcome, s.Receipt = "unchanged", &receipt
 	case err == nil:
-		pull.Outcome, pull.Receipt = "new", &receipt
+		s.Outcome, s.Receipt = "new", &receipt
 	case problem != nil && problem.RetractedAs != "":
-		pull.Outcome, pull.RetractedAs = "retracted", problem.RetractedAs
+		s.Outcome, s.RetractedAs = "retracted", problem.RetractedAs
 	case problem != nil && len(problem.Needs) > 0: // the refusal advises flags that only import has
 		u, _ := fetch.ParseURL(s.address)
 		u.User = nil
-		return pull, render.ExplainOn(s.board, err).Add("To pass a flag, use: %s", c.Command("import", u.String(), "--board", s.board))
+		return render.ExplainOn(s.Board, err).Add("To pass a flag, use: %s", c.Command("import", u.String(), "--board", s.Board))
 	default:
-		return pull, render.ExplainOn(s.board, err)
+		return err
 	}
-	return pull, nil
+	return nil
 }

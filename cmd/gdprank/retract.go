@@ -92,13 +92,13 @@ func (c *retractCommand) Run(ctx context.Context, sender *client.Client) (err er
 	return c.Answer(retraction, func(p *render.Page) {
 		switch {
 		case held.Retracted:
-			p.Say("", "%s was already retracted.", c.ID)
+			p.Say("%s was already retracted.", c.ID)
 		case !retraction.Seen && c.Force:
-			p.Say(render.Yellow, "Retracted %s, which the node has not seen: nothing sent under it will ever count.", c.ID)
+			p.Caution("Retracted %s, which the node has not seen: nothing sent under it will ever count.", c.ID)
 		case held.Accepted > 0:
-			p.Say(render.Green, "Retracted %s, which held %s.", c.ID, render.Count(held.Accepted, "figure"))
+			p.Done("Retracted %s, which held %s.", c.ID, render.Count(held.Accepted, "figure"))
 		default:
-			p.Say(render.Green, "Retracted %s.", c.ID)
+			p.Done("Retracted %s.", c.ID)
 		}
 		render.Undone(p, retraction.Undone)
 	})
@@ -133,7 +133,7 @@ func (c *retractCommand) retractInput(ctx context.Context, sender *client.Client
 		return c.ExplainSend(c.Board, err).Add("Confirmed so far: %d of %d. It is safe to repeat them all.", len(replies), len(ids))
 	}
 	err = c.Answer(map[string]any{"retractions": replies}, func(p *render.Page) {
-		p.Say(render.Green, "Retracted %s.", render.Count(len(replies), "ingestion"))
+		p.Done("Retracted %s.", render.Count(len(replies), "ingestion"))
 		render.Retractions(p, replies)
 	})
 	if err == nil && !c.Force && slices.ContainsFunc(replies, func(r wire.Retraction) bool { return !r.Seen }) {
@@ -154,7 +154,7 @@ func (c *retractCommand) withdrawOne(ctx context.Context, sender *client.Client,
 		if !w.Seen {
 			text += ", which the node has not seen"
 		}
-		p.Say(render.Green, "%s.", text)
+		p.Done("%s.", text)
 		var unit render.Unit
 		if board != "" {
 			unit = render.UnitOf(board)
@@ -199,10 +199,10 @@ func (c *retractCommand) withdrawDropped(ctx context.Context, sender *client.Cli
 		if undoneBefore > 0 {
 			text += "; " + render.Number(undoneBefore) + " had been undone before"
 		}
-		p.Say(render.Green, "%s.", text)
+		p.Done("%s.", text)
 		render.Withdrawals(p, withdrawn)
 		if uncovered != "" {
-			p.Say(render.Yellow, "Left %s. --force withdraws those too.", uncovered)
+			p.Caution("Left %s. --force withdraws those too.", uncovered)
 		}
 	})
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"gdprank/cmd/gdprank/internal/render"
 	"gdprank/node"
@@ -34,50 +33,27 @@ func (c *salvageCommand) Run(ctx context.Context) error {
 	} else if err != nil {
 		return err
 	}
+	found.Gaps = append([]store.Gap{}, found.Gaps...) // so that JSON has a list, and not null
 	s := salvageSummary{
 		Data: c.Data, Into: c.Into, Name: found.Name, Cluster: found.Cluster, Peers: append([]string{}, found.Peers...),
-		Digest: fmt.Sprintf("%x", found.Held.Digest()), Recovered: found.Recovered, Renumbered: found.Renumbered,
-		Unconfirmed: found.Unconfirmed, Uncommitted: found.Uncommitted,
-		Lost: found.Lost, Exact: found.Exact, Gaps: []salvageGap{}, Unreadable: found.Unreadable,
+		Digest: fmt.Sprintf("%x", found.Held.Digest()), Salvaged: found.Salvaged,
 	}
-	for _, gap := range found.Gaps {
-		s.Gaps = append(s.Gaps, salvageGap{gap.Origin.String(), gap.First, gap.Last, gap.After, gap.Before})
-	}
-	return c.Answer(s, s.draw)
+	return c.Answer(s, func(p *render.Page) {
+		p.Done("Recovered %s into %s. %s was not changed.", render.Count(s.Recovered, "record"), s.Into, s.Data)
+		s.sayLoss(p)
+		s.sayHowToStart(p)
+	})
 }
 
 // A salvageSummary is what was recovered from a damaged directory.
 type salvageSummary struct {
-	Data        string       `json:"data"`
-	Into        string       `json:"into"`
-	Name        string       `json:"name"`
-	Cluster     string       `json:"cluster"`
-	Peers       []string     `json:"peers"`
-	Digest      string       `json:"digest"`
-	Recovered   uint64       `json:"recovered"`
-	Renumbered  uint64       `json:"renumbered"`
-	Unconfirmed uint64       `json:"unconfirmed"`
-	Uncommitted uint64       `json:"uncommitted"`
-	Lost        uint64       `json:"lost"`
-	Exact       bool         `json:"exact"`
-	Gaps        []salvageGap `json:"gaps"`
-	Unreadable  int64        `json:"unreadable_bytes"`
-}
-
-// A salvageGap is a run of one origin's records that is lost.
-type salvageGap struct {
-	Origin string    `json:"origin"`
-	First  uint64    `json:"first"`
-	Last   uint64    `json:"last"`
-	After  time.Time `json:"after,omitzero"`
-	Before time.Time `json:"before,omitzero"`
-}
-
-// draw says what was recovered and lost, and how to start the node.
-func (s salvageSummary) draw(p *render.Page) {
-	p.Say(render.Green, "Recovered %s into %s. %s was not changed.", render.Count(s.Recovered, "record"), s.Into, s.Data)
-	s.sayLoss(p)
-	s.sayHowToStart(p)
+	Data    string   `json:"data"`
+	Into    string   `json:"into"`
+	Name    string   `json:"name"`
+	Cluster string   `json:"cluster"`
+	Peers   []string `json:"peers"`
+	Digest  string   `json:"digest"`
+	store.Salvaged
 }
 
 // gapsShown keeps the report on one screen.
@@ -85,27 +61,27 @@ const gapsShown = 10
 
 func (s salvageSummary) sayLoss(p *render.Page) {
 	if s.Unreadable > 0 {
-		p.Say(render.Yellow, "The disk could not read %s.", render.Count(s.Unreadable, "byte"))
+		p.Caution("The disk could not read %s.", render.Count(s.Unreadable, "byte"))
 	}
 	if s.Uncommitted > 0 {
-		p.Say("", "Left out %s whose commit had failed.", render.Count(s.Uncommitted, "record"))
+		p.Say("Left out %s whose commit had failed.", render.Count(s.Uncommitted, "record"))
 	}
 	if s.Unconfirmed > 0 {
-		p.Say(render.Yellow, "Kept %s from the last commit, or from one that failed: see gdprank log.", render.Count(s.Unconfirmed, "record"))
+		p.Caution("Kept %s from the last commit, or from one that failed: see gdprank log.", render.Count(s.Unconfirmed, "record"))
 	}
 	switch {
 	case s.Lost == 0 && s.Exact:
-		p.Say(render.Green, "Nothing was lost.")
+		p.Done("Nothing was lost.")
 		return
 	case s.Lost == 0:
-		p.Say(render.Yellow, "No record is known to be lost, but the file no longer lists all that it held.")
+		p.Caution("No record is known to be lost, but the file no longer lists all that it held.")
 		return
 	}
 	lost := render.Count(s.Lost, "record")
 	if !s.Exact {
 		lost = "at least " + lost
 	}
-	p.Say(render.Red, "Lost %s.", lost)
+	p.Paint(render.Red, "Lost %s.", lost)
 	for _, gap := range s.Gaps[:min(len(s.Gaps), gapsShown)] {
 		text := render.Count(gap.Last-gap.First+1, "record") + " of origin " + gap.Origin
 		if !gap.After.IsZero() {
@@ -114,26 +90,26 @@ func (s salvageSummary) sayLoss(p *render.Page) {
 		if !gap.Before.IsZero() {
 			text += ", before " + render.LocalTime(gap.Before)
 		}
-		p.Say("", "  %s", text)
+		p.Say("  %s", text)
 	}
 	if len(s.Gaps) > gapsShown {
-		p.Say("", "  and %s, which --json lists", render.Count(len(s.Gaps)-gapsShown, "more gap"))
+		p.Say("  and %s, which --json lists", render.Count(len(s.Gaps)-gapsShown, "more gap"))
 	}
-	p.Say(render.Yellow, "A lost record may be a retraction. The figures that it undid then count again, until you retract them again.")
+	p.Caution("A lost record may be a retraction. The figures that it undid then count again, until you retract them again.")
 }
 
 func (s salvageSummary) sayHowToStart(p *render.Page) {
 	args := []string{"--data", s.Into}
 	if s.Cluster == "" {
-		p.Say(render.Yellow, "The node's name and cluster could not be read: give --name and --cluster again.")
+		p.Caution("The node's name and cluster could not be read: give --name and --cluster again.")
 	} else {
 		args = append(args, "--name", s.Name, "--cluster", s.Cluster)
 	}
 	for _, peer := range s.Peers[:min(len(s.Peers), 3)] {
 		args = append(args, "--seed", peer)
 	}
-	p.Say("", "Start it with: gdprank serve %s", render.Shell(args...))
+	p.Say("Start it with: gdprank serve %s", render.Shell(args...))
 	if len(s.Peers) > 0 {
-		p.Say("", "It then gets back every lost record that a peer holds.")
+		p.Say("It then gets back every lost record that a peer holds.")
 	}
 }

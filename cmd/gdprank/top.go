@@ -134,9 +134,9 @@ func (c *topCommand) draw(p *render.Page, ranking wire.Ranking) {
 	case ranking.Countries > 0:
 		render.Ranking(p, ranking, c.Detailed(p) || c.Since != "")
 	case ranking.Stale != nil:
-		p.Say("", "No figure here is recent enough to be ranked.")
+		p.Say("No figure here is recent enough to be ranked.")
 	default:
-		p.Say("", "%s", noFigures(c.view()))
+		p.Say("%s", noFigures(c.view()))
 	}
 }
 
@@ -157,7 +157,7 @@ func (c *topCommand) rowsShown(ranking wire.Ranking) string {
 	render.Ranking(p, ranking, true)
 	for _, row := range ranking.Ranking {
 		if c.JSON { // which has every digit
-			p.Say("", "%v", row.Value)
+			p.Say("%v", row.Value)
 		}
 	}
 	return strings.Join(p.Lines, "\n")
@@ -199,7 +199,7 @@ func (c *topCommand) watch(ctx context.Context) error {
 		}
 		return c.Answer(ranking, func(p *render.Page) {
 			c.draw(p, ranking)
-			p.Say("", "")
+			p.Say("")
 		})
 	})
 	if errors.Is(err, context.Canceled) { // Ctrl-C is the way to stop
@@ -211,11 +211,11 @@ func (c *topCommand) watch(ctx context.Context) error {
 // redraw shows as many rows as fit above the remarks and the state.
 func (c *topCommand) redraw(ranking wire.Ranking, colour, state string) error {
 	p, below := render.NewPage(), render.NewPage()
-	below.Say("", "")
+	below.Say("")
 	if ranking.Countries > 0 {
 		c.remark(below, ranking)
 	}
-	below.Say(colour, "%s", state)
+	below.Paint(colour, "%s", state)
 	c.draw(p, ranking)
 	if p.Height > 0 {
 		const leastLines = 3 // a title, a header and a row

@@ -41,10 +41,10 @@ func (c *verifyCommand) Run(ctx context.Context) error {
 		return err
 	}
 	return c.Answer(s, func(p *render.Page) {
-		p.Say(render.Green, "%s is sound: %s, %s, %s, digest %s", s.Data, render.Count(s.Ingestions, "ingestion"),
+		p.Done("%s is sound: %s, %s, %s, digest %s", s.Data, render.Count(s.Ingestions, "ingestion"),
 			render.Count(s.Observations, "observation"), render.Count(s.Retractions, "retraction"), s.Digest)
 		if s.Unapplied > 0 {
-			p.Say(render.Yellow, "It also holds %s that only a newer release can read.", render.Count(s.Unapplied, "record"))
+			p.Caution("It also holds %s that only a newer release can read.", render.Count(s.Unapplied, "record"))
 		}
 	})
 }

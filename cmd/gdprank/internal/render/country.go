@@ -14,33 +14,31 @@ import (
 
 // Country adds a country's years. Detailed adds how many were ranked, the change from the row before, and the publisher.
 func Country(p *Page, c wire.Country, detailed bool) {
-	p.Say(Bold, "%s", countryTitle(c))
+	p.Paint(Bold, "%s", countryTitle(c))
 	if len(c.Years) == 0 {
-		p.Say("", "No figures.")
+		p.Say("No figures.")
 		return
 	}
 	unit := unitIn(c.Board, c.Title, c.Unit)
 	marked := slices.ContainsFunc(c.Years, func(row wire.Row) bool { return row.Spliced })
 	t := NewTable("YEAR", "RANK ", "OF ", unit.Header+" ", "CHANGE ", "SHARE ", "MEMBERS ", "SOURCE", "AS OF", "NOTE")
+	hasShares := false
 	for i, row := range c.Years {
-		var of, change, share, from string
-		if detailed {
-			of, from = textIf(row.Of > 0, strconv.Itoa(row.Of)), publisher(row.Figure)
-			share = textIf(row.Share != 0, fmt.Sprintf("%.2f%%", 100*row.Share))
-		}
-		if row.Mixed {
-			from = "several"
-		}
+		var change, share string
 		if detailed && i > 0 && follows(row, c.Years[i-1]) {
 			change = unit.Change(c.Years[i-1].Value, row.Value) + mark(row.Spliced, splice, marked)
 		}
-		t.Add(textIf(row.Hidden, Faint), row.Value, Year(row.Figure), textIf(row.Rank > 0, strconv.Itoa(row.Rank)), of,
-			valueIn(unit, row.Value, row.Unit), change, share, textIf(c.Members > 0, fmt.Sprintf("%d of %d", row.Members, c.Members)),
-			from, Date(row.AsOf), textIf(row.Hidden, "not in the ranking"))
+		if detailed && row.Share != 0 {
+			share, hasShares = fmt.Sprintf("%.2f%%", 100*row.Share), true
+		}
+		t.Add(textIf(row.Hidden, Faint), row.Value, Year(row.Figure), textIf(row.Rank > 0, strconv.Itoa(row.Rank)),
+			textIf(detailed && row.Of > 0, strconv.Itoa(row.Of)), valueIn(unit, row.Value, row.Unit), change, share,
+			textIf(c.Members > 0, fmt.Sprintf("%d of %d", row.Members, c.Members)), textIf(detailed || row.Mixed, publishers(row)),
+			Date(row.AsOf), textIf(row.Hidden, "not in the ranking"))
 	}
 	p.Table(t)
-	if detailed && slices.ContainsFunc(c.Years, func(row wire.Row) bool { return row.Share != 0 }) {
-		p.Say(Faint, "A share is of the countries ranked in that year, not of the world.")
+	if hasShares {
+		p.Paint(Faint, "A share is of the countries ranked in that year, not of the world.")
 	}
 }
 
@@ -56,25 +54,21 @@ func countryTitle(c wire.Country) string {
 
 // Standings says where each country stands in the default ranking, or why it is not in it.
 func Standings(p *Page, countries []wire.Country) {
-	heading := "Now"
 	for _, c := range countries {
 		if c.Members > 0 {
-			p.Fact(heading, fmt.Sprintf("%s is the sum of its %d members of %s, whatever the year", c.Name, c.Members, c.MembersAsOf))
-			heading = ""
+			p.Fact("Now", fmt.Sprintf("%s is the sum of its %d members of %s, whatever the year", c.Name, c.Members, c.MembersAsOf))
 		} else if now := c.Current; now != nil {
-			p.Fact(heading, fmt.Sprintf("%s ranks %d of %d", c.Name, now.Rank, now.Of), textIf(now.Year != nil, "by its figure for "+Year(now.Figure)))
-			heading = ""
-		} else if last := lastActualYear(c); last != nil {
-			p.Fact(heading, fmt.Sprintf("%s is not ranked, since its last actual figure is for %d", c.Name, *last))
-			heading = ""
+			p.Fact("Now", fmt.Sprintf("%s ranks %d of %d", c.Name, now.Rank, now.Of), textIf(now.Year != nil, "by its figure for "+Year(now.Figure)))
+		} else if last := lastActualYear(c); last != "" {
+			p.Fact("Now", c.Name+" is not ranked, since its last actual figure is for "+last)
 		}
 	}
 }
 
-func lastActualYear(c wire.Country) (last *int) {
+func lastActualYear(c wire.Country) (last string) {
 	for _, row := range c.Years {
 		if row.Year != nil && !row.Projected {
-			last = row.Year
+			last = Year(row.Figure)
 		}
 	}
 	return last
@@ -82,68 +76,64 @@ func lastActualYear(c wire.Country) (last *int) {
 
 // Splices warns of the years in which a country's publisher changes.
 func Splices(p *Page, countries []wire.Country) {
-	heading := "Spliced " + splice
+	warned := false
 	for _, c := range countries {
 		var changes []string
 		for _, row := range c.Years {
 			if row.Spliced {
-				to := cmp.Or(publisher(row.Figure), "an unnamed one")
-				if row.Mixed {
-					to = "several"
-				}
-				changes = append(changes, fmt.Sprintf("to %s in %s", to, cmp.Or(YearIfAny(row.Year), "the yearless figure")))
+				changes = append(changes, "to "+cmp.Or(publishers(row), "an unnamed one")+" in "+cmp.Or(YearIfAny(row.Year), "the yearless figure"))
 			}
 		}
-		if len(changes) > 0 {
-			p.Warning(heading, fmt.Sprintf("%s: the publisher changes %s", c.Name, List(changes, listed)))
-			heading = ""
+		if changes != nil {
+			p.Warning("Spliced "+splice, "%s: the publisher changes %s", c.Name, List(changes, listed))
+			warned = true
 		}
 	}
-	if heading == "" {
+	if warned {
 		p.More("A step there may be only a difference between publishers. --source or --ingestion shows one alone.")
 	}
 }
 
+// publishers is [publisher] for a row that may be a group's sum.
+func publishers(row wire.Row) string {
+	return cmp.Or(textIf(row.Mixed, "several"), publisher(row.Figure))
+}
+
 // Revisions adds every figure ever sent for one year of a country.
 func Revisions(p *Page, c wire.Country, year string) {
-	p.Say(Bold, "%s, year %s", countryTitle(c), year)
+	p.Paint(Bold, "%s, year %s", countryTitle(c), year)
 	if len(c.Revisions) == 0 {
-		p.Say("", "No figures.")
+		p.Say("No figures.")
 		return
 	}
 	unit := UnitOf(c.Board)
 	t := NewTable("STATE", unit.Header+" ", "AS OF", "ACCEPTED", "INGESTION", "SOURCE")
 	for i, r := range c.Revisions {
-		state := stateOf(i, r)
-		var colour string
-		if r.Retracted {
-			colour = Faint
-		} else if state == "stands" {
-			colour = Green
-		}
+		state, colour := stateOf(i, r)
 		t.Add(colour, 0, state+textIf(r.Projected, ", projected"), unit.Exact(r.Value), Date(r.AsOf), LocalTime(r.Stamp),
 			r.Ingestion, Source(r.Figure))
 	}
 	p.Table(t)
 }
 
-func stateOf(place int, r wire.Revision) string {
+func stateOf(place int, r wire.Revision) (state, colour string) {
 	switch {
 	case r.Withdrawn:
-		return "withdrawn"
+		return "withdrawn", Faint
 	case r.Retracted:
-		return "retracted"
+		return "retracted", Faint
 	case place == 0:
-		return "stands"
+		return "stands", Green
 	}
-	return "superseded"
+	return "superseded", ""
 }
 
 // RevisionsSheet is [Revisions] as CSV.
 func RevisionsSheet(s *Sheet, c wire.Country) {
 	s.Add("country", "name", "year", "value", "state", "projected", "source", "publisher", "as_of", "accepted", "ingestion", "board")
 	for i, r := range c.Revisions {
-		s.Add(r.Country, r.Name, r.Year, r.Value, stateOf(i, r), r.Projected, r.Source, r.Publisher, r.AsOf, r.Stamp, r.Ingestion, c.Board)
+		state, _ := stateOf(i, r)
+		s.Add(r.Country, r.Name, r.Year, r.Value, state, r.Projected, r.Source, r.Publisher, r.AsOf, r.Stamp, r.Ingestion, c.Board)
 	}
 }
 
@@ -195,7 +185,7 @@ func passes(a, b wire.Country) (found []Pass) {
 			behind = []wire.Row{own, other}
 		case own.Value > other.Value && behind != nil:
 			sameMembers := own.Members == behind[0].Members && other.Members == behind[1].Members
-			if sameMembers && onePublisher(own, other, behind[0], behind[1]) {
+			if sameMembers && onePublisher(own, other) && onePublisher(own, behind[0]) && onePublisher(own, behind[1]) {
 				found = append(found, Pass{*own.Year, a.Country, b.Country, own.Projected || other.Projected, a.Name + " passes " + b.Name})
 			}
 			behind = nil
@@ -204,18 +194,11 @@ func passes(a, b wire.Country) (found []Pass) {
 	return found
 }
 
-// onePublisher reports whether figures are known to be one publisher's, in one unit. Those with no source must be of
-// one ingestion.
-func onePublisher(first wire.Row, others ...wire.Row) bool {
-	return !slices.ContainsFunc(others, func(row wire.Row) bool {
-		if first.Mixed || row.Mixed || first.Unit != row.Unit {
-			return true
-		}
-		if first.Source == nil || row.Source == nil {
-			return first.Source != row.Source || first.Ingestion != row.Ingestion
-		}
-		return *cmp.Or(row.Publisher, row.Source) != *cmp.Or(first.Publisher, first.Source)
-	})
+// onePublisher reports whether two figures are known to be one publisher's, in one unit. Those with no source must be
+// of one ingestion.
+func onePublisher(a, b wire.Row) bool {
+	from := Text(cmp.Or(a.Publisher, a.Source))
+	return !a.Mixed && !b.Mixed && a.Unit == b.Unit && from == Text(cmp.Or(b.Publisher, b.Source)) && (from != "" || a.Ingestion == b.Ingestion)
 }
 
 // yearless is the key of a figure with no year, which sorts after every year.
@@ -237,7 +220,7 @@ func byYear(c wire.Country) map[int]wire.Row {
 // SideBySide adds a row for each year, and a column for each country.
 func SideBySide(p *Page, c Comparison) {
 	first := c.Countries[0]
-	p.Say(Bold, "%s", title(first.Title, first.Unit))
+	p.Paint(Bold, "%s", title(first.Title, first.Unit))
 	header, unit := []string{"YEAR"}, UnitOf(first.Board)
 	var columns []map[int]wire.Row
 	var years []int
@@ -250,7 +233,7 @@ func SideBySide(p *Page, c Comparison) {
 		}
 	}
 	if len(years) == 0 {
-		p.Say("", "No figures.")
+		p.Say("No figures.")
 		return
 	}
 	slices.Sort(years)
@@ -269,10 +252,10 @@ func SideBySide(p *Page, c Comparison) {
 	}
 	p.Table(t)
 	if forecasts {
-		p.Say(Faint, "%s forecast", forecast)
+		p.Paint(Faint, "%s forecast", forecast)
 	}
 	if partial {
-		p.Say(Faint, "In brackets: how many of a group's members have a figure, if not all.")
+		p.Paint(Faint, "In brackets: how many of a group's members have a figure, if not all.")
 	}
 }
 

@@ -70,7 +70,7 @@ func Uncovered(id string, changes []wire.Difference) string {
 
 // Diff adds the names of the two sides of a diff, its counts, its moves, and the changes that it lists.
 func Diff(p *Page, d wire.Diff, oldName, newName string) {
-	p.Say(Bold, "%s%s", d.Board, textIf(d.Year != nil, " in "+YearIfAny(d.Year)))
+	p.Paint(Bold, "%s%s", d.Board, textIf(d.Year != nil, " in "+YearIfAny(d.Year)))
 	p.Fact("Old", oldName)
 	p.Fact("New", newName)
 	p.Fact("Figures", Number(d.Revised)+" revised", Number(d.Added)+" added", Number(d.Dropped)+" dropped",
@@ -92,7 +92,7 @@ func differences(p *Page, heading string, unit Unit, changes []wire.Difference, 
 	}
 	t := NewTable("COUNTRY", "YEAR", "FROM ", "TO ", "CHANGE ", "SINCE THEN")
 	for _, d := range changes {
-		var from, to, change, undone string
+		var from, to, change string
 		switch KindOf(d) {
 		case added:
 			to = unit.Short(*d.To)
@@ -102,17 +102,10 @@ func differences(p *Page, heading string, unit Unit, changes []wire.Difference, 
 			from, to = unit.Apart(*d.From, *d.To)
 			change = unit.Change(*d.From, *d.To)
 		}
-		switch {
-		case d.FromUndone && d.ToUndone:
-			undone = "both undone"
-		case d.FromUndone:
-			undone = "old one undone"
-		case d.ToUndone:
-			undone = "new one undone"
-		}
+		undone := joinNonEmpty(textIf(d.FromUndone, "old one undone"), textIf(d.ToUndone, "new one undone"))
 		t.Add("", 0, d.Name, YearIfAny(d.Year), from, to, change, undone)
 	}
-	p.Say("", "")
+	p.Say("")
 	p.Fact(heading, Count(total, "figure")+textIf(total > len(changes), "; the largest")+":")
 	p.Inset(t)
 }

@@ -60,7 +60,7 @@ func BoardsSheet(s *Sheet, boards wire.Boards) {
 // Sources lists a board's sources in full, since --source needs the exact text.
 func Sources(p *Page, sources wire.Sources) {
 	if len(sources.Sources) == 0 {
-		p.Say("", "No figure of %s states a source.", sources.Board)
+		p.Say("No figure of %s states a source.", sources.Board)
 		return
 	}
 	t := NewTable("PUBLISHER", "LATEST RELEASE", "SOURCE")
@@ -107,7 +107,7 @@ func GroupsSheet(s *Sheet, groups wire.Groups) {
 // Outbox lists the sends that wait.
 func Outbox(p *Page, outbox client.Outbox, entries []client.Entry) {
 	if len(entries) == 0 {
-		p.Say("", "The outbox is empty.")
+		p.Say("The outbox is empty.")
 		return
 	}
 	t := NewTable("ID", "CREATED", "SEND", "OPTIONS", "STATE", "DEADLINE", "CLUSTER", "NODES")
@@ -147,18 +147,18 @@ func SendLabel(e client.Entry) string {
 
 // Status lists the members, and says whether they agree.
 func Status(p *Page, s wire.Status) {
-	p.Say(Bold, "Node %s of the cluster %s, version %s", s.Name, s.Cluster, s.Version)
-	p.Say("", "%s, %s, %s%s; digest %.12s", Count(s.Ingestions, "ingestion"), Count(s.Observations, "observation"),
+	p.Paint(Bold, "Node %s of the cluster %s, version %s", s.Name, s.Cluster, s.Version)
+	p.Say("%s, %s, %s%s; digest %.12s", Count(s.Ingestions, "ingestion"), Count(s.Observations, "observation"),
 		Count(s.Retractions, "retraction"), textIf(s.Withdrawals > 0, ", "+Count(s.Withdrawals, "withdrawal")), s.Digest)
-	p.Say("", "")
+	p.Say("")
 	if s.Mirror == nil {
 		members(p, s)
 	} else {
-		p.Say("", "It is a mirror of %s%s.", strings.Join(s.Mirror.Upstreams, ", "),
+		p.Say("It is a mirror of %s%s.", strings.Join(s.Mirror.Upstreams, ", "),
 			textIf(len(s.Mirror.Boards) > 0, ", and holds only "+strings.Join(s.Mirror.Boards, ", ")))
 	}
 	for _, warning := range s.Warnings {
-		p.Say(Yellow, "Warning: %s", warning)
+		p.Caution("Warning: %s", warning)
 	}
 }
 
@@ -200,20 +200,20 @@ func members(p *Page, s wire.Status) {
 		t.Add(colour, 0, m.Name, m.Address, m.State, records, clock, m.Version)
 	}
 	p.Table(t)
-	p.Say("", "")
+	p.Say("")
 	switch {
 	case len(lags) > 0:
-		p.Say(Yellow, "The members differ: %s.", strings.Join(lags, "; "))
-		p.Say("", "While writes go on, a few records are always on their way.")
+		p.Caution("The members differ: %s.", strings.Join(lags, "; "))
+		p.Say("While writes go on, a few records are always on their way.")
 	case agreeing > 1 && len(unknown) == 0:
-		p.Say(Green, "All %d live members agree.", agreeing)
+		p.Done("All %d live members agree.", agreeing)
 	case agreeing > 1:
-		p.Say("", "The %d members that answered agree.", agreeing)
+		p.Say("The %d members that answered agree.", agreeing)
 	case len(unknown) == 0:
-		p.Say("", "This node is the only live member.")
+		p.Say("This node is the only live member.")
 	}
 	if len(unknown) > 0 {
-		p.Say(Red, "Not compared: %s.", strings.Join(unknown, "; "))
+		p.Paint(Red, "Not compared: %s.", strings.Join(unknown, "; "))
 	}
 }
 
@@ -230,6 +230,6 @@ func Retractions(p *Page, replies []wire.Retraction) {
 		p.Fact("Copies", List(twins, listed), "undone too")
 	}
 	if unseen != nil {
-		p.Warning("Not seen", List(unseen, listed)+": the node has no such ingestion, and nothing sent under these ids will ever count")
+		p.Warning("Not seen", "%s: the node has no such ingestion, and nothing sent under these ids will ever count", List(unseen, listed))
 	}
 }

@@ -77,15 +77,26 @@ func Escape(text string) string {
 type Page struct {
 	Terminal
 	Lines []string
+
+	lastTitle string // of the last fact
 }
 
 // NewPage returns an empty page for standard output.
 func NewPage() *Page { return &Page{Terminal: terminalOf(os.Stdout)} }
 
-// Say adds a line, with users' text escaped.
-func (p *Page) Say(colour, format string, args ...any) {
+// Paint adds a line in a colour, with users' text escaped.
+func (p *Page) Paint(colour, format string, args ...any) {
 	p.Lines = append(p.Lines, p.paint(colour, Escape(fmt.Sprintf(format, args...))))
 }
+
+// Say adds a plain line.
+func (p *Page) Say(format string, args ...any) { p.Paint("", format, args...) }
+
+// Done adds a line that tells of a success.
+func (p *Page) Done(format string, args ...any) { p.Paint(Green, format, args...) }
+
+// Caution adds a line that tells of a doubt.
+func (p *Page) Caution(format string, args ...any) { p.Paint(Yellow, format, args...) }
 
 // Print writes the page to standard output, if it has any lines.
 func (p *Page) Print() error {
@@ -111,7 +122,7 @@ func PrintFile(content []byte) error {
 		return err
 	}
 	for line := range strings.Lines(string(content)) {
-		p.Say("", "%s", strings.TrimRight(line, "\r\n"))
+		p.Say("%s", strings.TrimRight(line, "\r\n"))
 	}
 	return p.Print()
 }
@@ -150,15 +161,23 @@ func NewProgress(label string, size int64) *progressbar.ProgressBar {
 
 const factFormat = "  %-10s  %s"
 
+// titled adds a line under a title, which it does not repeat.
+func (p *Page) titled(colour, title, text string) {
+	p.Paint(colour, factFormat, textIf(title != p.lastTitle, title), text)
+	p.lastTitle = title
+}
+
 // Fact adds a titled line of the parts that are not empty, if there are any.
 func (p *Page) Fact(title string, parts ...string) {
 	if text := joinNonEmpty(parts...); text != "" {
-		p.Say("", factFormat, title, text)
+		p.titled("", title, text)
 	}
 }
 
 // Warning adds a titled line that stands out.
-func (p *Page) Warning(title, text string) { p.Say(Yellow, factFormat, title, text) }
+func (p *Page) Warning(title, format string, args ...any) {
+	p.titled(Yellow, title, fmt.Sprintf(format, args...))
+}
 
 // More adds a line to the last fact.
 func (p *Page) More(text string) { p.Fact("", text) }

@@ -19,15 +19,15 @@ func (pull Pull) Label() string { return pull.Publisher + " " + pull.Board }
 func (pull Pull) Draw(p *Page) {
 	switch r := pull.Receipt; {
 	case r == nil:
-		p.Say(Yellow, "%s: skipped; this release was retracted earlier, as %s", pull.Label(), pull.RetractedAs)
+		p.Caution("%s: skipped; this release was retracted earlier, as %s", pull.Label(), pull.RetractedAs)
 	case r.Unchanged:
-		p.Say("", "%s: unchanged; held as %s", pull.Label(), r.ID)
+		p.Say("%s: unchanged; held as %s", pull.Label(), r.ID)
 	default:
 		figures := Count(r.Accepted, "figure")
 		if r.Read != nil && r.Read.AsOf != nil {
 			figures += " as of " + Date(r.Read.AsOf)
 		}
-		p.Say(Green, "%s: new; stored %s, as %s", pull.Label(), figures, r.ID)
+		p.Done("%s: new; stored %s, as %s", pull.Label(), figures, r.ID)
 		moves(p, r.Moves)
 		Corrections(p, *r)
 	}

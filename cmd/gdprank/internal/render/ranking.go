@@ -20,7 +20,7 @@ const splice = "†"
 // Ranking adds the rows of a ranking. Detailed adds shares and, if the rows have several, publishers.
 func Ranking(p *Page, r wire.Ranking, detailed bool) {
 	if r.Board != gdp.DefaultBoard {
-		p.Say(Bold, "%s", title(r.Title, r.Unit))
+		p.Paint(Bold, "%s", title(r.Title, r.Unit))
 	}
 	p.Table(rankingTable(r, detailed))
 }
@@ -63,7 +63,7 @@ func valueIn(unit Unit, value float64, own string) string {
 // Units warns that a reply's figures are in several units, if they are.
 func Units(p *Page, units []string) {
 	if units != nil {
-		p.Warning("Units", "The figures are in different units, and cannot be compared: "+strings.Join(units, "; "))
+		p.Warning("Units", "The figures are in different units, and cannot be compared: %s", strings.Join(units, "; "))
 	}
 }
 
@@ -76,7 +76,7 @@ func Age(p *Page, r wire.Ranking, now time.Time) {
 		}
 	}
 	if !newest.IsZero() && newest.AddDate(0, 18, 0).Before(now) {
-		p.Warning("Old", fmt.Sprintf("The latest release here is of %s, over 18 months ago. gdprank pull fetches newer ones.", Date(&newest)))
+		p.Warning("Old", "The latest release here is of %s, over 18 months ago. gdprank pull fetches newer ones.", Date(&newest))
 	}
 }
 
@@ -104,12 +104,9 @@ const listed = 3
 
 // Basis says what a ranking rests on, and warns of what could mislead.
 func Basis(p *Page, r wire.Ranking) {
-	var years, sources []string
+	var years []string
 	for _, y := range r.Years {
 		years = append(years, cmp.Or(YearIfAny(y.Year), "no year")+counted(y.Countries, len(r.Years)))
-	}
-	for _, s := range r.Sources {
-		sources = append(sources, sourceName(s)+counted(s.Countries, len(r.Sources)))
 	}
 	var total string
 	if r.Total != nil {
@@ -118,11 +115,11 @@ func Basis(p *Page, r wire.Ranking) {
 	p.Fact("Ranked", Countries(r.Countries), total)
 	p.Fact("Years", List(years, listed))
 	if r.ReferenceYear != nil {
-		p.Fact("Reference", fmt.Sprintf("%d, the latest year that enough countries have a figure for", *r.ReferenceYear))
+		p.Fact("Reference", YearIfAny(r.ReferenceYear), "the latest year that enough countries have a figure for")
 	}
 	Stale(p, r)
-	for i, source := range sources[:min(len(sources), listed)] {
-		p.Fact(textIf(i == 0, "Sources"), source, textIf(i == listed-1 && len(sources) > listed, "and others"))
+	for i, s := range r.Sources[:min(len(r.Sources), listed)] {
+		p.Fact("Sources", sourceName(s)+counted(s.Countries, len(r.Sources)), textIf(i == listed-1 && len(r.Sources) > listed, "and others"))
 	}
 	if r.Mixed {
 		p.Warning("Mixed", "It mixes publishers, whose figures differ. --source ranks one alone.")
@@ -131,15 +128,15 @@ func Basis(p *Page, r wire.Ranking) {
 		}
 	}
 	if r.Sparse {
-		p.Warning("Sparse", fmt.Sprintf("Under half of the countries have a figure for %s.", YearIfAny(r.Year)))
+		p.Warning("Sparse", "Under half of the countries have a figure for %s.", YearIfAny(r.Year))
 	}
 	if len(r.Absent) > 0 {
-		p.Warning("Missing", fmt.Sprintf("No figure for %s: %s", YearIfAny(r.Year), strings.Join(r.Absent, ", ")))
+		p.Warning("Missing", "No figure for %s: %s", YearIfAny(r.Year), strings.Join(r.Absent, ", "))
 	}
 	Units(p, r.Units)
 	overlaps(p, r)
 	if r.MembersAsOf != "" {
-		p.Warning("Members", fmt.Sprintf("%s has its members of %s here, whatever the year.", r.Group, r.MembersAsOf))
+		p.Warning("Members", "%s has its members of %s here, whatever the year.", r.Group, r.MembersAsOf)
 	}
 	if r.Since != nil {
 		movesBasis(p, r)
@@ -149,7 +146,7 @@ func Basis(p *Page, r wire.Ranking) {
 // Stale names the largest countries that a ranking leaves out because their figures are too old, or it cannot place them.
 func Stale(p *Page, r wire.Ranking) {
 	if r.Unplaced != nil {
-		p.Warning("Left out", "No known population or income group: "+List(r.Unplaced, listed))
+		p.Warning("Left out", "No known population or income group: %s", List(r.Unplaced, listed))
 	}
 	if len(r.Stale) == 0 {
 		return
@@ -171,19 +168,19 @@ func overlaps(p *Page, r wire.Ranking) {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(parts)) {
-		p.Warning("Overlap", fmt.Sprintf("The figure for %s also covers %s.", name, List(parts[name], listed)))
+		p.Warning("Overlap", "The figure for %s also covers %s.", name, List(parts[name], listed))
 	}
 }
 
 // movesBasis says whom the moves since a year are counted among, and warns of what could mislead in them.
 func movesBasis(p *Page, r wire.Ranking) {
 	if r.Compared == nil || *r.Compared == 0 {
-		p.Warning("No moves", fmt.Sprintf("No country has both a figure for %d and a later one.", *r.Since))
+		p.Warning("No moves", "No country has both a figure for %d and a later one.", *r.Since)
 		return
 	}
 	p.Fact("Moves", fmt.Sprintf("counted among the %s with a figure for %d and a later one", Countries(*r.Compared), *r.Since))
 	if slices.ContainsFunc(r.Ranking, func(row wire.Row) bool { return row.Previous != nil && row.Previous.Projected }) {
-		p.Warning("Forecast", fmt.Sprintf("Some figures for %d are projections.", *r.Since))
+		p.Warning("Forecast", "Some figures for %d are projections.", *r.Since)
 	}
 	if slices.ContainsFunc(r.Ranking, isSpliced) {
 		p.Warning("Spliced "+splice, "The two figures are not known to be one publisher's. --source or --ingestion compares like with like.")

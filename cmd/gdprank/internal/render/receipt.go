@@ -19,11 +19,11 @@ func Receipt(p *Page, label string, r wire.Receipt, command func(args ...string)
 	disks := textIf(r.Replicas > 1, " on "+Count(r.Replicas, "disk"))
 	switch {
 	case r.Unchanged:
-		p.Say(Green, "%s: unchanged; this release of %s is already held, as %s%s", label, figures, r.ID, disks)
+		p.Done("%s: unchanged; this release of %s is already held, as %s%s", label, figures, r.ID, disks)
 	case r.DryRun:
-		p.Say(Bold, "%s: would store %s; this dry run stored nothing", label, figures)
+		p.Paint(Bold, "%s: would store %s; this dry run stored nothing", label, figures)
 	default:
-		p.Say(Green, "%s: stored %s as %s%s", label, figures, r.ID, disks)
+		p.Done("%s: stored %s as %s%s", label, figures, r.ID, disks)
 	}
 	if r.Read != nil {
 		reading(p, *r.Read)
@@ -38,24 +38,24 @@ func Receipt(p *Page, label string, r wire.Receipt, command func(args ...string)
 	p.Fact("Skipped", textIf(s.Aggregates > 0, Number(s.Aggregates)+" of aggregates"), textIf(s.Blank > 0, Number(s.Blank)+" blank"),
 		textIf(s.OtherSeries > 0, Number(s.OtherSeries)+" of other series"), textIf(s.Invalid > 0, Count(s.Invalid, "bad row")))
 	for _, row := range r.Errors {
-		p.Say(Yellow, "  %s", BadRow(row))
+		p.Caution("  %s", BadRow(row))
 	}
 	changes(p, r)
 	Corrections(p, r)
 	moves(p, r.Moves)
 	superseded(p, r, command)
 	if r.Withdrawn > 0 {
-		p.Warning("Withdrawn", Count(r.Withdrawn, "figure")+" of this ingestion, for good")
+		p.Warning("Withdrawn", "%s of this ingestion, for good", Count(r.Withdrawn, "figure"))
 		p.More("To restore one, send it with gdprank put, and its --year, --source and --as-of.")
 	}
 	switch {
 	case r.DryRun:
-		p.Say("", "")
+		p.Say("")
 		p.Table(rankingTable(wire.Ranking{Board: r.Board, Ranking: r.Preview}, false))
 	case !r.Unchanged: // an unchanged release has the id of an earlier send
 		p.Fact("Undo", command("retract", r.ID))
 		if r.Twins != nil {
-			p.Warning("", "That would also undo "+List(r.Twins, listed)+", with the same figures.")
+			p.Warning("", "That would also undo %s, with the same figures.", List(r.Twins, listed))
 		}
 	}
 }
@@ -98,7 +98,7 @@ func Corrections(p *Page, r wire.Receipt) {
 	if r.DryRun {
 		verb = "would replace"
 	}
-	p.Warning("Overturned", fmt.Sprintf("It %s %s sent apart from any table:", verb, Count(len(r.Corrections), "correction")))
+	p.Warning("Overturned", "It %s %s sent apart from any table:", verb, Count(len(r.Corrections), "correction"))
 	t := NewTable("COUNTRY", "YEAR", "FROM ", "TO ", "SENT AS")
 	for _, c := range r.Corrections {
 		from, to := UnitOf(r.Board).Apart(c.From, c.To)
@@ -125,10 +125,8 @@ func moves(p *Page, moves []wire.Move) {
 			texts = append(texts, m.Name+" drops out")
 		}
 	}
-	title := "Top ten"
 	for line := range slices.Chunk(texts, movesInALine) {
-		p.Fact(title, line...)
-		title = ""
+		p.Fact("Top ten", line...)
 	}
 }
 
@@ -136,7 +134,7 @@ func superseded(p *Page, r wire.Receipt, command func(args ...string) string) {
 	if r.Superseded == 0 {
 		return
 	}
-	p.Warning("Superseded", Count(r.Superseded, "figure")+", by what the node holds from "+strings.Join(r.SupersededBy, ", "))
+	p.Warning("Superseded", "%s, by what the node holds from %s", Count(r.Superseded, "figure"), strings.Join(r.SupersededBy, ", "))
 	if r.Unchanged {
 		return
 	}
@@ -166,18 +164,16 @@ func reading(p *Page, r wire.Reading) {
 // Undone says which copies of a release were undone with it, and what now stands in place of its figures.
 func Undone(p *Page, u wire.Undone) {
 	twins(p, u.Twins)
-	heading := "In place"
 	for _, s := range u.InPlace {
 		text := Count(s.Figures, "figure") + " of " + withFacts(s.Ingestion, Shorten(Text(s.Source)), Date(s.AsOf))
 		if s.Same == s.Figures {
-			p.Warning(heading, text+", with the very values that were undone")
+			p.Warning("In place", "%s, with the very values that were undone", text)
 		} else {
-			p.Fact(heading, text, textIf(s.Same > 0, Number(s.Same)+" with the same value"))
+			p.Fact("In place", text, textIf(s.Same > 0, Number(s.Same)+" with the same value"))
 		}
-		heading = ""
 	}
 	if u.Vacant > 0 {
-		p.Fact(heading, "nothing for "+Count(u.Vacant, "figure"))
+		p.Fact("In place", "nothing for "+Count(u.Vacant, "figure"))
 	}
 	moves(p, u.Moves)
 }
@@ -198,7 +194,7 @@ func Withdrawal(p *Page, unit Unit, w wire.Withdrawal) {
 	twins(p, w.Twins)
 	text := unit.Exact(f.Value) + textIf(f.Projected, ", projected,") + " of " + withFacts(f.Ingestion, Source(*f), Date(f.AsOf))
 	if len(w.InPlace) > 0 && w.InPlace[0].Same > 0 {
-		p.Warning("In place", text+", the very value that was undone")
+		p.Warning("In place", "%s, the very value that was undone", text)
 	} else {
 		p.Fact("In place", text)
 	}

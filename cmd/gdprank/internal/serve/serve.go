@@ -90,23 +90,28 @@ func (f *Flags) Validate() error {
 
 // Serve runs the node until ctx ends, or only checks its health.
 func (f *Flags) Serve(ctx context.Context, version string, warnings []string) error {
-	logger := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: f.LogLevel}))
+	hangups := make(chan os.Signal, 1)
+	signal.Notify(hangups, syscall.SIGHUP) // this early, so that a SIGHUP during start-up does not kill the process
+	options := &slog.HandlerOptions{Level: f.LogLevel}
+	logger := slog.New(slog.NewTextHandler(os.Stderr, options))
 	if f.LogFormat == "json" {
-		logger = slog.New(slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: f.LogLevel}))
+		logger = slog.New(slog.NewJSONHandler(os.Stderr, options))
 	}
 	for _, warning := range warnings {
 		logger.Warn(warning)
 	}
-	if f.HealthCheck {
-		return f.checkHealth()
+	address, err := resolve("--http", f.HTTP)
+	if err != nil {
+		return err
 	}
-	hangups := make(chan os.Signal, 1)
-	signal.Notify(hangups, syscall.SIGHUP) // this early, so that a SIGHUP during start-up does not kill the process
+	if f.HealthCheck {
+		return f.checkHealth(address)
+	}
 	nodeConfig, err := f.nodeConfig(logger)
 	if err != nil {
 		return err
 	}
-	address, apiConfig, err := f.apiConfig(version, logger)
+	apiConfig, err := f.apiConfig(address, version, logger)
 	if err != nil {
 		return err
 	}
@@ -182,24 +187,21 @@ func (f *Flags) nodeConfig(logger *slog.Logger) (config node.Config, err error) 
 	return config, nil
 }
 
-func (f *Flags) apiConfig(version string, logger *slog.Logger) (address netip.AddrPort, config api.Config, err error) {
+func (f *Flags) apiConfig(address netip.AddrPort, version string, logger *slog.Logger) (config api.Config, err error) {
 	config = api.Config{PublicReads: f.PublicReads, Origins: f.AllowOrigin, Version: version, Logger: logger}
 	if config.Tokens, err = f.tokens(); err != nil {
-		return address, config, err
-	}
-	if address, err = resolve("--http", f.HTTP); err != nil {
-		return address, config, err
+		return config, err
 	}
 	if !address.Addr().IsLoopback() && config.Tokens.None() {
-		return address, config, fmt.Errorf("HTTP on %s is open to other machines, so it needs a token: %s", address, howToMake("token"))
+		return config, fmt.Errorf("HTTP on %s is open to other machines, so it needs a token: %s", address, howToMake("token"))
 	}
 	if f.TLSCert != "" {
 		if err := f.loadCertificate(); err != nil {
-			return address, config, err
+			return config, err
 		}
 		config.TLS = &tls.Config{GetCertificate: func(*tls.ClientHelloInfo) (*tls.Certificate, error) { return f.certificate.Load(), nil }}
 	}
-	return address, config, nil
+	return config, nil
 }
 
 func checkAddress(flag, address string) error {
@@ -274,11 +276,7 @@ func (s *Server) Serve(ctx context.Context) error {
 const healthTimeout = 3 * time.Second
 
 // checkHealth asks the node that these flags describe whether it is ready. It is for an image with no shell or curl.
-func (f *Flags) checkHealth() error {
-	address, err := resolve("--http", f.HTTP)
-	if err != nil {
-		return err
-	}
+func (f *Flags) checkHealth(address netip.AddrPort) error {
 	if address.Addr().IsUnspecified() {
 		address = netip.AddrPortFrom(netip.MustParseAddr("127.0.0.1"), address.Port())
 	}
