@@ -19,6 +19,9 @@ func TestAcceptIsWeighed(t *testing.T) {
 			t.Errorf("Accept: %s gave %s", accept, got)
 		}
 	}
+	for _, path := range []string{"ranking", "ranking?format=csv", "countries/KEN", "changes"} {
+		p.equal(p.expect(200, "GET /v1/"+path, "").Header.Values("Vary"), "[Accept]")
+	}
 }
 
 func TestAKeyMayBeBase64AndABodyMayNotBeARange(t *testing.T) {
