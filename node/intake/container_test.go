@@ -14,6 +14,7 @@ import (
 	"github.com/xuri/excelize/v2"
 	"golang.org/x/text/encoding/unicode"
 
+	"gdprank/node/board"
 	"gdprank/node/gdp"
 	"gdprank/node/intake/sheet"
 )
@@ -92,6 +93,19 @@ func TestContainers(t *testing.T) {
 		{"packed over and over", gzipped(gzipped(gzipped(gzipped(italy)))), Options{}, "packed", ""},
 		{"charset", italy, Options{ContentType: "text/csv; charset=klingon"}, "klingon", ""},
 	})
+}
+
+func TestAFileWithUnknownWordsIsReadAmongOthersOnlyIfItsFiguresMatch(t *testing.T) {
+	perCapita := Options{Series: board.Held("gdp-per-capita").Series}
+	const header, about = "country,year,GDP zork\n", "x,y\n1,2\n"
+	body := zipped("a.csv", header+"USA,2023,81700\nFrance,2023,44460\nItaly,2023,38373\n", "b.csv", about)
+	if r := mustRead(t, body, perCapita); len(r.Observations) != 3 {
+		t.Errorf("got %v", r.Observations)
+	}
+	body = zipped("a.csv", header+"USA,2023,817\nFrance,2023,9460\nItaly,2023,383730\n", "b.csv", about)
+	if refused := mustRefuse(t, body, perCapita); !strings.Contains(refused.Detail, `in the file "a.csv", the words "GDP zork"`) {
+		t.Errorf("got %v", refused)
+	}
 }
 
 func TestLimits(t *testing.T) {

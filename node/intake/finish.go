@@ -35,11 +35,11 @@ func (t *table) finish() (Result, error) {
 
 	compared := append(t.figures, f.overLimit...) //nolint:gocritic // the figures themselves stay as they are
 	f.result.Scale = f.sizes.adjustable(f.unitScale, len(compared))
-	f.result.unclear = words.words.Unknown && fitOf(t.Series, words.words) != named
 	if !t.layout.isExport {
 		doubt := f.checkWords()
 		f.result.Suspicion = cmp.Or(f.checkFigures(compared), doubt)
 	}
+	f.result.unclear = f.result.Suspicion != nil && f.words.Unknown && fitOf(t.Series, f.words) != named
 	if f.causes.Asks("unit") && !f.causes.Asks("year") && len(t.figures) > 0 && t.figures[0].Year == gdp.NoYear && !t.pending[0].hasYear {
 		f.causes.Detail += "; it names no year either, and year=YYYY would give it one"
 	}

@@ -44,7 +44,7 @@ type Result struct {
 	Scale gdp.Scale
 
 	words   meaning.Words // that describe the figures
-	unclear bool          // some of those are unknown, and none names the series
+	unclear bool          // some of those are unknown, none names the series, and there is a Suspicion
 }
 
 // Allows reports whether the words that describe the figures leave open that they are of a board's series.
