@@ -81,7 +81,7 @@ func (n *notes) read(line string, isTitle bool) {
 	}
 	if !isTitle {
 		for _, at := range footnotePart.FindAllStringSubmatchIndex(line, -1) { // "a. Data are for 2021. b. …"
-			if y, ok := meaning.YearOfNote(line[at[1]:]); ok {
+			if y := meaning.YearOfNote(line[at[1]:]); y != gdp.NoYear {
 				n.footnoteYears[meaning.MarkKey(line[at[2]:at[3]])] = y
 			}
 		}

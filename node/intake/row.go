@@ -149,7 +149,7 @@ func (t *table) addFigure(row *sheet.Row, place *place, series *rowSeries, d *de
 	}
 	amount, ok := meaning.ScanAmount(text)
 	if !ok && t.hasOneFigureEach() {
-		if bare, own, found := meaning.CutYear(text); found {
+		if bare, own := meaning.CutYear(text); own != gdp.NoYear {
 			text, y, waiting.hasYear = bare, own, true
 			amount, ok = meaning.ScanAmount(text)
 		}
@@ -198,7 +198,7 @@ func (t *table) readFigureNote(row *sheet.Row) {
 	}
 	for _, column := range t.footnotes {
 		cell := row.Cell(column)
-		if y, ok := meaning.YearOfNote(cell); ok {
+		if y := meaning.YearOfNote(cell); y != gdp.NoYear {
 			n.year = y
 		} else if cell != "" && len(cell) <= longestMark && len(n.marks) < 10 {
 			n.marks = append(n.marks, meaning.MarkKey(cell))

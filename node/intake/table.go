@@ -189,7 +189,7 @@ func (t *table) addUnmatched(row *sheet.Row, place *place) {
 	if slices.ContainsFunc(t.header, func(header sheet.Row) bool { return slices.Equal(row.Filled(), header.Filled()) }) { // on a new page
 		return
 	}
-	_, hasYear := meaning.PlainYear(row.Cell(t.year))
+	hasYear := meaning.PlainYear(row.Cell(t.year)) != gdp.NoYear
 	var filled, marked, numbered bool
 	for _, c := range t.values {
 		cell := row.Cell(c.index)

@@ -36,20 +36,17 @@ type Match struct {
 // IsNear reports whether the figures match the series, once they are multiplied.
 func (m Match) IsNear() bool { return m.distance <= math.Log(near) }
 
-func seriesOf(board string) int { return slices.Index(Boards[:], board) }
-
 // Identify compares figures with the series of a board. If another series is much nearer, it returns the match with
 // that. For a board with no reference it compares nothing.
 func Identify(board string, figures []gdp.Observation) Match {
-	series := seriesOf(board)
-	if series < 0 {
+	if !slices.Contains(Boards, board) {
 		return Match{Board: board, distance: math.Inf(1)}
 	}
 	sample := sampleOf(figures)
-	own := bestMatch(series, sample)
+	own := bestMatch(board, sample)
 	best := own
-	for other := range Boards {
-		if own.distance <= math.Log(certain) || other == series {
+	for _, other := range Boards {
+		if own.distance <= math.Log(certain) || other == board {
 			continue
 		}
 		m := bestMatch(other, sample)
@@ -84,11 +81,11 @@ func sampleOf(figures []gdp.Observation) (sample []gdp.Observation) {
 }
 
 // bestMatch tries yearless figures in each year, from the latest back, until one is a certain match.
-func bestMatch(series int, sample []gdp.Observation) Match {
-	best := compare(series, sample, gdp.NoYear)
+func bestMatch(board string, sample []gdp.Observation) Match {
+	best := compare(board, sample, gdp.NoYear)
 	if len(sample) > 0 && sample[0].Year == gdp.NoYear {
 		for year := load().lastYear; year >= FirstYear && best.distance > math.Log(certain)/2; year-- {
-			if m := compare(series, sample, year); m.distance < best.distance {
+			if m := compare(board, sample, year); m.distance < best.distance {
 				best = m
 			}
 		}
@@ -96,11 +93,12 @@ func bestMatch(series int, sample []gdp.Observation) Match {
 	return best
 }
 
-func compare(series int, sample []gdp.Observation, yearOfYearless gdp.Year) Match {
-	m := Match{Board: Boards[series], distance: math.Inf(1), year: yearOfYearless}
+func compare(board string, sample []gdp.Observation, yearOfYearless gdp.Year) Match {
+	m := Match{Board: board, distance: math.Inf(1), year: yearOfYearless}
 	gaps, countries := make([]float64, 0, len(sample)), make([]gdp.Country, 0, len(sample))
+	histories := load().series[board]
 	for _, o := range sample {
-		known := load().series[series][o.Country].at(max(o.Year, yearOfYearless))
+		known := histories[o.Country].at(max(o.Year, yearOfYearless))
 		if gap := known - math.Log(o.Value); !math.IsNaN(gap) {
 			gaps, countries = append(gaps, gap), append(countries, o.Country)
 		}
@@ -131,7 +129,7 @@ func (m Match) Outliers(figures []gdp.Observation) (outliers []gdp.Observation) 
 	if m.Figures == 0 || 3*m.close < m.Figures {
 		return nil
 	}
-	histories, bound := load().series[seriesOf(m.Board)], math.Log(FarOff)
+	histories, bound := load().series[m.Board], math.Log(FarOff)
 	var known history
 	for i := range figures {
 		o := &figures[i]

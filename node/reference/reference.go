@@ -14,17 +14,7 @@ import (
 var figureList string
 
 // Boards are those that have a reference. The first four are in figures.txt, and the others are quotients of those.
-var Boards = [...]string{"gdp", "gdp-ppp", "gdp-constant-2015", "population", "gdp-per-capita", "gdp-per-capita-ppp"}
-
-// The places of the series in Boards.
-const (
-	nominal = iota
-	ppp
-	constant
-	population
-	perCapita
-	perCapitaPPP
-)
+var Boards = []string{"gdp", "gdp-ppp", "gdp-constant-2015", "population", "gdp-per-capita", "gdp-per-capita-ppp"}
 
 // FirstYear is the first that has a reference.
 const FirstYear gdp.Year = 1990
@@ -43,14 +33,14 @@ func (h history) at(year gdp.Year) float64 {
 }
 
 type table struct {
-	series   [len(Boards)]map[gdp.Country]history
-	lastYear gdp.Year // that is compared
+	series   map[string]map[gdp.Country]history // by board
+	lastYear gdp.Year                           // that is compared
 }
 
 var load = sync.OnceValue(func() *table {
-	t := &table{}
-	for i := range t.series {
-		t.series[i] = map[gdp.Country]history{}
+	t := &table{series: map[string]map[gdp.Country]history{}}
+	for _, board := range Boards {
+		t.series[board] = map[gdp.Country]history{}
 	}
 	var years []gdp.Year
 	for line := range strings.Lines(figureList) {
@@ -62,12 +52,12 @@ var load = sync.OnceValue(func() *table {
 				years, t.lastYear = append(years, year), year+yearsBeyond
 			}
 		default:
-			t.series[seriesOf(fields[0])][gdp.Code(fields[1])] = interpolate(years, fields[2:])
+			t.series[fields[0]][gdp.Code(fields[1])] = interpolate(years, fields[2:])
 		}
 	}
-	for country, people := range t.series[population] {
-		t.series[perCapita][country] = quotient(t.series[nominal][country], people)
-		t.series[perCapitaPPP][country] = quotient(t.series[ppp][country], people)
+	for country, people := range t.series["population"] {
+		t.series["gdp-per-capita"][country] = quotient(t.series["gdp"][country], people)
+		t.series["gdp-per-capita-ppp"][country] = quotient(t.series["gdp-ppp"][country], people)
 	}
 	return t
 })

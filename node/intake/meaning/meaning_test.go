@@ -61,7 +61,7 @@ func TestDatesAndYears(t *testing.T) {
 		"2021": 2021, "2021 estimate": 2021, "Data are for 2021. b. More": 2021, "Latest available figure is from 2019": 2019,
 		"IMF 2023": 0, "Rebased to 2010": 0, "Data from 2014 exclude Crimea": 0,
 	} {
-		if year, _ := YearOfNote(text); year != want {
+		if year := YearOfNote(text); year != want {
 			t.Errorf("the note %q gives %d, want %d", text, year, want)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"gdprank/node/gdp"
 	"gdprank/node/intake/refusal"
 )
 
@@ -42,8 +43,7 @@ func inBrackets(text string) (size string, ok bool) {
 		return text, false
 	}
 	size = strings.TrimSpace(text[1 : len(text)-1])
-	_, isYear := PlainYear(size)
-	return size, len(size) > len("99") && !isYear && !hasMinus(size) && IsAmount(size)
+	return size, len(size) > len("99") && PlainYear(size) == gdp.NoYear && !hasMinus(size) && IsAmount(size)
 }
 
 func hasMinus(text string) bool { return strings.IndexAny(text, "-−–") == 0 }

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 
+	"gdprank/node/gdp"
+
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -74,11 +76,7 @@ func loseAccent(r rune) rune {
 type term struct {
 	text  string
 	sense Sense
-}
-
-func (t term) isYear() bool {
-	_, ok := PlainYear(t.text)
-	return ok
+	year  gdp.Year // if it is one
 }
 
 // terms are the terms of one text, in order.
@@ -93,7 +91,7 @@ func termsOf(text string) (all terms) {
 			n--
 		}
 		phrase := strings.Join(words[:n], " ")
-		all = append(all, term{phrase, senses[phrase]})
+		all = append(all, term{phrase, senses[phrase], PlainYear(phrase)})
 		words = words[n:]
 	}
 	return all
@@ -119,5 +117,5 @@ func (all terms) isLoneLetter(i int) bool {
 // followsNumber reports whether a number other than a year stands before a term: "100 million".
 func (all terms) followsNumber(i int) bool {
 	before := all.at(i - 1)
-	return StartsWithDigit(before.text) && !before.isYear()
+	return StartsWithDigit(before.text) && before.year == gdp.NoYear
 }

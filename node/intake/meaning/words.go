@@ -57,12 +57,11 @@ func Read(text string) (w Words) {
 	all := termsOf(text)
 	var stem []string
 	for i, t := range all {
-		year, isYear := PlainYear(t.text)
 		switch {
-		case isYear:
-			w.Years = append(w.Years, year)
+		case t.year != gdp.NoYear:
+			w.Years = append(w.Years, t.year)
 			continue
-		case t.sense == Forecast, t.text == "f" && all.at(i-1).isYear():
+		case t.sense == Forecast, t.text == "f" && all.at(i-1).year != gdp.NoYear:
 			w.Said |= Forecast
 			continue
 		case t.sense == yearFiller, t.text == "per" && all.at(i+1).sense == PerCapita:
@@ -106,8 +105,7 @@ func (w *Words) readBaseYear(text string) {
 		w.Said |= otherMeasure
 	}
 	for _, form := range baseYearForms {
-		if found := form.FindStringSubmatch(text); found != nil {
-			w.Base, _ = PlainYear(found[1])
+		if w.Base = yearIn(form, text); w.Base != gdp.NoYear {
 			w.Said |= Based
 			w.Stem += fmt.Sprint(" base ", w.Base)
 			if i := slices.Index(w.Years, w.Base); i >= 0 {

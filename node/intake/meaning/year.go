@@ -11,53 +11,59 @@ import (
 	"gdprank/node/intake/refusal"
 )
 
-// PlainYear reads four digits. It is the only work that most years need.
-func PlainYear(text string) (year gdp.Year, ok bool) {
+// PlainYear reads four digits, and returns NoYear for any other text. It is the only work that most years need.
+func PlainYear(text string) (year gdp.Year) {
 	if len(text) != 4 {
-		return gdp.NoYear, false
+		return gdp.NoYear
 	}
 	for _, b := range []byte(text) {
 		if !isDigit(b) {
-			return gdp.NoYear, false
+			return gdp.NoYear
 		}
 		year = year*10 + gdp.Year(b-'0')
 	}
-	return year, gdp.FirstYear <= year && year <= gdp.LastYear
+	if year < gdp.FirstYear || year > gdp.LastYear {
+		return gdp.NoYear
+	}
+	return year
+}
+
+// yearIn returns the year that the group of a pattern finds in a text, or NoYear.
+func yearIn(pattern *regexp.Regexp, text string) gdp.Year {
+	if parts := pattern.FindStringSubmatch(text); parts != nil {
+		return PlainYear(parts[1])
+	}
+	return gdp.NoYear
 }
 
 var dressedYear = regexp.MustCompile(`(?i)^(?:YR|FY|CY)? ?(\d{4})(?:[.,]0+| \[YR\d{4}\]| ?\(?(?:est\.?|e)\)?)?$`)
 
 // ParseYear reads "2019", "2019.0", "YR2019", a date, or "none" for a yearless figure.
 func ParseYear(text string) (gdp.Year, error) {
-	if year, ok := PlainYear(text); ok {
+	if year := PlainYear(text); year != gdp.NoYear || strings.EqualFold(text, "none") {
 		return year, nil
 	}
-	if strings.EqualFold(text, "none") {
-		return gdp.NoYear, nil
-	}
 	bare := strings.TrimSpace(WithoutFootnotes(text))
-	if parts := dressedYear.FindStringSubmatch(bare); parts != nil {
-		if year, ok := PlainYear(parts[1]); ok {
-			return year, nil
-		}
+	if year := yearIn(dressedYear, bare); year != gdp.NoYear {
+		return year, nil
 	}
-	if year, ok := yearOfDate(bare); ok {
+	if year := yearOfDate(bare); year != gdp.NoYear {
 		return year, nil
 	}
 	return gdp.NoYear, refusal.Faultf(text, "is not a year from %d to %d", gdp.FirstYear, gdp.LastYear)
 }
 
-func yearOfDate(text string) (gdp.Year, bool) {
+func yearOfDate(text string) gdp.Year {
 	// "2019-04" is more likely a month's figure than a year's, and "2011-12" a fiscal year.
 	if len(text) == len("2019-04") {
-		return gdp.NoYear, false
+		return gdp.NoYear
 	}
 	if amount, ok := ScanAmount(text); ok && amount.IsPlain() { // most figures are spared the search
-		return gdp.NoYear, false
+		return gdp.NoYear
 	}
 	date, err := ParseDate(text)
 	if err != nil && !errors.Is(err, ErrTwoWays) {
-		return gdp.NoYear, false
+		return gdp.NoYear
 	}
 	// A time with a zone is in the year that it shows, whatever year that is in UTC.
 	if len(text) > len(time.DateOnly) && text[4] == '-' {
@@ -78,7 +84,7 @@ func ParseLastActual(text string) (gdp.Year, error) {
 		return gdp.NoYear, nil
 	}
 	digits := strings.TrimLeft(text, "FY ")
-	if year, ok := PlainYear(digits[:min(len(digits), 4)]); ok {
+	if year := PlainYear(digits[:min(len(digits), 4)]); year != gdp.NoYear {
 		return year, nil
 	}
 	return gdp.NoYear, refusal.Faultf(text, "should be the last year before the forecasts start: write that year")
@@ -86,14 +92,12 @@ func ParseLastActual(text string) (gdp.Year, error) {
 
 var yearInBrackets = regexp.MustCompile(`^(.*\S)\s*\((\d{4})(?: est\.?)?\)$`)
 
-// CutYear splits a figure that has its year after it: "1,234 (2021)".
-func CutYear(text string) (figure string, year gdp.Year, ok bool) {
-	parts := yearInBrackets.FindStringSubmatch(WithoutFootnotes(text))
-	if parts == nil {
-		return text, gdp.NoYear, false
+// CutYear splits a figure that has its year after it: "1,234 (2021)". For any other text the year is NoYear.
+func CutYear(text string) (figure string, year gdp.Year) {
+	if parts := yearInBrackets.FindStringSubmatch(WithoutFootnotes(text)); parts != nil {
+		return parts[1], PlainYear(parts[2])
 	}
-	year, ok = PlainYear(parts[2])
-	return parts[1], year, ok
+	return text, gdp.NoYear
 }
 
 const (
@@ -104,11 +108,5 @@ const (
 // yearNote is a note that says which year a figure is for. A citation, such as "IMF 2023", does not.
 var yearNote = regexp.MustCompile(`(?i)^\(?` + noteLead + `(?:FY ?)?(\d{4})(?: ` + noteNoun + `)?(?:$|[.,;)])`)
 
-// YearOfNote returns the year that a note gives its figure: "2021 data", "Data are for 2021".
-func YearOfNote(text string) (gdp.Year, bool) {
-	parts := yearNote.FindStringSubmatch(Opening(text))
-	if parts == nil {
-		return gdp.NoYear, false
-	}
-	return PlainYear(parts[1])
-}
+// YearOfNote returns the year that a note gives its figure, "2021 data" or "Data are for 2021", or else NoYear.
+func YearOfNote(text string) gdp.Year { return yearIn(yearNote, Opening(text)) }
