@@ -21,7 +21,7 @@ func TestNestedContainersShareOneAllowance(t *testing.T) {
 	text := "key,value\n" + strings.Repeat("a,1\n", 100)
 	inner := gzipped(text)
 	o := opener{isKey: isKey, allowance: newAllowance(t.Context())}
-	o.allowance.unpacked = int64(len(inner)+len(text)) - 1
+	o.unpacked = int64(len(inner)+len(text)) - 1
 	if _, err := o.open(inMemory([]byte(gzipped(inner)), "")); !isRefusal(err, refusal.TooLarge, "unpacked") {
 		t.Errorf("got %v", err)
 	}
@@ -58,7 +58,7 @@ func TestBounds(t *testing.T) {
 func TestOnlyTextTablesMayExceedWhatIsHeld(t *testing.T) {
 	for text, fits := range map[string]bool{"key,a\nx,1\n": true, `[{"key":1}]`: false, "\ufeff" + `[{"key":1}]`: false} {
 		o := opener{isKey: isKey, allowance: newAllowance(t.Context())}
-		o.allowance.held = 5
+		o.held = 5
 		_, err := o.open(inMemory([]byte(gzipped(text)), ""))
 		if fits && err != nil || !fits && !isRefusal(err, refusal.TooLarge, "JSON") {
 			t.Errorf("%q: got %v", text, err)
