@@ -22,8 +22,8 @@
 //     peer goes.
 //   - Gossip's timers (three): Tick the protocol, log misconfigurations, and write node.json. Ends: Gossip.Stop waits
 //     for them, and for the senders.
-//   - Joiner, evictor (one each, and one per attempt): Dial seeds, lost peers and newcomers; evict stale runs. Ends:
-//     with their connections. They touch no file.
+//   - Joiner (one, and one per attempt): Dials seeds, lost peers and newcomers, and evicts stale runs. Ends: with its
+//     connections. It touches no file.
 //   - Acceptor, and memberlist's (a few, and one per incoming stream): Detect failures, and pass each message to the
 //     protocol. Ends: with the ports.
 //
